@@ -1,3 +1,4 @@
+import type { Doubt } from './doubts';
 import type { Usage } from './usage';
 
 export interface Message {
@@ -10,6 +11,8 @@ export interface Prompt {
   readonly messages: readonly Message[];
   /** Text that the reply must begin with. Only for a model whose profile has `startsReplies`. */
   readonly start?: string;
+  /** The rest of the reply, which such a model then reads instead of writing, to give its doubts. */
+  readonly draft?: string;
   readonly stop?: readonly string[];
   readonly maxTokens: number;
 }
@@ -19,6 +22,8 @@ export interface Completion {
   readonly text: string;
   /** The reply hit its length limit. */
   readonly cutOff: boolean;
+  /** About the prompt's `draft`. */
+  readonly doubts?: readonly Doubt[];
   readonly usage: Usage;
 }
 

@@ -134,8 +134,12 @@ export function withDeadline(signal: AbortSignal, { maxSeconds }: Budget = {}): 
   return AbortSignal.any([signal, deadline.signal]);
 }
 
-export function promptTokens({ messages, start = '' }: Pick<Prompt, 'messages' | 'start'>): number {
-  return estimateTokens(messages.map((message) => message.content).join('\n\n') + start);
+export function promptTokens({
+  messages,
+  start = '',
+  draft = '',
+}: Omit<Prompt, 'maxTokens'>): number {
+  return estimateTokens(messages.map((message) => message.content).join('\n\n') + start + draft);
 }
 
 const RAISE = 'Raise it to let the run go further.';

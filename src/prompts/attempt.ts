@@ -13,13 +13,15 @@ export interface Guidance {
   readonly instruction?: string;
   readonly lessons: readonly string[];
   /** Episodes, rendered. */
-  readonly recalled: string;
+  readonly recalled?: string;
 }
 
 /** Why the last attempt did not finish the task. */
 export interface Setback {
   readonly failures: string;
   readonly withheld: readonly Withheld[];
+  /** It did fix a target. */
+  readonly fixedSome: boolean;
   readonly recalled: string;
   /** The diff of another candidate's attempt that got further. */
   readonly sibling?: string;

@@ -4,7 +4,9 @@
  */
 import type { Prompt } from '../core/chat';
 import type { Brief } from '../core/context';
+import { isPlaceholder } from '../core/context/placeholder';
 import { withoutPlaces } from '../core/failures';
+import { estimateTokens } from '../core/text';
 import { showFile, type Guidance } from './attempt';
 import { bullets, fenced, fenceLanguage, paragraphs } from './fence';
 
@@ -14,7 +16,8 @@ export interface Rewrite {
   readonly name: string;
   /** Its signature, with the docstring where there is one. */
   readonly head: string;
-  readonly tokens: number;
+  /** All the rest. */
+  readonly body: string;
 }
 
 /** A version that the tests refused. */
@@ -49,43 +52,66 @@ export function smallAttemptPrompt(options: {
   readonly guidance: Guidance;
   readonly rewrite: Rewrite;
   readonly lastTry?: LastTry;
+  /** How the body is to begin. */
+  readonly begun?: string;
 }): Prompt {
-  const { brief, guidance, rewrite, lastTry } = options;
+  const { brief, guidance, rewrite, lastTry, begun } = options;
   const language = fenceLanguage(rewrite.path);
 
-  // The most relevant file goes last, where a small model attends best.
-  const shared = paragraphs(
-    ...brief.context.guides.map(({ text }) => text.trim()),
-    ...brief.context.files.toReversed().map(showFile),
-    brief.failures && `This test fails:\n${brief.failures}`,
-    `Task: ${brief.task}`,
-  );
   const own = paragraphs(
     guidance.instruction,
     guidance.recalled,
     lastTry && `This version is wrong:\n${fenced(lastTry.code, language)}`,
-    `Write the corrected function \`${rewrite.name}\`.`,
-    lastTry && `It must fix this error: ${withoutPlaces(lastTry.failures)}`,
+    `Write the ${isPlaceholder(rewrite.body) ? '' : 'corrected '}function \`${rewrite.name}\`.`,
+    lastTry && `It must fix this error: ${briefly(lastTry.failures)}`,
     guidance.lessons.length > 0 && `Follow these rules:\n${bullets(guidance.lessons)}`,
   );
 
   return {
     messages: [
       { role: 'system', content: RULES },
-      { role: 'user', content: paragraphs(shared, own) },
+      { role: 'user', content: paragraphs(sharedText(brief), own) },
     ],
-    start: `\`\`\`${language}\n${rewrite.head}`,
+    start: startOf(rewrite) + (begun ?? (rewrite.body.startsWith('\n') ? '\n' : '')),
     stop: AFTER_A_FUNCTION,
-    maxTokens: Math.min(1024, 160 + 2 * rewrite.tokens),
+    maxTokens: Math.min(1024, 160 + 2 * estimateTokens(rewrite.body)),
   };
 }
 
-/** The code in a reply that began with our fence and was stopped before its own. */
-export function codeIn(reply: string): string {
-  return reply
-    .slice(reply.indexOf('\n') + 1)
-    .replace(/```[\s\S]*$/, '')
-    .trimEnd();
+/** The most relevant file goes last, where a small model attends best. */
+function sharedText({ task, failures, context }: Brief): string {
+  const said = briefly(failures);
+  // A failure that quotes its assertion says as much as the test does.
+  const name = context.suspects[0]?.definition.name;
+  const isQuoted = said.includes('assert') && said.includes(`${name}(`);
+  const files = context.files.filter(({ role }) => role === 'source' || !isQuoted);
+
+  return paragraphs(
+    ...context.guides.map(({ text }) => text.trim()),
+    ...files.toReversed().map(showFile),
+    said && `This test fails:\n${said}`,
+    `Task: ${task}`,
+  );
+}
+
+/** A failure without its places, and without the diff and the markers that follow its message. */
+function briefly(failures: string): string {
+  return withoutPlaces(failures)
+    .replace(/^(E .*)(?:\nE\b.*)+/gm, '$1')
+    .replace(/^(?:[ ~^]+|Traceback .*|expected: true|actual: false|.* a falsy value:)$\n?/gm, '')
+    .trim();
+}
+
+/** Each candidate has to read the start anew, so a docstring is cut to its first line. */
+function startOf({ path, head }: Rewrite): string {
+  const short = head.replace(/("""|''')\s*(.*)\n[^]*\1\s*$/, '$1$2$1');
+  return `\`\`\`${fenceLanguage(path)}\n${short}`;
+}
+
+/** The function in a reply that began with our start and was stopped before its own fence. */
+export function codeIn(reply: string, rewrite: Rewrite): string {
+  const body = reply.slice(startOf(rewrite).length).replace(/```[^]*$/, '');
+  return rewrite.head + body.trimEnd();
 }
 
 /** The same code as a reply in the `definition` format. */

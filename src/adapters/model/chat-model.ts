@@ -77,7 +77,13 @@ export function createChatModel(options: ChatModelOptions): Model {
       if (cutOff && outputTokensFor(ask, dialect) > allowed) continue;
 
       const kept = upToFirst(stop, answer);
-      return { text: start + kept, cutOff: cutOff && kept === answer, usage };
+      const { doubts } = reply;
+      return {
+        text: start + kept,
+        cutOff: cutOff && kept === answer,
+        usage,
+        ...(doubts && { doubts }),
+      };
     }
   }
 

@@ -36,6 +36,7 @@ export function requestBody(ask: Ask, dialect: Dialect): RequestBody {
   const optional = {
     temperature,
     seed,
+    draft: prompt.draft,
     // A stop string would end the reply in the middle of its thinking.
     stop: prompt.stop?.length && !dialect.reasons ? prompt.stop : undefined,
     stream: true,

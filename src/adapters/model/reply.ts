@@ -1,5 +1,6 @@
 import { Stream } from 'openai/streaming';
 import { z } from 'zod';
+import type { Doubt } from '../../core/doubts';
 import { parseIfJson } from './catalog';
 import type { Line } from './endpoint';
 import { Failure, failureInBody } from './failure';
@@ -10,6 +11,7 @@ export interface Reply {
   /** Reasoning that came in a field of its own. */
   readonly reasoning: string;
   readonly finish: string;
+  readonly doubts?: readonly Doubt[];
   readonly usage?: z.infer<typeof ReportedUsage>;
 }
 
@@ -46,6 +48,8 @@ const Choice = z.object({
 const Chunk = z.object({
   choices: z.array(Choice).nullish(),
   usage: ReportedUsage.nullish(),
+  /** Only the built-in model sends these. */
+  doubts: z.array(z.object({ at: Count, written: Text, instead: Text, chance: Count })).optional(),
   error: z.unknown().optional(),
 });
 
@@ -65,6 +69,7 @@ export async function requestReply(
   let reasoning = '';
   let finish: string | undefined;
   let usage: Reply['usage'];
+  let doubts: Reply['doubts'];
 
   for await (const data of chunksOf(response, line)) {
     const chunk = Chunk.safeParse(data).data;
@@ -79,6 +84,7 @@ export async function requestReply(
     reasoning += said?.reasoning_content || said?.reasoning || '';
     finish = choice?.finish_reason || finish;
     usage = chunk.usage ?? usage;
+    doubts ??= chunk.doubts;
     if (said) onText(reasoning + content);
   }
 
@@ -87,7 +93,7 @@ export async function requestReply(
     throw new Failure('dropped', 'the reply broke off before its end');
   if (finish === 'content_filter')
     throw new Failure('refused', 'its content filter stopped the reply');
-  return { content, reasoning, finish, usage };
+  return { content, reasoning, finish, doubts, usage };
 }
 
 /** Servers answer in the form they like, whichever was asked for, and not all of them label it. */

@@ -15,6 +15,7 @@ const NOISE = [
   /^(created by )?(testing|runtime|panic)[.(].*\n\t.*\n?/gm,
   /^note: run with `RUST_BACKTRACE.*\n?/gm,
   /(?<=^thread '.*') \(\d+\)/gm,
+  / at 0x[0-9a-f]{6,}(?=>)/g,
 ];
 
 /** Text with no colours, and with paths that start at the workspace root. */

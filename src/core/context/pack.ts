@@ -5,6 +5,7 @@ import { count, estimateTokens } from '../text';
 import type { Clues, Explored } from './clues';
 import { narrowed } from './excerpt';
 import { openersAbove, type Range } from './lines';
+import { holdsPlaceholder, unusedImports } from './placeholder';
 import type { Ranked } from './rank';
 import { costOf, createSelection, wholeOf, type Selection } from './selection';
 import type { Piece, SourceFile } from './source-file';
@@ -19,6 +20,7 @@ interface Material {
 /** Shares of the budget. */
 const FOR_TESTS = 0.2;
 const FOR_OUTLINES = 0.03;
+const FOR_UNUSED_IMPORTS = 0.4;
 
 /** A file is left out, room or not, unless its best piece has this share of the best score. */
 const RELEVANT = 0.15;
@@ -137,6 +139,9 @@ function addSources(
 
   const [likeliest] = offers.toSorted((a, b) => b.own - a.own);
   if (likeliest) addPiece(selection, likeliest, material.clues);
+  if (likeliest && holdsPlaceholder(likeliest.file, likeliest.piece)) {
+    addUnusedImports(selection, likeliest.file, material);
+  }
 
   for (const file of namedFiles(material)) {
     if (costOf(file.path, file.text) > selection.tokensLeft()) continue;
@@ -147,6 +152,14 @@ function addSources(
     selection.add(file, { ranges: withHeads(file, piece), reserve });
   }
   for (const file of sources.keys()) selection.add(file, { ranges: wholeOf(file) });
+}
+
+function addUnusedImports(selection: Selection, file: SourceFile, { explored }: Material): void {
+  const reserve = selection.tokensLeft() * (1 - FOR_UNUSED_IMPORTS);
+  const importer = explored.get(file.path);
+  for (const { file: from, piece } of importer ? unusedImports(importer, explored) : []) {
+    selection.add(from, { ranges: withHeads(from, piece), reserve });
+  }
 }
 
 /** The whole piece, or if it is too long, the part that the clues point at. */

@@ -1,6 +1,7 @@
 import type { Suspect } from '../context';
 import { REDACTED } from '../secrets';
 import { textOf } from './lines';
+import { holdsPlaceholder } from './placeholder';
 import type { Ranked } from './rank';
 import type { Selection } from './selection';
 
@@ -18,6 +19,11 @@ export function suspectsIn(selection: Selection, ranked: readonly Ranked[]): Sus
   const sources = ranked.filter(({ piece }) => !piece.isTest);
   const faintest = (sources[0]?.score ?? 0) * SUSPICIOUS;
 
+  const [first] = sources;
+  const home = first && shown.get(first.piece.path)?.file;
+  // Nothing else is worth changing while the likeliest function is still to be written.
+  const most = home && holdsPlaceholder(home, first.piece) ? 1 : MOST_SUSPECTS;
+
   return sources
     .flatMap(({ piece: { path, definition }, score }) => {
       const sent = shown.get(path);
@@ -28,5 +34,5 @@ export function suspectsIn(selection: Selection, ranked: readonly Ranked[]): Sus
       const isRewritable = sent.text.includes(code) && !hidesSecret && !HAS_NO_BEHAVIOUR.test(code);
       return isRewritable ? [{ path, definition }] : [];
     })
-    .slice(0, MOST_SUSPECTS);
+    .slice(0, most);
 }

@@ -23,7 +23,7 @@ export interface Desk {
   readonly snapshot: Snapshot;
   readonly syntax: Syntax;
   readonly profile: ModelProfile;
-  readonly ask: (prompt: Prompt) => Promise<Completion>;
+  readonly ask: (prompt: Prompt, options?: { temperature?: number }) => Promise<Completion>;
 }
 
 export const UNCHANGED = 'The edit leaves the code as it was.';

@@ -1,6 +1,5 @@
 import type { Assignment } from '../../core/assignment';
 import { scoreAttempt, type Attempt } from '../../core/attempt';
-import type { Completion, Prompt } from '../../core/chat';
 import { UNFINISHED } from '../../core/comparison';
 import type { Config } from '../../core/config';
 import type { Brief } from '../../core/context';
@@ -11,12 +10,12 @@ import { clip, listSome } from '../../core/text';
 import type { Setback } from '../../prompts/attempt';
 import { paragraphs } from '../../prompts/fence';
 import type { Model, Syntax } from '../ports';
-import type { Author } from './author';
+import type { Author, Desk } from './author';
 import { failuresFor } from './brief';
 import { converse } from './conversation';
 import { delegate } from './delegation';
 import type { Bench, Judge, Judgement } from './judge';
-import { rewriteFunction, suspectFor } from './rewriting';
+import { rewriteFunction, suspectFor, type Notebook } from './rewriting';
 import type { Tracker } from './tracker';
 
 /** What the candidates of one task share. */
@@ -34,6 +33,7 @@ export interface Entry {
   readonly assignment: Assignment;
   readonly tracker: Tracker;
   readonly random: Random;
+  readonly notebook: Notebook;
   /** Ends a first attempt. */
   readonly signal: AbortSignal;
   /** Ends a repair: it also aborts once the group has a winner. */
@@ -81,7 +81,7 @@ export async function playCandidate(arena: Arena, entry: Entry): Promise<void> {
     tracker.record(attempt);
 
     if (writing.kind === 'gave-up') return tracker.finish('gave-up', `Gave up: ${writing.reason}`);
-    const { verdict } = scoreAttempt(attempt, judge.rubric);
+    const { verdict, fixed } = scoreAttempt(attempt, judge.rubric);
     const isDone = verdict === 'solved' || (verdict === 'unverified' && bench.targets.length === 0);
     if (isDone || repairs === config.repairs || entry.repairSignal.aborted) {
       return tracker.finish('done');
@@ -91,7 +91,8 @@ export async function playCandidate(arena: Arena, entry: Entry): Promise<void> {
     tracker.beginRepair();
     if (writing.kind === 'patch') {
       advice = await entry.advise(attempt.failures);
-      setback = { failures: attempt.failures, withheld: attempt.withheld, ...advice };
+      const { failures, withheld } = attempt;
+      setback = { failures, withheld, fixedSome: fixed.length > 0, ...advice };
     }
   }
 }
@@ -104,10 +105,10 @@ function authorFor(arena: Arena, entry: Entry, advice: Advice, signal: () => Abo
   const { brief, bench, model, syntax, config } = arena;
   const { assignment, tracker, random } = entry;
 
-  const ask = (prompt: Prompt): Promise<Completion> =>
+  const ask: Desk['ask'] = (prompt, { temperature = config.temperature } = {}) =>
     tracker.call((onOutputTokens) =>
       model.complete(prompt, {
-        temperature: config.temperature,
+        temperature,
         seed: integerBelow(2 ** 31, random),
         signal: signal(),
         onOutputTokens,
@@ -132,7 +133,7 @@ function authorFor(arena: Arena, entry: Entry, advice: Advice, signal: () => Abo
 
   const suspect = suspectFor(entry.index, brief.context.suspects);
   return profile.startsReplies && profile.editFormat === 'definition' && suspect
-    ? rewriteFunction(desk, suspect)
+    ? rewriteFunction(desk, suspect, entry.notebook)
     : converse(desk, { lookups: config.lookups, onLookup: () => tracker.enter('reading') });
 }
 

@@ -3,6 +3,7 @@ import { Fault } from '../../core/fault';
 import { seededRandom, type Random } from '../../core/random';
 import type { Candidate } from '../../core/run';
 import { playCandidate, type Advice, type Arena } from './candidate';
+import { openNotebook } from './rewriting';
 import { track, type Tracker } from './tracker';
 
 export interface Group {
@@ -32,6 +33,7 @@ export async function playGroup(arena: Arena, options: GroupOptions): Promise<Gr
   const { waves, advise, random, now } = options;
   const trackers: Tracker[] = [];
   const faults: Fault[] = [];
+  const notebook = openNotebook();
 
   const won = new AbortController();
   const crashed = new AbortController();
@@ -54,6 +56,7 @@ export async function playGroup(arena: Arena, options: GroupOptions): Promise<Gr
         index,
         assignment,
         tracker,
+        notebook,
         // A stream of its own, so that the order in which replies arrive changes no draw.
         random: seededRandom(random()),
         signal,

@@ -1,42 +1,85 @@
-import type { Message } from '../../core/chat';
+import type { Message, Prompt } from '../../core/chat';
 import type { Suspect } from '../../core/context';
+import { isPlaceholder } from '../../core/context/placeholder';
+import { departuresFrom, gistOf } from '../../core/doubts';
 import { patchKey, type Patch } from '../../core/patch';
 import { redactSecrets } from '../../core/secrets';
-import { decodeText, estimateTokens } from '../../core/text';
+import { decodeText } from '../../core/text';
 import type { Setback } from '../../prompts/attempt';
 import { parseReply } from '../../prompts/reply/reply';
-import {
-  asReply,
-  codeIn,
-  smallAttemptPrompt,
-  type LastTry,
-  type Rewrite,
-} from '../../prompts/small-attempt';
+import { asReply, codeIn, smallAttemptPrompt, type Rewrite } from '../../prompts/small-attempt';
 import { applyEdits } from '../edit';
 import type { Snapshot } from '../ports';
 import { UNCHANGED, type Author, type Desk, type Writing } from './author';
 
+/** What the rewriters of one group share, so that no repair repeats a version that has failed. */
+export interface Notebook {
+  /** The gist of each version written so far. */
+  readonly tried: Set<string>;
+  /** For each suspect, the departures from its present code that no one has taken yet. */
+  readonly departures: Map<Suspect, Promise<string[]>>;
+}
+
+export const openNotebook = (): Notebook => ({ tried: new Set(), departures: new Map() });
+
+const REPEATED = 'The edit repeats one that has been tried.';
+
 /**
  * An author for a small model, which rewrites one suspect function. Each call is a fresh prompt:
  * in a conversation such a model repeats its last reply.
+ *
+ * A version that fixed a target is mended, by its failure. One that fixed none is dropped, and the
+ * repair departs from the user's code at the next place that the model doubts.
  */
-export function rewriteFunction(desk: Desk, suspect: Suspect): Author {
-  const { brief, snapshot, syntax, ask } = desk;
+export function rewriteFunction(desk: Desk, suspect: Suspect, notebook: Notebook): Author {
+  const { brief, guidance, snapshot, syntax, ask } = desk;
   const transcript: Message[] = [];
   let lastCode: string | undefined;
+  let isRepair = false;
+
+  async function nextDeparture(rewrite: Rewrite): Promise<string | undefined> {
+    const proofread = async (): Promise<string[]> => {
+      const prompt = smallAttemptPrompt({ brief, rewrite, guidance: { lessons: [] }, begun: '' });
+      const { doubts = [] } = await ask({ ...prompt, draft: rewrite.body });
+      return departuresFrom(rewrite.body, doubts);
+    };
+    const left = notebook.departures.get(suspect) ?? proofread();
+    notebook.departures.set(suspect, left);
+    return (await left).shift();
+  }
 
   async function draft(base: Patch, setback?: Setback): Promise<Writing> {
     const rewrite = await rewriteOf(suspect, snapshot);
-    const guidance = { ...desk.guidance, recalled: setback?.recalled || desk.guidance.recalled };
-    const lastTry: LastTry | undefined =
+    const departs = isRepair && !setback?.fixedSome && !isPlaceholder(rewrite.body);
+    const begun = departs ? await nextDeparture(rewrite) : undefined;
+    const lastTry =
       setback && lastCode ? { code: lastCode, failures: setback.failures } : undefined;
+    const recalled = setback?.recalled || guidance.recalled;
 
-    const prompt = smallAttemptPrompt({ brief, guidance, rewrite, lastTry });
-    const { text, cutOff } = await ask(prompt);
+    const prompt: Prompt =
+      begun === undefined
+        ? smallAttemptPrompt({ brief, rewrite, guidance: { ...guidance, recalled }, lastTry })
+        : smallAttemptPrompt({ brief, rewrite, guidance: { lessons: guidance.lessons }, begun });
+    // One departure is all the chance that a version needs.
+    const { text, cutOff } = await ask(prompt, begun === undefined ? {} : { temperature: 0 });
     transcript.push(...prompt.messages, { role: 'assistant', content: text });
 
-    const code = codeIn(text);
-    const reply = parseReply({ text: asReply(code, rewrite), cutOff });
+    const code = codeIn(text, rewrite);
+    const gist = gistOf(code);
+    if (gist === gistOf(rewrite.head + rewrite.body)) return { kind: 'nothing', why: UNCHANGED };
+    if (isRepair && notebook.tried.has(gist)) return { kind: 'nothing', why: REPEATED };
+    notebook.tried.add(gist);
+
+    const writing = await patchWith({ text: asReply(code, rewrite), cutOff }, base);
+    if (writing.kind === 'patch') lastCode = code;
+    return writing;
+  }
+
+  async function patchWith(
+    written: Parameters<typeof parseReply>[0],
+    base: Patch,
+  ): Promise<Writing> {
+    const reply = parseReply(written);
     if (reply.kind !== 'edits') {
       return { kind: 'nothing', why: reply.kind === 'unusable' ? reply.why : UNCHANGED };
     }
@@ -48,16 +91,15 @@ export function rewriteFunction(desk: Desk, suspect: Suspect): Author {
     };
     const edited = await applyEdits({ snapshot, syntax, base, edits: reply.edits, ...paths });
     if (edited.kind === 'refused') return { kind: 'nothing', why: edited.why };
-    if (edited.patch.length === 0 || patchKey(edited.patch) === patchKey(base)) {
-      return { kind: 'nothing', why: UNCHANGED };
-    }
-    lastCode = code;
-    return { kind: 'patch', patch: edited.patch };
+    const isSame = edited.patch.length === 0 || patchKey(edited.patch) === patchKey(base);
+    return isSame ? { kind: 'nothing', why: UNCHANGED } : { kind: 'patch', patch: edited.patch };
   }
 
   async function write(base: Patch, setback?: Setback): Promise<Writing> {
-    const writing = await draft(base, setback);
-    return writing.kind === 'nothing' ? draft(base, setback) : writing;
+    const first = await draft(base, setback);
+    const writing = first.kind === 'nothing' ? await draft(base, setback) : first;
+    isRepair = true;
+    return writing;
   }
 
   return { write, transcript };
@@ -73,12 +115,9 @@ async function rewriteOf({ path, definition }: Suspect, snapshot: Snapshot): Pro
   const lines = redactSecrets(decodeText((await snapshot.read(path)) ?? new Uint8Array())).split(
     '\n',
   );
-  const head = lines.slice(startLine - 1, headEndLine).join('\n');
-  return {
-    path,
-    name,
-    // The head of a one-line function holds its bug, so only the part before the body is kept.
-    head: headEndLine < endLine ? `${head}\n` : head.slice(0, head.indexOf(name) + name.length),
-    tokens: estimateTokens(lines.slice(startLine - 1, endLine).join('\n')),
-  };
+  const code = lines.slice(startLine - 1, endLine).join('\n');
+  const whole = lines.slice(startLine - 1, headEndLine).join('\n');
+  // The head of a one-line function holds its bug, so only the part before the body is kept.
+  const head = headEndLine < endLine ? whole : whole.slice(0, whole.indexOf(name) + name.length);
+  return { path, name, head, body: code.slice(head.length) };
 }

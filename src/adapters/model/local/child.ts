@@ -29,8 +29,14 @@ export async function startServer(
   signal.throwIfAborted();
   const token = randomBytes(32).toString('hex');
   const child = fork(join(bundleFolder, 'local-model.js'), {
-    // In the editor, our own executable is Electron.
-    env: { ...env, ELECTRON_RUN_AS_NODE: '1', NODE_OPTIONS: undefined },
+    env: {
+      // With huge pages the model loads in a third of the time.
+      GLIBC_TUNABLES: 'glibc.malloc.hugetlb=1',
+      ...env,
+      // In the editor, our own executable is Electron.
+      ELECTRON_RUN_AS_NODE: '1',
+      NODE_OPTIONS: undefined,
+    },
     execArgv: [],
     stdio: ['ignore', 'ignore', 'pipe', 'ipc'],
   });

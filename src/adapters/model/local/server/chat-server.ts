@@ -4,8 +4,10 @@ import { json } from 'node:stream/consumers';
 import pLimit from 'p-limit';
 import { z } from 'zod';
 import { messageOf } from '../../../../core/fault';
-import { createGenerator } from './generate';
+import { createGenerator, type Generation } from './generate';
 import type { Llama } from './llama';
+import { proofread } from './proofread';
+import { GUESSED, SEEDS } from './sample';
 import { createEncoder } from './template';
 
 const ChatRequest = z.object({
@@ -16,9 +18,9 @@ const ChatRequest = z.object({
   temperature: z.number().nonnegative().default(0),
   seed: z.number().int().optional(),
   stop: z.array(z.string().min(1)).default([]),
+  /** Our own addition: a reply to read in place of writing one. */
+  draft: z.string().optional(),
 });
-
-const SEEDS = 2 ** 32 - 1;
 
 /** The streaming chat route of the OpenAI protocol. A last message by the assistant is continued. */
 export function createChatServer(llama: Llama, token: string): Server {
@@ -38,14 +40,16 @@ export function createChatServer(llama: Llama, token: string): Server {
       start === undefined ? request.messages : request.messages.slice(0, -1),
       trimmed,
     );
-    const room = llama.window - prompt.length - 1;
+    const draft = llama.model.tokenize(request.draft ?? '', false);
+    const inputTokens = prompt.length + draft.length;
+    const room = llama.window - inputTokens - 1 - GUESSED;
     if (room < 1) {
-      const message = `request (${prompt.length} tokens) exceeds the available context size (${llama.window} tokens)`;
+      const message = `request (${inputTokens} tokens) exceeds the available context size (${llama.window} tokens)`;
       return refuse(response, 400, message);
     }
 
     response.writeHead(200, { 'content-type': 'text/event-stream' });
-    const { finish, outputTokens, cachedTokens } = await inTurn(generate, {
+    const generation: Generation = {
       prompt,
       owed: start?.slice(trimmed.length) ?? '',
       maxTokens: Math.min(request.max_tokens, room),
@@ -55,12 +59,18 @@ export function createChatServer(llama: Llama, token: string): Server {
       stop: request.stop,
       signal,
       onText: (content) => send(response, { choices: [{ index: 0, delta: { content } }] }),
-    });
+    };
+    const { finish, outputTokens, cachedTokens, doubts } = await inTurn(async () =>
+      request.draft === undefined
+        ? { ...(await generate(generation)), doubts: undefined }
+        : { ...(await proofread(llama, generation, draft)), finish: 'stop', outputTokens: 0 },
+    );
 
     send(response, {
       choices: [{ index: 0, delta: {}, finish_reason: finish }],
+      doubts,
       usage: {
-        prompt_tokens: prompt.length,
+        prompt_tokens: inputTokens,
         completion_tokens: outputTokens,
         prompt_tokens_details: { cached_tokens: cachedTokens },
       },

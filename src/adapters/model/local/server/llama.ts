@@ -22,10 +22,12 @@ export interface LlamaModel {
     specialTokens?: boolean,
     before?: readonly number[],
   ): string;
+  isEogToken(token: number): boolean;
   iterateAllTokens(): Iterable<number>;
   createContext(options: {
     contextSize: number;
     threads: number;
+    flashAttention: 'auto' | boolean;
   }): Promise<{ getSequence(): Sequence }>;
 }
 
@@ -33,10 +35,9 @@ export interface Sequence {
   readonly nextTokenIndex: number;
   adaptStateToTokens(tokens: number[], allowShift: boolean): Promise<void>;
   evaluateWithoutGeneratingNewTokens(tokens: number[]): Promise<void>;
-  evaluate(
-    tokens: number[],
-    options: { temperature: number; seed: number; tokenBias: () => TokenBias },
-  ): AsyncIterable<number>;
+  controlledEvaluate(
+    tokens: [token: number, options: object][],
+  ): Promise<({ next: { token?: number | null; logits?: Map<number, number> } } | undefined)[]>;
 }
 
 export interface TokenBias {
@@ -74,7 +75,9 @@ export async function loadLlama(start: Start): Promise<Llama> {
   const window = Math.min(start.window, model.trainContextSize);
   // The package would take at least four, and threads beyond the cores slow it many times over.
   const threads = start.threads ?? Math.min(llama.cpuMathCores, availableParallelism());
-  const context = await model.createContext({ contextSize: window, threads });
+  // On a processor, flash attention nearly halves the speed of a reply.
+  const flashAttention = hasMetal && 'auto';
+  const context = await model.createContext({ contextSize: window, threads, flashAttention });
   return {
     model,
     sequence: context.getSequence(),

@@ -1,0 +1,49 @@
+/**
+ * A small model hands faulty code back unchanged, or spoils it somewhere else. But as it reads the
+ * code it does hesitate at the fault, and those places can be tried one by one.
+ */
+
+/** A place in a draft where the model might have written something else. */
+export interface Doubt {
+  /** In characters, from the start of the draft. */
+  readonly at: number;
+  /** The token that stands there, and the one that it might have written. */
+  readonly written: string;
+  readonly instead: string;
+  readonly chance: number;
+}
+
+/** More than this, and one uncertain place would use up a whole group's repairs. */
+const MOST_AT_ONE_PLACE = 2;
+
+const NO_CODE = /#|\/\/|\/\*|"""|'''|```|;|\uFFFD/;
+
+/** The beginnings of other versions of the draft, the likeliest first. */
+export function departuresFrom(draft: string, doubts: readonly Doubt[]): string[] {
+  const real = doubts
+    .filter((doubt) => changesCode(draft, doubt))
+    .sort((a, b) => b.chance - a.chance);
+  return real
+    .filter(
+      ({ at }, rank) =>
+        real.slice(0, rank).filter((likelier) => likelier.at === at).length < MOST_AT_ONE_PLACE,
+    )
+    .map(({ at, instead }) => draft.slice(0, at) + instead);
+}
+
+/** It is no matter of layout or comments, nor the same text split into other tokens. */
+function changesCode(draft: string, { at, written, instead }: Doubt): boolean {
+  if (NO_CODE.test(instead) || draft.startsWith(instead, at)) return false;
+  // To end a line early drops the rest of it.
+  if (!instead.trim()) return instead.includes('\n') && written.trim() !== '';
+  return gistOf(instead) !== gistOf(written);
+}
+
+/** Equal for code that differs only in its comments, quotes, final semicolons and blank lines. */
+export function gistOf(code: string): string {
+  return code
+    .replace(/(?:^|[ \t])(?:#|\/\/) [^'"`\n]*$/gm, '')
+    .replace(/;?\s*$/gm, '')
+    .replaceAll('"', "'")
+    .trim();
+}
