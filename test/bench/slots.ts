@@ -1,34 +1,25 @@
 /**
  * How long a warm snapshot plus a slot reset takes, with work in progress in the tree.
  *
- *   npx tsx test/bench/slots.ts [files ...]
+ *   slots [files ...]
  */
 import { openWorkspace } from '../../src/adapters/workspace/workspace';
 import { makeRepository, temporaryFolder } from '../support/repository';
+import { filler, fillerPath, median, timed } from './support/timing';
 
 const TARGET_SECONDS: Record<number, number> = { 5000: 0.3, 50_000: 1.5 };
 const ROUNDS = 7;
 const OPTIONS = { parallel: 1, network: false, confine: true, ignoredFiles: [], environment: [] };
 
-const pathOf = (index: number) => `src/${index % 50}/${Math.floor(index / 1000)}/f${index}.js`;
-const textOf = (seed: string) => `export const value = '${seed}';\n`.repeat(60);
-const filesOf = (amount: number, file: (index: number) => [string, string]) =>
-  Object.fromEntries(Array.from({ length: amount }, (_, index) => file(index)));
-
-async function timed<T>(work: () => Promise<T>): Promise<[T, number]> {
-  const start = performance.now();
-  return [await work(), (performance.now() - start) / 1000];
-}
-
 async function measure(size: number) {
-  const repository = makeRepository(filesOf(size, (index) => [pathOf(index), textOf(`${index}`)]));
+  const repository = makeRepository(filler(size));
   const cacheFolder = temporaryFolder('cache');
   const workspace = openWorkspace({ root: repository.root, cacheFolder, env: process.env });
 
   async function round(number: number) {
-    repository.write(filesOf(20, (index) => [pathOf(index), textOf(`edited ${number}`)]));
-    repository.write(filesOf(20, (index) => [`new/${index}.js`, textOf(`new ${number}`)]));
-    const patch = [{ path: pathOf(30), before: null, after: Buffer.from(textOf(`${number}`)) }];
+    repository.write(filler(20, `edited ${number}`));
+    repository.write(filler(20, `new ${number}`, (index) => `new/${index}.js`));
+    const patch = [{ path: fillerPath(30), before: null, after: Buffer.from(`// ${number}\n`) }];
 
     const [snapshot, freeze] = await timed(() => workspace.snapshot({}));
     const [slots, opening] = await timed(() => workspace.openSlots(snapshot, OPTIONS));
@@ -41,18 +32,16 @@ async function measure(size: number) {
   const cold = await round(0);
   const warm: (typeof cold)[] = [];
   for (let number = 1; number <= ROUNDS; number++) warm.push(await round(number));
-  const median = (part: keyof typeof cold) => {
-    const sorted = warm.map((one) => one[part]).sort((a, b) => a - b);
-    return Number(sorted[Math.floor(ROUNDS / 2)].toFixed(3));
-  };
+  const typical = (part: keyof typeof cold) =>
+    Number(median(warm.map((one) => one[part])).toFixed(3));
 
   return {
     files: size,
     'first use': Number(cold.total.toFixed(2)),
-    'opening slots': median('opening'),
-    snapshot: median('freeze'),
-    reset: median('reset'),
-    'snapshot + reset': median('total'),
+    'opening slots': typical('opening'),
+    snapshot: typical('freeze'),
+    reset: typical('reset'),
+    'snapshot + reset': typical('total'),
     target: TARGET_SECONDS[size],
   };
 }

@@ -1,22 +1,35 @@
 /**
- * HumanEvalFix through `grpo solve`, against plain resampling with as many tokens. Even task numbers
- * are for tuning, and odd ones for reporting. It needs pytest and bubblewrap, and it resumes.
+ * HumanEvalFix through `grpo solve`, against plain resampling with as many tokens, and against Aider.
+ * Even task numbers are for tuning, and odd ones for reporting. It needs pytest and bubblewrap, and
+ * the results file lets it resume.
  *
  *   solving --data FOLDER --results FILE [--set tune|report] [--tasks 80] [--seed 1]
+ *           [--no-resampling] [--aider PROGRAM] [--aider-tasks 20]
  */
 import { parseArgs } from 'node:util';
 import { applyPatch, parsePatch } from 'diff';
-import { percent, signedPoints } from '../../src/core/practice/figures';
+import { signedPoints } from '../../src/core/practice/figures';
 import { differenceOf, rateOf } from '../../src/core/practice/measures';
 import { seededRandom, shuffled } from '../../src/core/random';
 import { mean, sum } from '../../src/core/statistics';
 import { totalTokens } from '../../src/core/usage';
-import { makeRepository } from '../support/repository';
-import { isFair, LANGUAGES, passes, readTasks } from './solving/humanevalfix';
+import { solveWithAider } from './solving/aider';
+import {
+  isFair,
+  LANGUAGES,
+  passes,
+  readTasks,
+  requestFor,
+  workspaceOf,
+} from './solving/humanevalfix';
+import { startRelay } from './solving/relay';
+import { isRight, needsRepair, resampled, tokensOf } from './solving/resampling';
+import { written } from './support/figures';
 import { grpo } from './support/grpo';
 import { openLedger } from './support/ledger';
 
-const MOST_WAVES = 4;
+const WAVE = 4;
+const MOST_WAVES = 6;
 
 const { values: flags } = parseArgs({
   options: {
@@ -25,109 +38,131 @@ const { values: flags } = parseArgs({
     set: { type: 'string', default: 'tune' },
     tasks: { type: 'string', default: '80' },
     seed: { type: 'string', default: '1' },
+    'no-resampling': { type: 'boolean', default: false },
+    aider: { type: 'string' },
+    'aider-tasks': { type: 'string', default: '20' },
   },
 });
 if (!flags.data || !flags.results) throw new Error('Give --data and --results.');
 const once = openLedger(flags.results);
 
-async function fairTasks(language: string, amount: number) {
+async function fairTasks(language: string) {
   const parity = flags.set === 'report' ? 1 : 0;
   const all = readTasks(flags.data, language).filter(({ number }) => number % 2 === parity);
   const fair = [];
   for (const task of shuffled(all, seededRandom(language))) {
-    if (fair.length < amount && (await once(`${task.task_id} fair`, () => isFair(task))))
-      fair.push(task);
+    if (fair.length >= Number(flags.tasks) / 2) break;
+    if (await once(`${task.task_id} fair`, () => isFair(task))) fair.push(task);
   }
   return fair;
 }
 
 function solve(task, options: (string | number)[]) {
   return once(`${task.task_id} ${options.join(' ')}`, async () => {
-    const { source, program, suite } = LANGUAGES[task.language];
-    const { root } = makeRepository({ [source]: program(task), ...suite(task) });
-    const request = `Fix the bug in ${task.entry_point}.`;
-    const run = await grpo(
-      root,
-      ['solve', request, '--no-learn', '--test-timeout', 20, ...options],
-      { quiet: true },
-    );
+    const { source, program } = LANGUAGES[task.language];
+    const command = ['solve', requestFor(task), '--no-learn', '--test-timeout', 10, ...options];
+    // A bug that hangs the suite gives no baseline, which counts against us.
+    const run = await grpo(workspaceOf(task).root, command, { quiet: true, expected: ['tests'] });
 
     const candidates = [];
     for (const { diff, reward, firstReward, attempt, usage, note } of run.candidates) {
       const own = parsePatch(diff).find(({ newFileName }) => newFileName === `b/${source}`);
       const fixed = own && applyPatch(program(task), own);
       const right = Boolean(fixed) && (await passes(task, fixed, task.test));
-      candidates.push({
-        right,
-        reward,
-        firstReward,
-        attempt,
-        tokens: totalTokens(usage),
-        note,
-        diff,
-      });
+      const tokens = totalTokens(usage);
+      candidates.push({ right, reward, firstReward, attempt, tokens, note, diff });
     }
     console.error(`${task.task_id} ${options.join(' ')}: ${run.verdict}`);
     const winner = run.verdict === 'solved' ? run.winner : null;
-    return { model: run.plan.model, winner, candidates };
+    return { model: run.plan?.model, winner, candidates };
   });
 }
 
-/** Groups with no repairs, until one has a winner. */
-async function resample(task) {
-  const waves = [];
-  while (waves.length < MOST_WAVES && (waves.at(-1)?.winner ?? null) === null) {
-    waves.push(
-      await solve(task, ['--repairs', 0, '--seed', Number(flags.seed) + 1000 * waves.length]),
-    );
+function report(what: string, outcomes: number[], tokens?: number[]) {
+  const cost = tokens ? `, at ${Math.round(mean(tokens))} tokens a task` : '';
+  console.log(
+    `${what}: ${sum(outcomes)} of ${outcomes.length}, ${written(rateOf(outcomes))}${cost}`,
+  );
+}
+
+function reportSolves(what: string, some) {
+  const tokens = some.map(({ run }) => tokensOf(run.candidates));
+  report(
+    what,
+    some.map(({ run }) => isRight(run)),
+    tokens,
+  );
+}
+
+function reportRival(what: string, some, results) {
+  report(
+    what,
+    results.map(({ right }) => Number(right)),
+    results.map(({ tokens }) => tokens),
+  );
+  const leads = some.map(({ run }, index) => isRight(run) - Number(results[index].right));
+  console.log(`  Our lead, in points: ${written(differenceOf(leads), signedPoints)}`);
+}
+
+/** Allows one more attempt at a time, until resampling has spent what the solves did. */
+async function compareResampling(rows) {
+  const budget = sum(rows.map(({ run }) => tokensOf(run.candidates)));
+  for (let most = 1; ; most++) {
+    for (const { task, run, fresh } of rows) {
+      if (!needsRepair(run) || fresh.length >= most || fresh.some(({ reward }) => reward === 1))
+        continue;
+      const seed = Number(flags.seed) + 1000 * most;
+      const options = ['--candidates', WAVE, '--repairs', 0, '--seed', seed];
+      fresh.push(...(await solve(task, options)).candidates);
+    }
+    const results = rows.map((row) => resampled(row, most));
+    if (tokensOf(results) >= budget || most === WAVE * MOST_WAVES) {
+      return reportRival(`Resampling, up to ${most} more attempts`, rows, results);
+    }
   }
-  return waves;
 }
 
-const tokensOf = (candidates) => sum(candidates.map(({ tokens }) => tokens));
-const isRight = ({ winner, candidates }) => Number(candidates[winner]?.right ?? false);
-
-/** The first group whole, and then one candidate at a time, up to `most` in all. */
-function cappedAt(most: number, [first, ...later]) {
-  const further = later
-    .flatMap(({ candidates }) => candidates)
-    .slice(0, most - first.candidates.length);
-  const hit = further.findIndex(({ reward }) => reward === 1);
-  const used = hit < 0 ? further : further.slice(0, hit + 1);
-  return {
-    right: hit < 0 ? isRight(first) : Number(further[hit].right),
-    tokens: tokensOf([...first.candidates, ...used]),
-  };
+async function compareAider(rows) {
+  const relay = await startRelay();
+  const results = [];
+  for (const { task } of rows) {
+    const work = () => solveWithAider(task, { program: flags.aider, relay });
+    results.push(await once(`${task.task_id} aider`, work));
+  }
+  await relay.close();
+  reportSolves("Solved, of Aider's tasks", rows);
+  reportRival('Aider', rows, results);
 }
 
-const half = Number(flags.tasks) / 2;
+// The languages take turns, so that any first part of the list is half of each.
+const [python, js] = [await fairTasks('python'), await fairTasks('js')];
 const rows = [];
-for (const task of [...(await fairTasks('python', half)), ...(await fairTasks('js', half))]) {
-  rows.push({ task, run: await solve(task, ['--seed', flags.seed]), waves: await resample(task) });
+for (const task of python.flatMap((one, index) => (js[index] ? [one, js[index]] : []))) {
+  rows.push({ task, run: await solve(task, ['--seed', flags.seed]), fresh: [] });
 }
 
-const tokens = mean(rows.map(({ run }) => tokensOf(run.candidates)));
-const caps = Array.from({ length: 4 * MOST_WAVES - 3 }, (_, extra) => 4 + extra);
-const resampledAt = (most) => rows.map(({ waves }) => cappedAt(most, waves));
-const spentAt = (most) => mean(resampledAt(most).map((one) => one.tokens));
-const cap = caps.find((most) => spentAt(most) >= tokens) ?? caps.at(-1);
-
-const written = ({ value, interval }, write = percent) =>
-  `${write(value)} (${interval.map(write).join(' to ')})`;
-const report = (what, outcomes) =>
-  console.log(`${what}: ${sum(outcomes)} of ${outcomes.length}, ${written(rateOf(outcomes))}`);
-const solvedAmong = (some) => some.map(({ run }) => isRight(run));
-
-console.log(`${rows[0].run.model}, the ${flags.set} set, with 95% intervals`);
-report(`Solved, at ${Math.round(tokens)} tokens a task`, solvedAmong(rows));
+const { model } = rows.find(({ run }) => run.model).run;
+console.log(`${model}, the ${flags.set} set, with 95% intervals`);
+reportSolves('Solved', rows);
 for (const language of Object.keys(LANGUAGES)) {
-  report(`  ${language}`, solvedAmong(rows.filter(({ task }) => task.language === language)));
+  reportSolves(
+    `  ${language}`,
+    rows.filter(({ task }) => task.language === language),
+  );
 }
-const resampled = resampledAt(cap).map(({ right }) => right);
-report(`Resampling up to ${cap} times, at ${Math.round(spentAt(cap))} tokens a task`, resampled);
-const gains = solvedAmong(rows).map((right, index) => right - resampled[index]);
-console.log(`Repair over resampling, in points: ${written(differenceOf(gains), signedPoints)}`);
+const among = (isIn) => rows.filter(({ run }) => isIn(run)).map(({ run }) => isRight(run));
+report(
+  '  With no repair',
+  rows.map(({ run }) => (needsRepair(run) ? 0 : isRight(run))),
+);
 report(
   'The chosen one is right, when any is',
-  solvedAmong(rows.filter(({ run }) => run.candidates.some(({ right }) => right))),
+  among(({ candidates }) => candidates.some(({ right }) => right)),
 );
+report(
+  'It is right, when the examples pass',
+  among(({ winner }) => winner !== null),
+);
+
+if (!flags['no-resampling']) await compareResampling(rows);
+if (flags.aider) await compareAider(rows.slice(0, Number(flags['aider-tasks'])));

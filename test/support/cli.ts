@@ -95,6 +95,6 @@ export async function developer(
   };
 }
 
-function isAttempt({ body }) {
+export function isAttempt({ body }) {
   return body.messages[0].content.includes('GIVE UP');
 }

@@ -3,7 +3,7 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { execa } from 'execa';
 import { manifest } from '../../support/projects';
-import { temporaryFolder, writeFiles } from '../../support/repository';
+import { makeRepository, temporaryFolder, writeFiles } from '../../support/repository';
 
 /** `console.assert` alone would not fail the process. */
 const THROWING = "console.assert = require('node:assert').ok;\n";
@@ -13,6 +13,7 @@ const indented = (code: string, by: string) => code.trim().replace(/^(?=.)/gm, b
 export const LANGUAGES = {
   python: {
     source: 'solution.py',
+    command: 'python3 -m pytest -q --tb=short -p no:cacheprovider',
     program: (task) => task.prompt + task.buggy_solution,
     suite: (task) => ({
       'test_solution.py': `from solution import *\n\n\ndef test_examples():\n${indented(task.example_test, '    ')}\n`,
@@ -22,6 +23,7 @@ export const LANGUAGES = {
   },
   js: {
     source: 'solution.js',
+    command: 'node --test --test-reporter=spec',
     program: (task) =>
       `${task.prompt}${task.buggy_solution}\nmodule.exports = { ${namesIn(task)} };\n`,
     suite: (task) => ({
@@ -53,14 +55,22 @@ export function readTasks(data: string, language: string) {
   return lines.map((line, number) => ({ ...JSON.parse(line), language, number }));
 }
 
-/** The program may be a model's, so it runs with no network and nothing to write to. */
+export const requestFor = (task) => `Fix the bug in ${task.entry_point}.`;
+
+export function workspaceOf(task) {
+  const { source, program, suite } = LANGUAGES[task.language];
+  return makeRepository({ [source]: program(task), ...suite(task) });
+}
+
+/** For bubblewrap. A program may be a model's, so it has no network and nothing to write to. */
+export const CONFINED = '--unshare-all --die-with-parent --ro-bind / / --dev /dev'.split(' ');
+
 export async function passes(task, program: string, tests: string) {
   const [interpreter, file, text] = LANGUAGES[task.language].run(program, tests);
   const folder = temporaryFolder('judged');
   writeFiles(folder, { [file]: text });
-  const confined = ['--unshare-all', '--die-with-parent', '--ro-bind', '/', '/', '--dev', '/dev'];
-  const { failed } = await execa('bwrap', [...confined, interpreter, join(folder, file)], {
-    timeout: 20_000,
+  const { failed } = await execa('bwrap', [...CONFINED, interpreter, join(folder, file)], {
+    timeout: 10_000,
     stdio: 'ignore',
     reject: false,
   });

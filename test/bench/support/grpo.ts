@@ -5,16 +5,17 @@ import { CLI } from '../../support/cli';
 export async function grpo(
   root: string,
   args: (string | number)[],
-  { quiet = false, env = {} } = {},
+  { quiet = false, expected = [] } = {},
 ) {
   const { stdout, exitCode } = await execa(process.execPath, [CLI, ...args.map(String), '--json'], {
     cwd: root,
-    env: { GRPO_MODEL: process.env.GRPO_MODEL ?? 'local', ...env },
+    env: { GRPO_MODEL: process.env.GRPO_MODEL ?? 'local' },
     stderr: quiet ? 'ignore' : 'inherit',
     reject: false,
   });
   const result = JSON.parse(stdout);
   // A fault of the endpoint or the machine is no result, and must not be recorded as a failure.
-  if (exitCode > 1) throw new Error(`grpo ${args[0]}: ${result.message}`);
+  if (exitCode > 1 && !expected.includes(result.fault))
+    throw new Error(`grpo ${args[0]}: ${result.message}`);
   return result;
 }

@@ -3,6 +3,7 @@ import { fork } from 'node:child_process';
 import { dirname, join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import {
+  CancellationToken,
   createMessageConnection,
   IPCMessageReader,
   IPCMessageWriter,
@@ -12,11 +13,8 @@ import { cleanEnvironment, CLI } from '../../support/cli';
 
 export type Editor = Awaited<ReturnType<typeof startEditor>>;
 
-export async function startEditor(root: string) {
-  const server = fork(join(dirname(CLI), 'server.js'), ['--node-ipc'], {
-    env: cleanEnvironment(),
-    execArgv: [],
-  });
+export async function startEditor(root: string, { env = cleanEnvironment() } = {}) {
+  const server = fork(join(dirname(CLI), 'server.js'), ['--node-ipc'], { env, execArgv: [] });
   const connection = createMessageConnection(
     new IPCMessageReader(server),
     new IPCMessageWriter(server),
@@ -34,8 +32,13 @@ export async function startEditor(root: string) {
   let lastId = 0;
   return {
     answers,
-    call: (name: string, params: unknown, settings = {}) =>
-      connection.sendRequest<Reply<unknown>>(CALL, { id: ++lastId, name, params, root, settings }),
+    pid: server.pid,
+    call: (name: string, params: unknown, settings = {}, token = CancellationToken.None) =>
+      connection.sendRequest<Reply<unknown>>(
+        CALL,
+        { id: ++lastId, name, params, root, settings },
+        token,
+      ),
 
     async lenses(path: string, text: string) {
       const textDocument = { uri: uriOf(path), languageId: 'plaintext', version: 1, text };

@@ -1,0 +1,61 @@
+/**
+ * `grpo train` and then `grpo eval`, in a synthetic house or in a clone of a real repository whose
+ * tests run. The folder keeps the state, so the same command resumes.
+ *
+ *   learning --folder FOLDER [--house lending] [--train FLAGS] [--eval FLAGS] [--seed 1]
+ */
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { parseArgs } from 'node:util';
+import { signedPoints } from '../../src/core/practice/figures';
+import { totalTokens } from '../../src/core/usage';
+import { lending } from './learning/lending';
+import { buildHouse } from './learning/synthetic';
+import { written } from './support/figures';
+import { grpo } from './support/grpo';
+import { openLedger } from './support/ledger';
+
+const HOUSES = { lending };
+
+const { values: flags } = parseArgs({
+  options: {
+    folder: { type: 'string' },
+    house: { type: 'string' },
+    train: { type: 'string', default: '--epochs 1' },
+    eval: { type: 'string', default: '--arms irrelevant,nothing,lessons,episodes,all' },
+    seed: { type: 'string', default: '1' },
+  },
+});
+const { folder, house } = flags;
+if (!folder) throw new Error('Give --folder.');
+if (house && !HOUSES[house]) throw new Error(`The houses are: ${Object.keys(HOUSES)}.`);
+if (house && !existsSync(folder)) await buildHouse(HOUSES[house], folder);
+
+const once = openLedger(join(folder, '.git', 'learning.jsonl'));
+function finish(command: 'train' | 'eval') {
+  const args = [command, ...flags[command].split(' '), '--seed', flags.seed];
+  return once(args.join(' '), async () => {
+    const result = await grpo(folder, args);
+    if (result.status !== 'finished') throw new Error(result.message);
+    return result;
+  });
+}
+
+const training = await finish('train');
+console.log(`${training.model}: ${training.message}`);
+console.log(`Training took ${totalTokens(training.usage)} tokens.`);
+for (const { text, status } of await grpo(folder, ['lessons', 'list'])) {
+  console.log(`  ${status}: ${text}`);
+}
+
+const { message, caveats, arms, tasks, candidates } = await finish('eval');
+console.log([message, ...caveats].join('\n'));
+console.log(`${tasks} sealed tasks, ${candidates} first attempts at each, with 95% intervals`);
+console.table(
+  arms.map(({ label, firstAttempt, difference, tokens }) => ({
+    arm: label,
+    passed: written(firstAttempt),
+    'points over the first arm': difference ? written(difference, signedPoints) : '',
+    tokens,
+  })),
+);

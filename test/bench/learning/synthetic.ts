@@ -1,0 +1,79 @@
+/**
+ * A synthetic repository with house rules that no request, comment or target states. A test that
+ * passes at baseline enforces them. Training tasks empty functions that exist. Sealed tasks ask for
+ * functions that were never written, so no prompt can show a sealed answer.
+ */
+import { execa } from 'execa';
+import { makeRepository, temporaryFolder, writeFiles } from '../../support/repository';
+
+interface Rule {
+  /** What the code of each of its jobs must match. */
+  mark: string;
+  /** What the house's test says otherwise. */
+  message: string;
+  /** A paragraph each: the signature, the purpose, a check that is blind to the rule, and the body. */
+  jobs: string;
+}
+
+type Job = Record<'name' | 'signature' | 'purpose' | 'check' | 'body', string>;
+
+export interface House {
+  rules: Rule[];
+  /** How many of each rule's first jobs these get. The rest are sealed. */
+  splits: { train: number; validation: number };
+  testCommand: string;
+  /** The body of a function that is not written. */
+  stub: string;
+  indent(line: string): string;
+  pathOf(name: string): string;
+  /** One function, and its test, whose name holds `test_<name>_works`. */
+  filesOf(job: Job): Record<string, string>;
+  /** All the rest, with a test that holds each written function to its rule. */
+  common(duties: { path: string; mark: string; message: string }[]): Record<string, string>;
+}
+
+function jobsOf({ rules, splits: { train, validation }, indent, pathOf }: House) {
+  return rules.flatMap(({ jobs, ...rule }) =>
+    jobs
+      .trim()
+      .split('\n\n')
+      .map((paragraph, place) => {
+        const [signature, purpose, check, ...lines] = paragraph.split('\n');
+        const [name] = signature.split('(');
+        const split =
+          place < train ? 'train' : place < train + validation ? 'validation' : 'sealed';
+        const body = lines.map(indent).join('\n');
+        return { name, signature, purpose, check, body, split, rule, path: pathOf(name) };
+      }),
+  );
+}
+
+function filesOf(house: House, { withSealed }: { withSealed: boolean }) {
+  const jobs = jobsOf(house);
+  const own = jobs.map((job) =>
+    house.filesOf(job.split === 'sealed' && !withSealed ? { ...job, body: house.stub } : job),
+  );
+  return Object.assign(house.common(jobs.map(({ path, rule }) => ({ path, ...rule }))), ...own);
+}
+
+/** It first makes sure that every task has an answer. */
+export async function buildHouse(house: House, root: string) {
+  const finished = temporaryFolder('finished');
+  writeFiles(finished, filesOf(house, { withSealed: true }));
+  await execa(house.testCommand, { cwd: finished, shell: true });
+
+  const tasks = jobsOf(house).map(({ name, path, split, body }) => ({
+    request: `Implement \`${name}\` in ${path}.`,
+    split,
+    targets: [`test_${name}_works`],
+    setup: split === 'sealed' ? undefined : [{ path, find: body, replace: house.stub }],
+  }));
+  makeRepository(
+    {
+      ...filesOf(house, { withSealed: false }),
+      '.grpo/config.json': JSON.stringify({ tests: { command: house.testCommand } }),
+      '.grpo/tasks.jsonl': tasks.map((task) => `${JSON.stringify(task)}\n`).join(''),
+    },
+    root,
+  );
+}

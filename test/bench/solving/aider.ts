@@ -1,0 +1,54 @@
+/** Aider on a HumanEvalFix workspace, with the settings under which a small model does best. */
+import { join } from 'node:path';
+import { execa } from 'execa';
+import { cleanEnvironment } from '../../support/cli';
+import { temporaryFolder, writeFiles } from '../../support/repository';
+import { CONFINED, LANGUAGES, passes, requestFor, workspaceOf } from './humanevalfix';
+import type { Relay } from './relay';
+
+const MODEL = 'openai/measured';
+
+/** At its own default of 0, a small model loops until the cap. */
+const SETTINGS = [{ name: MODEL, use_temperature: 0.7, extra_params: { max_tokens: 900 } }];
+const METADATA = { [MODEL]: { max_input_tokens: 8192, litellm_provider: 'openai', mode: 'chat' } };
+
+const OPTIONS = `--edit-format whole --auto-test --map-tokens 0 --max-chat-history-tokens 100000
+  --yes-always --no-auto-commits --no-gitignore --no-suggest-shell-commands --no-detect-urls
+  --no-check-update --no-show-release-notes --no-show-model-warnings --no-analytics --no-pretty`;
+
+/** It is given what a solve is: the request, the source, and the tests' output. It retries thrice. */
+export async function solveWithAider(task, { program, relay }: { program: string; relay: Relay }) {
+  const { source, command } = LANGUAGES[task.language];
+  const { root, read } = workspaceOf(task);
+  const home = temporaryFolder('aider');
+  writeFiles(home, {
+    'settings.yml': JSON.stringify(SETTINGS),
+    'metadata.json': JSON.stringify(METADATA),
+  });
+
+  const confined = `timeout 10 bwrap ${CONFINED.join(' ')} --tmpfs /tmp --ro-bind ${root} ${root}`;
+  const tests = `${confined} ${command}`;
+  const { all } = await execa(tests, { cwd: root, shell: true, all: true, reject: false });
+  const before = relay.tokens();
+  const { stdout } = await execa(
+    program,
+    [
+      ...OPTIONS.split(/\s+/),
+      ...['--model', MODEL, '--openai-api-base', relay.baseUrl, '--openai-api-key', 'none'],
+      ...['--model-settings-file', join(home, 'settings.yml')],
+      ...['--model-metadata-file', join(home, 'metadata.json')],
+      ...['--test-cmd', tests, '--message', `${requestFor(task)}\n\nThe tests say:\n${all}`],
+      source,
+    ],
+    {
+      cwd: root,
+      env: { ...cleanEnvironment(), HOME: home, LITELLM_LOCAL_MODEL_COST_MAP: 'True' },
+      extendEnv: false,
+      stdin: 'ignore',
+    },
+  );
+
+  const tokens = relay.tokens() - before;
+  if (tokens === 0) throw new Error(`Aider never reached the model:\n${stdout}`);
+  return { right: await passes(task, read(source), task.test), tokens, transcript: stdout };
+}

@@ -1,0 +1,35 @@
+/** The model that `grpo` would use, at an endpoint on loopback that counts its tokens. */
+import { dirname } from 'node:path';
+import { cacheFolder } from '../../../src/adapters/cache-folder';
+import { createModels } from '../../../src/adapters/model/models';
+import { totalTokens } from '../../../src/core/usage';
+import { CLI } from '../../support/cli';
+import { startScriptedModel, streamReply } from '../../support/scripted-model';
+
+export type Relay = Awaited<ReturnType<typeof startRelay>>;
+
+export async function startRelay() {
+  const { env } = process;
+  const { signal } = new AbortController();
+  const connection = await createModels(
+    { name: env.GRPO_MODEL ?? 'local', baseUrl: env.OPENAI_BASE_URL, apiKey: env.OPENAI_API_KEY },
+    { cacheFolder: cacheFolder(env), bundleFolder: dirname(CLI), env },
+  ).connect({ signal, onProgress: () => undefined, onNotice: console.error });
+
+  let tokens = 0;
+  let calls = 0;
+  const server = await startScriptedModel(async ({ body, text: prompt }, response) => {
+    const { text, cutOff, usage } = await connection.solver.complete(
+      { messages: body.messages, maxTokens: body.max_tokens },
+      { temperature: body.temperature, seed: ++calls, signal },
+    );
+    tokens += totalTokens(usage);
+    streamReply(response, text, { prompt, finish: cutOff ? 'length' : 'stop' });
+  });
+
+  return {
+    baseUrl: server.baseUrl,
+    tokens: () => tokens,
+    close: () => Promise.all([server.close(), connection.close()]),
+  };
+}

@@ -1,0 +1,5 @@
+import { percent } from '../../../src/core/practice/figures';
+
+/** "55% (44% to 65%)". */
+export const written = ({ value, interval }, write = percent) =>
+  `${write(value)} (${interval.map(write).join(' to ')})`;
