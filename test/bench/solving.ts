@@ -3,11 +3,12 @@
  * Even task numbers are for tuning, and odd ones for reporting. It needs pytest and bubblewrap, and
  * the results file lets it resume.
  *
- *   solving --data FOLDER --results FILE [--set tune|report] [--tasks 80] [--seed 1]
+ *   solving --data FOLDER --results FILE [--set tune|report] [--tasks 80] [--seed 1] [--jobs 1]
  *           [--no-resampling] [--aider PROGRAM] [--aider-tasks 20]
  */
 import { parseArgs } from 'node:util';
 import { applyPatch, parsePatch } from 'diff';
+import pLimit from 'p-limit';
 import { signedPoints } from '../../src/core/practice/figures';
 import { differenceOf, rateOf } from '../../src/core/practice/measures';
 import { seededRandom, shuffled } from '../../src/core/random';
@@ -38,6 +39,7 @@ const { values: flags } = parseArgs({
     set: { type: 'string', default: 'tune' },
     tasks: { type: 'string', default: '80' },
     seed: { type: 'string', default: '1' },
+    jobs: { type: 'string', default: '1' },
     'no-resampling': { type: 'boolean', default: false },
     aider: { type: 'string' },
     'aider-tasks': { type: 'string', default: '20' },
@@ -45,6 +47,8 @@ const { values: flags } = parseArgs({
 });
 if (!flags.data || !flags.results) throw new Error('Give --data and --results.');
 const once = openLedger(flags.results);
+const limit = pLimit(Number(flags.jobs));
+const sideBySide = (items, work) => Promise.all(items.map((item) => limit(work, item)));
 
 async function fairTasks(language: string) {
   const parity = flags.set === 'report' ? 1 : 0;
@@ -108,13 +112,21 @@ function reportRival(what: string, some, results) {
 async function compareResampling(rows) {
   const budget = sum(rows.map(({ run }) => tokensOf(run.candidates)));
   for (let most = 1; ; most++) {
-    for (const { task, run, fresh } of rows) {
-      if (!needsRepair(run) || fresh.length >= most || fresh.some(({ reward }) => reward === 1))
-        continue;
-      const seed = Number(flags.seed) + 1000 * most;
-      const options = ['--candidates', WAVE, '--repairs', 0, '--seed', seed];
+    const short = rows.filter(
+      ({ run, fresh }) =>
+        needsRepair(run) && fresh.length < most && !fresh.some(({ reward }) => reward === 1),
+    );
+    const options = [
+      '--candidates',
+      WAVE,
+      '--repairs',
+      0,
+      '--seed',
+      Number(flags.seed) + 1000 * most,
+    ];
+    await sideBySide(short, async ({ task, fresh }) => {
       fresh.push(...(await solve(task, options)).candidates);
-    }
+    });
     const results = rows.map((row) => resampled(row, most));
     if (tokensOf(results) >= budget || most === WAVE * MOST_WAVES) {
       return reportRival(`Resampling, up to ${most} more attempts`, rows, results);
@@ -136,10 +148,12 @@ async function compareAider(rows) {
 
 // The languages take turns, so that any first part of the list is half of each.
 const [python, js] = [await fairTasks('python'), await fairTasks('js')];
-const rows = [];
-for (const task of python.flatMap((one, index) => (js[index] ? [one, js[index]] : []))) {
-  rows.push({ task, run: await solve(task, ['--seed', flags.seed]), fresh: [] });
-}
+const tasks = python.flatMap((one, index) => (js[index] ? [one, js[index]] : []));
+const rows = await sideBySide(tasks, async (task) => ({
+  task,
+  run: await solve(task, ['--seed', flags.seed]),
+  fresh: [],
+}));
 
 const { model } = rows.find(({ run }) => run.model).run;
 console.log(`${model}, the ${flags.set} set, with 95% intervals`);

@@ -12,11 +12,15 @@ const EMPTY_WORDS = new Set(
     deep assert assertion true false const require import src lib node js ts py`),
 );
 
-export function indexLessons(lessons: readonly Lesson[]): LessonSearch {
+/** `sightings` holds, by lesson, code that follows it. */
+export function indexLessons(
+  lessons: readonly Lesson[],
+  sightings: ReadonlyMap<string, string> = new Map(),
+): LessonSearch {
   const tokenize = (text: string): string[] =>
     [...new Set(wordsOf(text))].filter((word) => !EMPTY_WORDS.has(word));
-  const index = new MiniSearch<Lesson>({ fields: ['text', 'domain'], tokenize });
-  index.addAll(lessons);
+  const index = new MiniSearch({ fields: ['text', 'domain', 'code'], tokenize });
+  index.addAll(lessons.map((lesson) => ({ ...lesson, code: sightings.get(lesson.id) })));
 
   return (text) => {
     const hits = index.search(text);

@@ -1,32 +1,17 @@
-import type { Config } from '../../core/config';
-import type { Brief } from '../../core/context';
 import type { NewEvent } from '../../core/evidence';
 import { symbolsIn } from '../../core/identifiers';
 import { lessonId } from '../../core/lesson-file';
-import type { Contrast } from '../../core/lessons/contrast';
 import { groundOf, objectionTo } from '../../core/lessons/grounding';
 import { revise, type Operation, type Revision } from '../../core/lessons/operations';
 import type { Library } from '../../core/library';
-import type { Random } from '../../core/random';
 import type { Learning } from '../api';
-import type { Model, Ports, Snapshot } from '../ports';
+import type { Ports } from '../ports';
+import { fullReflector } from './full-reflector';
 import { queryOf, shelfOf } from './shelf';
 import { record } from './record';
-import { reflectorFor } from './reflectors';
+import { smallReflector } from './small-reflector';
 import { symbolsPresent } from './staleness';
-
-/** One contrast, and where it came from. */
-export interface Study {
-  readonly run: string;
-  readonly taskKey: string;
-  readonly brief: Brief;
-  readonly contrast: Contrast;
-  readonly snapshot: Snapshot;
-  readonly reflector: Model;
-  readonly config: Config['lessons'];
-  readonly random: Random;
-  readonly signal: AbortSignal;
-}
+import type { Study } from './study';
 
 const MOST_RELATED = 12;
 
@@ -45,6 +30,8 @@ export async function reflect(ports: Ports, study: Study): Promise<Learning> {
     .sort((a, b) => closeness(b) - closeness(a))
     .slice(0, MOST_RELATED);
 
+  const { small, startsReplies } = study.reflector.profile;
+  const reflectorFor = small && startsReplies ? smallReflector : fullReflector;
   const reflector = await reflectorFor(study, { lessons, related });
   const ground = groundOf(brief, { contrast, names: reflector.names });
 

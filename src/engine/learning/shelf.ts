@@ -1,13 +1,15 @@
+import { decodeText } from '../../core/text';
 import { withoutPlaces } from '../../core/failures';
 import type { LessonReport } from '../../core/lesson';
 import { copiesLineOf } from '../../core/lessons/grounding';
 import { indexLessons, type LessonSearch } from '../../core/lessons/relevance';
 import { reportLessons } from '../../core/lessons/report';
-import { selectLessons, type Selection } from '../../core/lessons/selection';
+import { isInPlay, selectLessons, type Selection } from '../../core/lessons/selection';
 import type { Library } from '../../core/library';
 import type { Patch } from '../../core/patch';
 import type { Random } from '../../core/random';
 import type { Brief } from '../../core/context';
+import { sightingsOf } from './sightings';
 import { withStaleness } from './staleness';
 import type { Arena } from '../solve/candidate';
 
@@ -42,6 +44,23 @@ export function queryOf({ task, failures, context }: Brief): string {
   return [task, said, ...paths, ...names, ...imports].join('\n');
 }
 
+/** The repository is searched only when there is a choice to make. */
+async function relevanceOf(shelf: Shelf, arena: Arena): Promise<Map<string, number>> {
+  const { brief, bench, model, config } = arena;
+  const inPlay = shelf.lessons.filter(isInPlay);
+  const [suspect] = brief.context.suspects;
+  const room = model.profile.small ? 1 : config.lessons.trialsPerGroup;
+  if (!suspect || inPlay.length <= room) return shelf.search(queryOf(brief));
+
+  const { commentLine, headEndLine } = suspect.definition;
+  const lines = decodeText((await bench.snapshot.read(suspect.path)) ?? new Uint8Array()).split(
+    '\n',
+  );
+  const head = lines.slice(commentLine - 1, headEndLine).join('\n');
+  const search = indexLessons(inPlay, await sightingsOf(inPlay, bench.snapshot));
+  return search(`${queryOf(brief)}\n${head}`);
+}
+
 /**
  * The lessons for one task. Only those about to be used are checked for staleness. None may quote
  * a practice task's reference.
@@ -55,7 +74,7 @@ export async function chooseLessons(
   if (!config.lessons.enabled) return { settled: [], trials: [] };
 
   const options = {
-    relevance: shelf.search(queryOf(brief)),
+    relevance: await relevanceOf(shelf, arena),
     paths: brief.context.files.map(({ path }) => path),
     config: config.lessons,
     smallModel: model.profile.small,

@@ -120,6 +120,21 @@ describe('the built-in model', function () {
     assert.ok(usage.outputTokens < 8);
   });
 
+  it('copies from its prompt, and leaves off where the copy would be wrong', async () => {
+    const sums = [1, 2, 3].map((n) => `def add_${n}(value):\n    return value + ${n}\n\n`).join('');
+    const { text } = await ask({ start: `${sums}def add_4(`, stop: ['\n\n'], maxTokens: 30 });
+    assert.equal(text, `${sums}def add_4(value):\n    return value + 4`);
+  });
+
+  it('reads a draft, and doubts it most where it is wrong', async () => {
+    const draft = ' 4, 5, 9, 7, 8';
+    const { doubts, usage } = await ask({ messages: user('Count.'), start: '1, 2, 3,', draft });
+    const { at, written, instead } = doubts
+      .toSorted((a, b) => b.chance - a.chance)
+      .find(({ at }) => at < 9);
+    assert.deepEqual([at, written, instead, usage.outputTokens], [draft.indexOf('9'), '9', '6', 0]);
+  });
+
   it('repeats itself for the same seed and only then, and says when it was cut off', async () => {
     const replies = [];
     for (const seed of [0, 7, 7, 8, undefined, undefined])

@@ -59,6 +59,17 @@ describe('gatherContext', () => {
       assert.equal(fileIn(context, 'src/money.ts').reason, 'in a stack trace');
     });
 
+    it('that an unwritten function will need, from the imports that its file does not use', async () => {
+      const files = {
+        'shop/cart.py':
+          'from shop import money\n\n\ndef total(items):\n    raise NotImplementedError\n',
+        'shop/money.py': 'def to_cents(price):\n    return price * 100\n',
+      };
+      const context = await gather(files, { task: 'Implement `total`.' });
+      assert.deepEqual(pathsIn(context), ['shop/cart.py', 'shop/money.py']);
+      assert.deepEqual(suspectsIn(context), ['total']);
+    });
+
     it("by the task's words when there is no target", async () => {
       const context = await gather(shop, { task: 'Receipts should be sent twice' });
       assert.deepEqual(pathsIn(context), ['src/mail.ts']);

@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { reflectorFor } from '../../../src/engine/learning/reflectors';
+import { smallReflector } from '../../../src/engine/learning/small-reflector';
 import { memorySnapshot } from '../../support/memory-snapshot';
 
 const BEFORE = 'function reserve() {\n}\n';
@@ -30,7 +30,7 @@ async function reflectionOn(passing, lessons = []) {
     },
     snapshot: memorySnapshot({
       'seats.js': BEFORE,
-      'shop.js': 'class ShopError extends Error {}\n',
+      'shop.js': 'class ShopError extends Error {}\nObject.freeze(a);\nObject.freeze(b);\n',
     }),
     random: () => 0,
     reflector: {
@@ -41,7 +41,7 @@ async function reflectionOn(passing, lessons = []) {
       },
     },
   };
-  const { operations } = await (await reflectorFor(study, { lessons, related: [] })).ask([]);
+  const { operations } = await (await smallReflector(study, { lessons, related: [] })).ask([]);
   return { prompts, drafts: operations.map(({ draft }) => draft) };
 }
 
@@ -54,7 +54,13 @@ describe('reflection by a small model', () => {
     ]);
   });
 
-  it('is not asked about a built-in, the function under repair, or a name that a lesson has', async () => {
+  it('is asked about a built-in that the source calls often, if no other call differs', async () => {
+    const { prompts } = await reflectionOn('return Object.freeze(seats);');
+    assert.match(prompts[0].messages.at(-1).content, /when to use `Object.freeze`/);
+    assert.deepEqual((await reflectionOn('return Object.freeze(seats.slice());')).prompts, []);
+  });
+
+  it('is not asked about another built-in, the function under repair, or a name that a lesson has', async () => {
     const known = [{ text: 'When refusing, use ShopError.' }];
     assert.deepEqual((await reflectionOn("throw new RangeError('Cannot reserve.');")).prompts, []);
     assert.deepEqual((await reflectionOn("throw new ShopError('No.');", known)).prompts, []);

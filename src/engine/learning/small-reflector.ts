@@ -1,0 +1,63 @@
+import { failureMessage } from '../../core/failures';
+import { identifiersIn } from '../../core/identifiers';
+import { tellingNames } from '../../core/lessons/grounding';
+import { changedLines, type Patch } from '../../core/patch';
+import { redactSecrets } from '../../core/secrets';
+import { similarity } from '../../core/similarity';
+import { clip } from '../../core/text';
+import type { Reflection } from '../../prompts/reflection';
+import { parseSmallReflection, smallReflectionPrompt } from '../../prompts/small-reflection';
+import { conventionAmong } from './conventions';
+import { complete, type Reflector, type Shown, type Study } from './study';
+
+/**
+ * A small model cannot judge whether there is anything to learn. It is asked only when the better
+ * version follows a convention that a worse one missed, and no lesson has it yet.
+ */
+export async function smallReflector(study: Study, { lessons }: Shown): Promise<Reflector> {
+  const { brief, contrast, snapshot } = study;
+  const best = contrast.kind === 'failure' ? undefined : contrast.versions[0];
+  const worse = contrast.versions.filter(({ reward }) => !best || reward < best.reward);
+  const tested = worse.find(({ patch }) => patch.length > 0);
+  const diagnosis = tested && !best ? failureMessage(tested.failures) : undefined;
+  const passed = best && linesOf(best.patch, 'added');
+
+  // The function under repair turns up in its own messages, and is no rule for other tasks.
+  const own = identifiersIn(`${brief.task} ${brief.context.suspects[0]?.definition.name}`);
+  const isFresh = (name: string): boolean =>
+    !own.has(name) && !lessons.some(({ text }) => identifiersIn(text).has(name));
+  // The nearest miss shows most plainly what the convention replaces.
+  const nearness = (patch: Patch): number =>
+    patch.length === 0 ? -1 : similarity(linesOf(patch, 'added'), passed ?? '');
+
+  for (const version of worse.toSorted((a, b) => nearness(b.patch) - nearness(a.patch))) {
+    const telling = tellingNames(contrast, version.patch);
+    const found = await conventionAmong(telling, { isFresh, passed, snapshot });
+    if (!found) continue;
+
+    const isUnchanged = version.patch.length === 0;
+    const prompt = smallReflectionPrompt({
+      failed: isUnchanged ? linesOf(best?.patch ?? [], 'removed') : linesOf(version.patch, 'added'),
+      failure: failureMessage(isUnchanged ? brief.failures : version.failures),
+      passed,
+      name: qualified(found.name, passed ?? version.failures),
+    });
+    const ask = async (): Promise<Reflection | undefined> => {
+      const { text, cutOff } = await complete(study, prompt);
+      const draft = { text: parseSmallReflection(text), domain: found.file, paths: [] };
+      return cutOff ? undefined : { diagnosis, operations: [{ op: 'add', draft }] };
+    };
+    return { names: [found.name], ask };
+  }
+  return { names: [], ask: () => Promise.resolve({ diagnosis, operations: [] }) };
+}
+
+/** The name as the text writes it, with its module or object in front. */
+function qualified(name: string, text: string): string {
+  return new RegExp(String.raw`(?:new )?(?:\w+\.)*\b${name}\b`).exec(text)?.[0] ?? name;
+}
+
+function linesOf(patch: Patch, side: 'added' | 'removed'): string {
+  const lines = patch.flatMap((change) => changedLines(change)[side]).filter((line) => line.trim());
+  return clip(redactSecrets(lines.join('\n')), 600);
+}

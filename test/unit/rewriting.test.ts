@@ -1,0 +1,105 @@
+import assert from 'node:assert/strict';
+import { createSyntax } from '../../src/adapters/syntax/syntax';
+import { departuresFrom, gistOf } from '../../src/core/doubts';
+import { NO_USAGE } from '../../src/core/usage';
+import { gatherContext } from '../../src/engine/context/gather';
+import { openNotebook, rewriteFunction } from '../../src/engine/solve/rewriting';
+import { memorySnapshot } from '../support/memory-snapshot';
+
+const HEAD = 'def total(a, b):\n    """Adds.\n\n    At length.\n    """';
+const BODY = '\n    return a - b';
+const doubt = (written, instead, chance) => ({
+  at: BODY.indexOf(written),
+  written,
+  instead,
+  chance,
+});
+const DOUBTS = [doubt(' -', ' *', 0.1), doubt(' -', ' +', 0.3)];
+const FAILED = { failures: 'assert 0 == 2', withheld: [], recalled: '', fixedSome: false };
+
+/** Two authors of one group. `finish` writes the rest of each started reply. */
+async function groupOn(body: string, finish: (start: string) => string) {
+  const [snapshot, syntax] = [memorySnapshot({ 'sums.py': `${HEAD}${body}\n` }), createSyntax()];
+  const task = 'Fix total.';
+  const gathering = { snapshot, syntax, task, targets: [], files: [], budgetTokens: 1000 };
+  const context = await gatherContext(gathering);
+  const prompts = [];
+  const desk = {
+    brief: { task, context, failures: '', unlocked: [] },
+    guidance: { lessons: [] },
+    snapshot,
+    syntax,
+    async ask(prompt, options) {
+      prompts.push({ ...prompt, ...options });
+      const text = prompt.draft ? '' : prompt.start + finish(prompt.start);
+      return { text, cutOff: false, usage: NO_USAGE, doubts: DOUBTS };
+    },
+  };
+  const notebook = openNotebook();
+  const [one, other] = [0, 1].map(() => rewriteFunction(desk, context.suspects[0], notebook));
+  return { one, other, prompts };
+}
+
+const codeOf = ({ patch }) => String(patch[0].after);
+const wrongOr = (start: string) => (start.endsWith('\n') ? '    return a / b' : ' b');
+
+describe('the author for a small model', () => {
+  it("starts the reply with a docstring's first line, and keeps all of it in the file", async () => {
+    const { one, prompts } = await groupOn(BODY, wrongOr);
+    assert.equal(codeOf(await one.write([])), `${HEAD}\n    return a / b\n`);
+    assert.equal(prompts[0].start, '```python\ndef total(a, b):\n    """Adds."""\n');
+  });
+
+  it("shares out the model's doubts among repairs, and proofreads once for the group", async () => {
+    const { one, other, prompts } = await groupOn(BODY, wrongOr);
+    const repaired = [];
+    for (const author of [one, other]) {
+      const { patch } = await author.write([]);
+      repaired.push(codeOf(await author.write(patch, FAILED)));
+    }
+    assert.deepEqual(repaired, [`${HEAD}\n    return a + b\n`, `${HEAD}\n    return a * b\n`]);
+    assert.equal(prompts.filter(({ draft }) => draft === BODY).length, 1);
+    assert.equal(prompts.at(-1).temperature, 0);
+  });
+
+  for (const [what, body, fixedSome] of [
+    ['a version that fixed a target', BODY, true],
+    ['a function that had no code', '\n    raise NotImplementedError', false],
+  ]) {
+    it(`mends ${what} by its failure, and does not test it again`, async () => {
+      const { one, prompts } = await groupOn(body, wrongOr);
+      const { patch } = await one.write([]);
+      assert.match((await one.write(patch, { ...FAILED, fixedSome })).why, /repeats one/);
+      assert.match(prompts.at(-1).messages[1].content, /is wrong:[^]*a \/ b[^]*assert 0 == 2/);
+      assert.ok(prompts.every(({ draft }) => draft === undefined));
+    });
+  }
+
+  it('takes code that only gained a comment as unchanged', async () => {
+    const { one } = await groupOn(BODY, () => '    return a - b  # Fixed.');
+    assert.match((await one.write([])).why, /as it was/);
+  });
+});
+
+describe('departuresFrom', () => {
+  it('passes over layout, comments and other splits of the same text', () => {
+    const idle = ['  -', ' #', ' - b', ' '].map((instead) => doubt(' -', instead, 0.9));
+    assert.deepEqual(departuresFrom(BODY, idle), []);
+  });
+
+  it('leaves room for a second place, and can end a line early', () => {
+    const crowded = [...DOUBTS, doubt(' -', ' /', 0.05), doubt(' b', '\n', 0.01)];
+    assert.deepEqual(departuresFrom(BODY, crowded), [
+      '\n    return a +',
+      '\n    return a *',
+      '\n    return a -\n',
+    ]);
+  });
+});
+
+describe('gistOf', () => {
+  it('tells apart strings that differ in a space or after a hash', () => {
+    assert.notEqual(gistOf("join(' ')"), gistOf("join('')"));
+    assert.notEqual(gistOf("say('a # b')"), gistOf("say('a # c')"));
+  });
+});
