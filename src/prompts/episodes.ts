@@ -1,4 +1,4 @@
-import type { Episode, Recalled } from '../core/episodes/episode';
+import type { Episode } from '../core/episodes/episode';
 import { clip } from '../core/text';
 import { fenced } from './fence';
 
@@ -16,9 +16,18 @@ const TASK_CHARACTERS = 200;
 const FAILURE_CHARACTERS = 300;
 
 /** The part of a candidate's prompt that shows episodes; empty when there are none. */
-export function renderEpisodes(recalled: readonly Pick<Recalled, 'episode'>[]): string {
-  if (recalled.length === 0) return '';
-  return [INTRODUCTION, ...recalled.map(({ episode }) => renderEpisode(episode))].join('\n\n');
+export function renderEpisodes(episodes: readonly Episode[]): string {
+  if (episodes.length === 0) return '';
+  return [INTRODUCTION, ...episodes.map(renderEpisode)].join('\n\n');
+}
+
+/** A small model copies whatever it is shown, a diff's marks too. So it sees only code that passed. */
+export function renderForSmallModel(fixes: readonly Episode[]): string {
+  const after = (diff: string): string =>
+    (diff.match(/^(?: |\+(?!\+\+ )).*\S.*/gm) ?? []).map((line) => line.slice(1)).join('\n');
+  return fixes
+    .map(({ diff }) => quote('Other code that passed its tests', after(diff)))
+    .join('\n\n');
 }
 
 function renderEpisode({ kind, source, situation, diff, outcome, followed }: Episode): string {

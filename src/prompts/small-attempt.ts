@@ -94,10 +94,11 @@ function sharedText({ task, failures, context }: Brief): string {
   );
 }
 
-/** A failure without its places, and without the diff and the markers that follow its message. */
+/** A failure without its places, its diff and markers, and a placeholder's complaint. */
 function briefly(failures: string): string {
   return withoutPlaces(failures)
     .replace(/^(E .*)(?:\nE\b.*)+/gm, '$1')
+    .replace(/^.*(?:NotImplementedError|[Nn]ot implemented).*$\n?/gm, '')
     .replace(/^(?:[ ~^]+|Traceback .*|expected: true|actual: false|.* a falsy value:)$\n?/gm, '')
     .trim();
 }

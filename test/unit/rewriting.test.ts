@@ -59,7 +59,7 @@ describe('the author for a small model', () => {
     }
     assert.deepEqual(repaired, [`${HEAD}\n    return a + b\n`, `${HEAD}\n    return a * b\n`]);
     assert.equal(prompts.filter(({ draft }) => draft === BODY).length, 1);
-    assert.equal(prompts.at(-1).temperature, 0);
+    assert.equal(prompts.at(-1).hottest, 0);
   });
 
   for (const [what, body, fixedSome] of [

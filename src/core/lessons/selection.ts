@@ -25,6 +25,8 @@ export interface SelectionOptions {
 
 /** A lesson that shares only a stray word with the task scores under this. */
 const LEAST_RELEVANCE = 0.1;
+/** A small model obeys a lesson whether or not it applies, so it is given only close ones. */
+const LEAST_FOR_SMALL_MODEL = 0.7;
 const PATH_BONUS = 0.5;
 
 export function isInPlay({ status, standing, proposal }: LessonReport): boolean {
@@ -42,7 +44,7 @@ export function selectLessons(options: SelectionOptions): Selection {
   const isRelevant = (lesson: LessonReport): boolean =>
     lesson.paths.length > 0 ||
     lesson.status === 'approved' ||
-    (relevance.get(lesson.id) ?? 0) >= LEAST_RELEVANCE;
+    (relevance.get(lesson.id) ?? 0) >= (smallModel ? LEAST_FOR_SMALL_MODEL : LEAST_RELEVANCE);
   const rank = (lesson: LessonReport): number =>
     (relevance.get(lesson.id) ?? 0) + (lesson.paths.length > 0 ? PATH_BONUS : 0) + merit(lesson);
 

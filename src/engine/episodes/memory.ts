@@ -14,7 +14,7 @@ import { condense, searchWords } from '../../core/episodes/situation';
 import { Fault } from '../../core/fault';
 import type { Secret } from '../../core/practice/answers';
 import { estimateTokens } from '../../core/text';
-import { renderEpisodes } from '../../prompts/episodes';
+import { renderEpisodes, renderForSmallModel } from '../../prompts/episodes';
 import type { Embedder } from '../ports';
 import { openEmbeddings } from './embeddings';
 import type { EpisodeStore } from './port';
@@ -37,8 +37,8 @@ export interface RecallOptions {
   /** By similarity, unless this is a control. */
   readonly order?: 'similar' | 'random' | 'recent';
   readonly alreadyShown: readonly string[];
-  /** Lowers the configured cap. */
-  readonly tokenBudget?: number;
+  /** It is shown a single fix, and a short one. */
+  readonly smallModel?: boolean;
   readonly signal: AbortSignal;
 }
 
@@ -48,6 +48,13 @@ export interface MemoryOptions {
   readonly embedder?: Embedder;
   readonly now: () => Date;
   readonly onNotice: (text: string) => void;
+}
+
+const SMALL_MODEL_TOKENS = 200;
+
+function suitsSmallModel(shown: readonly Episode[]): boolean {
+  const isOneFix = shown.length === 1 && shown[0]?.kind === 'fix';
+  return isOneFix && estimateTokens(renderForSmallModel(shown)) <= SMALL_MODEL_TOKENS;
 }
 
 /** An index lasts as long as the store hands out the same episodes, across runs too. */
@@ -84,9 +91,9 @@ export async function openMemory(options: MemoryOptions): Promise<Memory> {
     const weight = config.embeddingWeight;
     const similarities = meaning ? fused(byWords, { ...meaning, weight }) : byWords;
 
-    const budget = Math.min(config.tokenBudget, request.tokenBudget ?? Infinity);
     const fits = (shown: readonly Episode[]): boolean =>
-      estimateTokens(renderEpisodes(shown.map((episode) => ({ episode })))) <= budget;
+      estimateTokens(renderEpisodes(shown)) <= config.tokenBudget &&
+      (!request.smallModel || suitsSmallModel(shown));
 
     const { order = 'similar' } = request;
     const ranking = { ...request, config, now: now() };

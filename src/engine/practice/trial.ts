@@ -68,7 +68,7 @@ export async function playArms(call: Call, trial: Trial): Promise<void> {
     const play = async (): Promise<ArmScore> => {
       const { trackers } = await playWhole(call, arena, {
         assignments: Array.from({ length: config.candidates }, () => assignment),
-        advise: adviserWith(recall, learned),
+        advise: adviserWith(arena, recall, learned),
         random: seededRandom(seed),
       });
       const candidates = trackers.map((tracker) => tracker.candidate());

@@ -23,7 +23,8 @@ export interface Desk {
   readonly snapshot: Snapshot;
   readonly syntax: Syntax;
   readonly profile: ModelProfile;
-  readonly ask: (prompt: Prompt, options?: { temperature?: number }) => Promise<Completion>;
+  /** `hottest` caps the configured temperature. */
+  readonly ask: (prompt: Prompt, limits?: { hottest?: number }) => Promise<Completion>;
 }
 
 export const UNCHANGED = 'The edit leaves the code as it was.';

@@ -15,7 +15,7 @@ import { failuresFor } from './brief';
 import { converse } from './conversation';
 import { delegate } from './delegation';
 import type { Bench, Judge, Judgement } from './judge';
-import { rewriteFunction, suspectFor, type Notebook } from './rewriting';
+import { rewriteFunction, rewritesFunctions, suspectFor, type Notebook } from './rewriting';
 import type { Tracker } from './tracker';
 
 /** What the candidates of one task share. */
@@ -105,10 +105,10 @@ function authorFor(arena: Arena, entry: Entry, advice: Advice, signal: () => Abo
   const { brief, bench, model, syntax, config } = arena;
   const { assignment, tracker, random } = entry;
 
-  const ask: Desk['ask'] = (prompt, { temperature = config.temperature } = {}) =>
+  const ask: Desk['ask'] = (prompt, { hottest = Infinity } = {}) =>
     tracker.call((onOutputTokens) =>
       model.complete(prompt, {
-        temperature,
+        temperature: Math.min(config.temperature, hottest),
         seed: integerBelow(2 ** 31, random),
         signal: signal(),
         onOutputTokens,
@@ -132,7 +132,7 @@ function authorFor(arena: Arena, entry: Entry, advice: Advice, signal: () => Abo
   }
 
   const suspect = suspectFor(entry.index, brief.context.suspects);
-  return profile.startsReplies && profile.editFormat === 'definition' && suspect
+  return rewritesFunctions(profile) && suspect
     ? rewriteFunction(desk, suspect, entry.notebook)
     : converse(desk, { lookups: config.lookups, onLookup: () => tracker.enter('reading') });
 }

@@ -7,7 +7,7 @@ import type { Selection } from '../../core/lessons/selection';
 import { unifiedDiff } from '../../core/patch';
 import type { Secret } from '../../core/practice/answers';
 import { redactSecrets } from '../../core/secrets';
-import { renderEpisodes } from '../../prompts/episodes';
+import { renderEpisodes, renderForSmallModel } from '../../prompts/episodes';
 import type { SolveRequest } from '../api';
 import type { Call } from '../call';
 import { openMemory, type Memory, type RecallOptions } from '../episodes/memory';
@@ -15,6 +15,7 @@ import { chooseLessons, shelfOf } from '../learning/shelf';
 import type { Embedder } from '../ports';
 import { NO_ADVICE, type Arena } from './candidate';
 import type { GroupOptions } from './group';
+import { rewritesFunctions } from './rewriting';
 import type { Tracker } from './tracker';
 
 /** All that was learned before, as it is shared out among one group. */
@@ -24,7 +25,6 @@ export interface Allotment extends Pick<GroupOptions, 'waves' | 'advise'> {
 }
 
 const FIRST_WAVE = 2;
-const SMALL_EPISODE_TOKENS = 320;
 const LONGEST_SIBLING_DIFF = 3000;
 
 export async function guide(
@@ -73,7 +73,7 @@ export async function guide(
   const { episodes: store, now } = ports;
   const memory = await openMemory({ store, config: config.episodes, embedder, now, onNotice });
   const recall = recallFor(arena, memory, { secret, signal });
-  const advise = adviserWith(recall, [...selection.settled, ...selection.trials]);
+  const advise = adviserWith(arena, recall, [...selection.settled, ...selection.trials]);
   return { waves, advise, selection, memory };
 }
 
@@ -92,12 +92,17 @@ export function recallFor(
       ...options,
       promoted: lessons.flatMap(({ origin }) => origin?.run ?? []),
       alreadyShown,
-      tokenBudget: arena.model.profile.small ? SMALL_EPISODE_TOKENS : undefined,
+      smallModel: rewritesFunctions(arena.model.profile),
     });
 }
 
 /** Episodes, and a sibling's better step, for the candidates that were assigned them. */
-export function adviserWith(recall: Recall, chosen: readonly LessonReport[]): Allotment['advise'] {
+export function adviserWith(
+  { model }: Arena,
+  recall: Recall,
+  chosen: readonly LessonReport[],
+): Allotment['advise'] {
+  const render = rewritesFunctions(model.profile) ? renderForSmallModel : renderEpisodes;
   return async (tracker, failures, group) => {
     if (!tracker.assignment.episodes) return NO_ADVICE;
     const { lessons, episodes: shown } = tracker.candidate();
@@ -110,7 +115,7 @@ export function adviserWith(recall: Recall, chosen: readonly LessonReport[]): Al
       recalled.map(({ episode, why }) => ({ id: episode.id, why, attempt: step })),
     );
     return {
-      recalled: renderEpisodes(recalled),
+      recalled: render(recalled.map(({ episode }) => episode)),
       episodes: recalled.map(({ episode }) => episode.id),
       sibling: betterStep(tracker, group),
     };

@@ -1,4 +1,4 @@
-import type { Message, Prompt } from '../../core/chat';
+import type { Message, ModelProfile, Prompt } from '../../core/chat';
 import type { Suspect } from '../../core/context';
 import { isPlaceholder } from '../../core/context/placeholder';
 import { departuresFrom, gistOf } from '../../core/doubts';
@@ -22,6 +22,7 @@ export interface Notebook {
 
 export const openNotebook = (): Notebook => ({ tried: new Set(), departures: new Map() });
 
+const FIRST_WRITING_TEMPERATURE = 0.2;
 const REPEATED = 'The edit repeats one that has been tried.';
 
 /**
@@ -48,6 +49,10 @@ export function rewriteFunction(desk: Desk, suspect: Suspect, notebook: Notebook
     return (await left).shift();
   }
 
+  /** Chance gets a small model away from faulty code, but only spoils code that is new. */
+  const hottestFor = ({ body }: Rewrite): number =>
+    isPlaceholder(body) && !isRepair ? FIRST_WRITING_TEMPERATURE : Infinity;
+
   async function draft(base: Patch, setback?: Setback): Promise<Writing> {
     const rewrite = await rewriteOf(suspect, snapshot);
     const departs = isRepair && !setback?.fixedSome && !isPlaceholder(rewrite.body);
@@ -61,7 +66,8 @@ export function rewriteFunction(desk: Desk, suspect: Suspect, notebook: Notebook
         ? smallAttemptPrompt({ brief, rewrite, guidance: { ...guidance, recalled }, lastTry })
         : smallAttemptPrompt({ brief, rewrite, guidance: { lessons: guidance.lessons }, begun });
     // One departure is all the chance that a version needs.
-    const { text, cutOff } = await ask(prompt, begun === undefined ? {} : { temperature: 0 });
+    const hottest = begun === undefined ? hottestFor(rewrite) : 0;
+    const { text, cutOff } = await ask(prompt, { hottest });
     transcript.push(...prompt.messages, { role: 'assistant', content: text });
 
     const code = codeIn(text, rewrite);
@@ -103,6 +109,10 @@ export function rewriteFunction(desk: Desk, suspect: Suspect, notebook: Notebook
   }
 
   return { write, transcript };
+}
+
+export function rewritesFunctions({ startsReplies, editFormat }: ModelProfile): boolean {
+  return startsReplies && editFormat === 'definition';
 }
 
 /** Most of a group goes after the likeliest function, and every fourth candidate after the next. */
