@@ -54,14 +54,12 @@ async function reviewTests({
   );
 
   if (!(await confirm('Judge the candidates by these tests?'))) return undefined;
-  const reread = async ({
-    path,
-    text,
-  }: TestDraft['files'][number]): Promise<(typeof files)[number]> => ({
-    path,
-    text: await readFile(join(folder, path), 'utf8').catch(() => text),
-  });
-  return Promise.all(files.map(reread));
+  return Promise.all(
+    files.map(async ({ path, text }) => ({
+      path,
+      text: await readFile(join(folder, path), 'utf8').catch(() => text),
+    })),
+  );
 }
 
 async function confirm(question: string): Promise<boolean> {

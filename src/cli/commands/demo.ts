@@ -1,13 +1,9 @@
 import type { Command } from 'commander';
 import { createEngine, createSample } from '../../compose';
 import type { Settings } from '../../core/settings';
-import {
-  handle,
-  settingsOf,
-  wholeNumber,
-  withModelAndTestFlags,
-  type Invocation,
-} from '../options';
+import { wholeNumber } from '../flag-values';
+import { settingsOf, withModelAndTestFlags } from '../flags';
+import { handle, type Invocation } from '../invocation';
 import { EXIT, printResult, styled, type Result } from '../output';
 import { solve } from './solve';
 

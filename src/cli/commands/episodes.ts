@@ -1,7 +1,8 @@
 import type { Command } from 'commander';
 import { count } from '../../core/text';
 import { DEFAULT_SEED_DEPTH } from '../../engine/episodes/seed';
-import { handle, wholeNumber } from '../options';
+import { wholeNumber } from '../flag-values';
+import { handle } from '../invocation';
 
 export function addEpisodeCommands(program: Command): void {
   const seed = program

@@ -5,7 +5,8 @@ import { EXPORT_FORMATS, type ExportFormat } from '../../core/exports/formats';
 import { Fault } from '../../core/fault';
 import { nearestKey } from '../../core/nearest-key';
 import { describeExport, describeImport, diffOf } from '../describe-exports';
-import { handle, wholeNumber } from '../options';
+import { wholeNumber } from '../flag-values';
+import { handle } from '../invocation';
 import { EXIT } from '../output';
 
 interface ExportFlags {

@@ -2,7 +2,8 @@ import type { Command } from 'commander';
 import type { FileProblem } from '../../core/library';
 import { count } from '../../core/text';
 import type { Finding } from '../../engine/api';
-import { handle, withModelAndTestFlags } from '../options';
+import { withModelAndTestFlags } from '../flags';
+import { handle } from '../invocation';
 import { EXIT, plain, styled } from '../output';
 
 const COLOURS = { ok: 'green', warning: 'yellow', failed: 'red' } as const;

@@ -2,7 +2,9 @@ import type { Command } from 'commander';
 import type { InstructionReport } from '../../core/instruction';
 import { signedPoints } from '../../core/practice/figures';
 import { count } from '../../core/text';
-import { handle, wholeNumber, withModelAndTestFlags } from '../options';
+import { wholeNumber } from '../flag-values';
+import { withModelAndTestFlags } from '../flags';
+import { handle } from '../invocation';
 import { oneLine, styled, type Result } from '../output';
 
 const CHANGES = [

@@ -3,9 +3,10 @@ import type { LessonEdit, LessonReport } from '../../core/lesson';
 import type { LibraryEffect } from '../../core/lessons/library-effect';
 import { signedPoints } from '../../core/practice/figures';
 import { count } from '../../core/text';
-import { describeProblem } from './health';
-import { handle, repeated } from '../options';
+import { repeated } from '../flag-values';
+import { handle } from '../invocation';
 import { oneLine, styled, type Result } from '../output';
+import { describeProblem } from './health';
 
 interface LessonFlags {
   readonly text?: string;

@@ -3,7 +3,9 @@ import { DEFAULT_CONFIG } from '../../core/config';
 import type { Settings } from '../../core/settings';
 import type { SolveRequest } from '../../engine/api';
 import { checkRequest } from '../../engine/solve/request';
-import { handle, settingsOf, wholeNumber, withModelAndTestFlags } from '../options';
+import { candidateCount, wholeNumber } from '../flag-values';
+import { settingsOf, withModelAndTestFlags } from '../flags';
+import { handle } from '../invocation';
 
 type McpFlags = Pick<SolveRequest, 'candidates' | 'repairs' | 'first'>;
 
@@ -14,7 +16,7 @@ export function addMcpCommands(program: Command): void {
     .option(
       '--candidates <n>',
       `in each solve, or "auto" (default: ${DEFAULT_CONFIG.candidates})`,
-      (value) => (value === 'auto' ? value : wholeNumber(value)),
+      candidateCount,
     )
     .option(
       '--repairs <n>',

@@ -7,7 +7,9 @@ import { DEFAULT_ARMS, RETRIEVAL_CONTROLS } from '../../core/practice/arms';
 import type { Shard } from '../../core/practice/schedule';
 import type { Practice, PracticeRequest, ShardFile } from '../../engine/practice/api';
 import { describeEvaluation, describeTraining } from '../describe-practice';
-import { handle, wholeNumber, withModelAndTestFlags, type Invocation } from '../options';
+import { wholeNumber } from '../flag-values';
+import { withModelAndTestFlags } from '../flags';
+import { handle, type Invocation } from '../invocation';
 import { oneLine, type Result } from '../output';
 import { estimateQuestion } from '../questions';
 

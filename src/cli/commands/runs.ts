@@ -3,7 +3,8 @@ import type { Run } from '../../core/run';
 import { listSome } from '../../core/text';
 import type { Choice } from '../../engine/api';
 import { describeApplied, describeCandidate, describeDiff, describeVerdict } from '../describe';
-import { handle, wholeNumber, type Invocation } from '../options';
+import { wholeNumber } from '../flag-values';
+import { handle, type Invocation } from '../invocation';
 import { oneLine, plain, styled, type Result } from '../output';
 
 interface ChoiceFlags {

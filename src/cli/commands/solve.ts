@@ -7,11 +7,13 @@ import type { Run, Verdict } from '../../core/run';
 import type { Host, SolveRequest } from '../../engine/api';
 import type { Applied } from '../../engine/ports';
 import { describeApplied, describeLearning, describeOutcome, describeUsage } from '../describe';
-import { handle, repeated, wholeNumber, withModelAndTestFlags, type Invocation } from '../options';
+import { candidateCount, repeated, wholeNumber } from '../flag-values';
+import { withModelAndTestFlags } from '../flags';
+import { handle, type Invocation } from '../invocation';
 import { EXIT, plain, styled, type Result } from '../output';
 import { questionsFor } from '../questions';
 
-export interface SolveFlags extends Pick<
+interface SolveFlags extends Pick<
   SolveRequest,
   'candidates' | 'repairs' | 'first' | 'writeTests' | 'learn' | 'seed'
 > {
@@ -28,9 +30,7 @@ export function addSolveCommands(program: Command): void {
     .command('solve')
     .description('try several solutions to a task, and learn from how they did')
     .argument('<task...>', 'what should change')
-    .option('--candidates <n>', `how many, or "auto" (default: ${candidates})`, (value) =>
-      value === 'auto' ? value : wholeNumber(value),
-    )
+    .option('--candidates <n>', `how many, or "auto" (default: ${candidates})`, candidateCount)
     .option('--repairs <n>', `further attempts for each (default: ${repairs})`, wholeNumber)
     .option('--target <name>', 'a test to turn green; repeatable', repeated)
     .option('--file <path>', 'a file that the model must see; repeatable', repeated)
@@ -72,7 +72,13 @@ export async function solve(invocation: Invocation<SolveFlags>): Promise<Result>
     targets: flags.target,
     files: flags.file?.map((path) => fromRoot(root, path)),
     unlocked: flags.unlock?.map((path) => fromRoot(root, path)),
-    ...{ candidates, repairs, first, writeTests, learn, seed, budget },
+    candidates,
+    repairs,
+    first,
+    writeTests,
+    learn,
+    seed,
+    budget,
   };
 
   // The verdict is told, and the winner applied, without waiting for the learning.

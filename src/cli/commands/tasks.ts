@@ -5,7 +5,9 @@ import { REJECTIONS, type Rejection } from '../../core/tasks/trial';
 import { count } from '../../core/text';
 import type { Mining } from '../../engine/tasks/api';
 import { DEFAULT_TASK_COUNT } from '../../engine/tasks/mine';
-import { handle, positive, wholeNumber, withTestFlags } from '../options';
+import { positive, wholeNumber } from '../flag-values';
+import { withTestFlags } from '../flags';
+import { handle } from '../invocation';
 import { EXIT, oneLine, styled } from '../output';
 
 const ENDINGS: Record<Ending, string> = {

@@ -1,19 +1,10 @@
-import { statSync } from 'node:fs';
-import { resolve } from 'node:path';
-import { InvalidArgumentError, Option, type Command } from 'commander';
-import { createEngine, findRoot, settingsFromEnvironment } from '../compose';
+/** The flags that several commands share, and the settings that they come to. */
+import { Option, type Command } from 'commander';
+import { settingsFromEnvironment } from '../compose';
 import { EDIT_FORMATS, type EditFormat } from '../core/chat';
-import { DEFAULT_CONFIG, LONGEST_WAIT_SECONDS } from '../core/config';
-import { Fault } from '../core/fault';
-import {
-  DEFAULT_AGENT,
-  DEFAULT_REQUEST_TIMEOUT_SECONDS,
-  MOST_PARALLEL_AGENTS,
-} from '../core/settings';
-import type { Budget, Price, Settings } from '../core/settings';
-import type { Engine, Host } from '../engine/api';
-import { printResult, type Result } from './output';
-import { terminalHost } from './terminal-host';
+import { DEFAULT_CONFIG } from '../core/config';
+import { DEFAULT_AGENT, DEFAULT_REQUEST_TIMEOUT_SECONDS, type Settings } from '../core/settings';
+import { agentCount, notEmpty, positive, price, seconds, type ModelPrice } from './flag-values';
 
 export interface SharedFlags {
   readonly json?: boolean;
@@ -25,7 +16,7 @@ export interface SharedFlags {
   readonly requestTimeout?: number;
   readonly editFormat?: EditFormat;
   readonly window?: number;
-  readonly price?: readonly (Price & { readonly model?: string })[];
+  readonly price?: readonly ModelPrice[];
   readonly agent?: string;
   readonly agentTimeout?: number;
   readonly agentParallel?: number;
@@ -36,42 +27,6 @@ export interface SharedFlags {
   readonly testTimeout?: number;
   readonly allowNetwork?: boolean;
   readonly confine?: boolean;
-}
-
-/** What a command works with. */
-export interface Invocation<Flags> {
-  readonly engine: Engine;
-  readonly host: Host;
-  readonly root: string;
-  readonly args: readonly string[];
-  readonly flags: Flags & SharedFlags;
-  readonly budget: Budget;
-}
-
-/** Gives a command its action, and prints what the action returns. */
-export function handle<Flags>(
-  command: Command,
-  action: (invocation: Invocation<Flags>) => Promise<Result>,
-): void {
-  command.action(async () => {
-    const flags = command.optsWithGlobals<Flags & SharedFlags>();
-    const root = flags.root === undefined ? await findRoot(process.cwd()) : folderAt(flags.root);
-    const engine = createEngine({ root, settings: settingsOf(flags) });
-    const budget = {
-      maxTokens: flags.maxTokens,
-      maxCost: flags.maxCost,
-      maxSeconds: flags.maxTime,
-    };
-    const result = await action({
-      engine,
-      host: terminalHost(),
-      root,
-      args: command.args,
-      flags,
-      budget,
-    });
-    printResult(result, flags);
-  });
 }
 
 /** For a command that runs the tests. */
@@ -154,46 +109,4 @@ export function settingsOf(flags: SharedFlags): Settings {
       parallel: flags.agentParallel,
     },
   };
-}
-
-export function wholeNumber(value: string): number {
-  if (!/^\d+$/.test(value)) throw new InvalidArgumentError('Give a whole number.');
-  return Number(value);
-}
-
-export function repeated(value: string, earlier: readonly string[] = []): string[] {
-  return [...earlier, value];
-}
-
-export function positive(value: string): number {
-  const number = Number(value);
-  if (!(number > 0 && Number.isFinite(number)))
-    throw new InvalidArgumentError('Give a number above 0.');
-  return number;
-}
-
-function seconds(value: string): number {
-  if (positive(value) <= LONGEST_WAIT_SECONDS) return Number(value);
-  throw new InvalidArgumentError(`Give at most ${LONGEST_WAIT_SECONDS}.`);
-}
-
-function agentCount(value: string): number {
-  if (wholeNumber(value) >= 1 && Number(value) <= MOST_PARALLEL_AGENTS) return Number(value);
-  throw new InvalidArgumentError(`Give a whole number from 1 to ${MOST_PARALLEL_AGENTS}.`);
-}
-
-function notEmpty(value: string): string {
-  if (value.trim() === '') throw new InvalidArgumentError('Give a value, or leave the flag out.');
-  return value.trim();
-}
-
-function price(value: string, earlier: SharedFlags['price'] = []): SharedFlags['price'] {
-  const [, model, input, output] = /^(?:(.+)=)?(\d*\.?\d+),(\d*\.?\d+)$/.exec(value) ?? [];
-  if (!input || !output) throw new InvalidArgumentError('Write it as 2.5,10 or my-model=2.5,10.');
-  return [...earlier, { model, input: Number(input), output: Number(output) }];
-}
-
-function folderAt(path: string): string {
-  if (statSync(path, { throwIfNoEntry: false })?.isDirectory()) return resolve(path);
-  throw new Fault('usage', `${path} is not a folder.`, "Give --root the workspace's folder.");
 }

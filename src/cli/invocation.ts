@@ -1,0 +1,51 @@
+import { statSync } from 'node:fs';
+import { resolve } from 'node:path';
+import type { Command } from 'commander';
+import { createEngine, findRoot } from '../compose';
+import { Fault } from '../core/fault';
+import type { Budget } from '../core/settings';
+import type { Engine, Host } from '../engine/api';
+import { settingsOf, type SharedFlags } from './flags';
+import { printResult, type Result } from './output';
+import { terminalHost } from './terminal-host';
+
+/** What a command works with. */
+export interface Invocation<Flags> {
+  readonly engine: Engine;
+  readonly host: Host;
+  readonly root: string;
+  readonly args: readonly string[];
+  readonly flags: Flags & SharedFlags;
+  readonly budget: Budget;
+}
+
+/** Gives a command its action, and prints what the action returns. */
+export function handle<Flags>(
+  command: Command,
+  action: (invocation: Invocation<Flags>) => Promise<Result>,
+): void {
+  command.action(async () => {
+    const flags = command.optsWithGlobals<Flags & SharedFlags>();
+    const root = flags.root === undefined ? await findRoot(process.cwd()) : folderAt(flags.root);
+    const engine = createEngine({ root, settings: settingsOf(flags) });
+    const budget = {
+      maxTokens: flags.maxTokens,
+      maxCost: flags.maxCost,
+      maxSeconds: flags.maxTime,
+    };
+    const result = await action({
+      engine,
+      host: terminalHost(),
+      root,
+      args: command.args,
+      flags,
+      budget,
+    });
+    printResult(result, flags);
+  });
+}
+
+function folderAt(path: string): string {
+  if (statSync(path, { throwIfNoEntry: false })?.isDirectory()) return resolve(path);
+  throw new Fault('usage', `${path} is not a folder.`, "Give --root the workspace's folder.");
+}
