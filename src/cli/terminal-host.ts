@@ -2,8 +2,8 @@ import { duration } from '../core/practice/figures';
 import type { Candidate } from '../core/run';
 import type { EngineEvent, Host, Step } from '../engine/api';
 import type { Progress } from '../engine/ports';
-import { describeCandidate, describePlan } from './describe';
-import { describeStep } from './describe-practice';
+import { describeStep } from './describe/practice';
+import { describeCandidate, describePlan } from './describe/runs';
 import { plain } from './output';
 
 export const cancellation = new AbortController();

@@ -4,7 +4,7 @@ import { BUDGET } from '../../core/exports/contents';
 import { EXPORT_FORMATS, type ExportFormat } from '../../core/exports/formats';
 import { Fault } from '../../core/fault';
 import { nearestKey } from '../../core/nearest-key';
-import { describeExport, describeImport, diffOf } from '../describe-exports';
+import { describeExport, describeImport, diffOf } from '../describe/exports';
 import { wholeNumber } from '../flag-values';
 import { handle } from '../invocation';
 import { EXIT } from '../output';

@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
-import type { FileProblem } from '../../core/library';
 import { count } from '../../core/text';
 import type { Finding } from '../../engine/api';
+import { describeProblem } from '../describe/library';
 import { withModelAndTestFlags } from '../flags';
 import { handle } from '../invocation';
 import { EXIT, plain, styled } from '../output';
@@ -30,10 +30,6 @@ export function addHealthCommands(program: Command): void {
       exitCode: errors === 0 ? EXIT.done : EXIT.notDone,
     };
   });
-}
-
-export function describeProblem({ file, line, severity, message }: FileProblem): string {
-  return plain(`${file}:${line}: ${severity}: ${message}`);
 }
 
 function describeFinding({ subject, status, message }: Finding): string {

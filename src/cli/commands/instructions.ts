@@ -1,11 +1,10 @@
 import type { Command } from 'commander';
 import type { InstructionReport } from '../../core/instruction';
-import { signedPoints } from '../../core/practice/figures';
-import { count } from '../../core/text';
+import { describeInstruction } from '../describe/library';
 import { wholeNumber } from '../flag-values';
 import { withModelAndTestFlags } from '../flags';
 import { handle } from '../invocation';
-import { oneLine, styled, type Result } from '../output';
+import { oneLine, type Result } from '../output';
 
 const CHANGES = [
   {
@@ -66,23 +65,4 @@ export function addInstructionCommands(program: Command): void {
 
 function single(instruction: InstructionReport): Result {
   return { json: instruction, text: describeInstruction(instruction) };
-}
-
-function describeInstruction(instruction: InstructionReport): string {
-  const { id, text, status, pinned, share, weight, uses, parent, gate } = instruction;
-  const facts = [
-    status,
-    pinned && 'pinned',
-    status === 'active' && `${Math.round(share * 100)}% of candidates`,
-    `weight ${signedPoints(weight)}`,
-    count(uses, 'use'),
-    parent && `child of ${parent}`,
-    gate &&
-      `gate: ${gate.result}, ${signedPoints(gate.gain)} points in ${count(gate.pairs, 'pair')}`,
-  ];
-  return [
-    styled('bold', oneLine(id)),
-    `  ${oneLine(text)}`,
-    styled('dim', `  ${oneLine(facts.filter(Boolean).join(' · '))}`),
-  ].join('\n');
 }

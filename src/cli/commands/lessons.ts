@@ -1,12 +1,10 @@
 import type { Command } from 'commander';
 import type { LessonEdit, LessonReport } from '../../core/lesson';
-import type { LibraryEffect } from '../../core/lessons/library-effect';
-import { signedPoints } from '../../core/practice/figures';
 import { count } from '../../core/text';
+import { describeEffect, describeLesson, describeProblem } from '../describe/library';
 import { repeated } from '../flag-values';
 import { handle } from '../invocation';
-import { oneLine, styled, type Result } from '../output';
-import { describeProblem } from './health';
+import { oneLine, type Result } from '../output';
 
 interface LessonFlags {
   readonly text?: string;
@@ -110,25 +108,4 @@ function single(lesson: LessonReport): Result {
 
 function listing(lessons: readonly LessonReport[], ifNone: string): Result {
   return { json: lessons, text: lessons.map(describeLesson).join('\n\n') || ifNone };
-}
-
-function describeEffect({ gain, interval: [low, high], groups }: LibraryEffect): string {
-  const finding = (low > 0 && 'better') || (high < 0 && 'worse') || 'no measurable difference';
-  const figures = `${signedPoints(gain)} points (${signedPoints(low)} to ${signedPoints(high)}) in ${count(groups, 'group')}`;
-  return `All that was learned, against a control with none of it: ${finding}; ${figures}.`;
-}
-
-function describeLesson(lesson: LessonReport): string {
-  const { id, text, status, standing, utility, interval, trials, uses, domain, paths, note } =
-    lesson;
-  const effect = interval
-    ? `${signedPoints(utility)} points (${signedPoints(interval[0])} to ${signedPoints(interval[1])}) in ${count(trials, 'group')}`
-    : 'not measured yet';
-  const facts = [status, standing, effect, count(uses, 'use'), domain, paths.join(' ')];
-  return [
-    styled('bold', oneLine(id)),
-    `  ${oneLine(text)}`,
-    styled('dim', `  ${oneLine(facts.filter(Boolean).join(' · '))}`),
-    ...(note ? [styled('yellow', `  ${oneLine(note)}`)] : []),
-  ].join('\n');
 }

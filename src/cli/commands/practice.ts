@@ -6,7 +6,7 @@ import { Fault, messageOf } from '../../core/fault';
 import { DEFAULT_ARMS, RETRIEVAL_CONTROLS } from '../../core/practice/arms';
 import type { Shard } from '../../core/practice/schedule';
 import type { Practice, PracticeRequest, ShardFile } from '../../engine/practice/api';
-import { describeEvaluation, describeTraining } from '../describe-practice';
+import { describeEvaluation, describeTraining } from '../describe/practice';
 import { wholeNumber } from '../flag-values';
 import { withModelAndTestFlags } from '../flags';
 import { handle, type Invocation } from '../invocation';

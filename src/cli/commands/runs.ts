@@ -2,7 +2,12 @@ import type { Command } from 'commander';
 import type { Run } from '../../core/run';
 import { listSome } from '../../core/text';
 import type { Choice } from '../../engine/api';
-import { describeApplied, describeCandidate, describeDiff, describeVerdict } from '../describe';
+import {
+  describeApplied,
+  describeCandidate,
+  describeDiff,
+  describeVerdict,
+} from '../describe/runs';
 import { wholeNumber } from '../flag-values';
 import { handle, type Invocation } from '../invocation';
 import { oneLine, plain, styled, type Result } from '../output';

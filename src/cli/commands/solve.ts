@@ -6,7 +6,12 @@ import { Fault } from '../../core/fault';
 import type { Run, Verdict } from '../../core/run';
 import type { Host, SolveRequest } from '../../engine/api';
 import type { Applied } from '../../engine/ports';
-import { describeApplied, describeLearning, describeOutcome, describeUsage } from '../describe';
+import {
+  describeApplied,
+  describeLearning,
+  describeOutcome,
+  describeUsage,
+} from '../describe/runs';
 import { candidateCount, repeated, wholeNumber } from '../flag-values';
 import { withModelAndTestFlags } from '../flags';
 import { handle, type Invocation } from '../invocation';

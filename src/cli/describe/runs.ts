@@ -1,11 +1,11 @@
 /** Runs, plans and learning in words for a terminal. */
-import { isAgentName } from '../core/agent';
-import type { Candidate, Learned, Plan, Run, Verdict } from '../core/run';
-import { count, listSome } from '../core/text';
-import { totalTokens, type Usage } from '../core/usage';
-import type { Learning } from '../engine/api';
-import type { Applied } from '../engine/ports';
-import { oneLine, plain, styled } from './output';
+import { isAgentName } from '../../core/agent';
+import type { Candidate, Learned, Plan, Run, Verdict } from '../../core/run';
+import { count, listSome } from '../../core/text';
+import { totalTokens, type Usage } from '../../core/usage';
+import type { Learning } from '../../engine/api';
+import type { Applied } from '../../engine/ports';
+import { oneLine, plain, styled } from '../output';
 
 export function describePlan({ suite, passing, targets, setAside, sent, model }: Plan): string {
   const { commands, byExitCodeOnly, confinement } = suite;

@@ -1,13 +1,13 @@
-import { unifiedDiff } from '../core/patch';
-import { count } from '../core/text';
+import { unifiedDiff } from '../../core/patch';
+import { count } from '../../core/text';
 import type {
   Export,
   ExportChange,
   ExportedFormat,
   FoundRule,
   Import,
-} from '../engine/exports/api';
-import { oneLine, plain, styled } from './output';
+} from '../../engine/exports/api';
+import { oneLine, plain, styled } from '../output';
 
 interface Mode {
   readonly check?: boolean;

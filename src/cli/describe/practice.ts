@@ -1,11 +1,11 @@
 /** Training and evaluation, for a person at a terminal. */
-import type { Evaluation } from '../core/practice/evaluation';
-import { armTable, percent, signedPoints } from '../core/practice/figures';
-import type { Training, TrainingStep } from '../core/practice/training';
-import type { Learned } from '../core/run';
-import { count } from '../core/text';
-import { describeUsage } from './describe';
-import { oneLine, styled } from './output';
+import type { Evaluation } from '../../core/practice/evaluation';
+import { armTable, percent, signedPoints } from '../../core/practice/figures';
+import type { Training, TrainingStep } from '../../core/practice/training';
+import type { Learned } from '../../core/run';
+import { count } from '../../core/text';
+import { oneLine, styled } from '../output';
+import { describeUsage } from './runs';
 
 export function describeStep(step: TrainingStep): string {
   const { meanReward, bestReward, validationGain, rolledBack } = step;
