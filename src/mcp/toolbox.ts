@@ -9,8 +9,9 @@ import { redactSecrets } from '../core/secrets';
 import type { Settings } from '../core/settings';
 import { clip } from '../core/text';
 import type { Host } from '../engine/api';
+import { bounded, LONGEST_MESSAGE } from './fields';
 import { reportProgress, type Request } from './progress';
-import { bounded, type Invocation, type SolveDefaults, type Tool } from './tool';
+import type { Invocation, SolveDefaults, Tool } from './tool';
 import { findWorkspace, pathFromRoot } from './workspace';
 
 /** All that the user chose. No tool call can change any of it. */
@@ -30,7 +31,6 @@ export interface Toolbox {
 
 /** Several clients give up on a call after a minute. */
 const LEARNING_PATIENCE_MS = 15_000;
-const LONGEST_MESSAGE = 4000;
 
 const IN_EVERY_RESULT = {
   workspace: z.string().describe('The folder that this call was about.'),

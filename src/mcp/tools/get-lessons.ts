@@ -1,6 +1,7 @@
 import * as z from 'zod';
 import type { LessonReport } from '../../core/lesson';
-import { defineTool, listed, names } from '../tool';
+import { listed, names } from '../fields';
+import { defineTool } from '../tool';
 
 export const getLessons = defineTool({
   name: 'get_lessons',

@@ -1,7 +1,8 @@
 import * as z from 'zod';
 import { DEFAULT_CONFIG } from '../../core/config';
 import type { Proposed } from '../../engine/consult/api';
-import { defineTool, names } from '../tool';
+import { names } from '../fields';
+import { defineTool } from '../tool';
 
 export const proposeLesson = defineTool({
   name: 'propose_lesson',

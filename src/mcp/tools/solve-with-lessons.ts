@@ -4,7 +4,16 @@ import type { Run } from '../../core/run';
 import { clip } from '../../core/text';
 import { totalTokens } from '../../core/usage';
 import type { Engine, Host, SolveRequest } from '../../engine/api';
-import { defineTool, learned, learnedIn, listed, names, STILL_LEARNING, verdict } from '../tool';
+import {
+  learned,
+  learnedIn,
+  listed,
+  LONGEST_MESSAGE,
+  names,
+  STILL_LEARNING,
+  verdict,
+} from '../fields';
+import { defineTool } from '../tool';
 
 const LONGEST_DIFF = 16_000;
 
@@ -58,7 +67,7 @@ export const solveWithLessons = defineTool({
     const final = await briefly(finished);
     const diff = run.winner === null ? '' : (run.candidates[run.winner]?.diff ?? '');
     const words = [
-      clip(run.message, 4000),
+      clip(run.message, LONGEST_MESSAGE),
       outcome.words,
       diff.length > LONGEST_DIFF && `The diff is cut; see all of it with: grpo show ${run.run}`,
       !final && STILL_LEARNING,

@@ -2,8 +2,17 @@ import * as z from 'zod';
 import { Fault, messageOf } from '../../core/fault';
 import type { Learned } from '../../core/run';
 import { clip } from '../../core/text';
-import { bounded, defineTool, learned, learnedIn, listed, names, STILL_LEARNING } from '../tool';
-import { verdict, type Invocation } from '../tool';
+import {
+  bounded,
+  learned,
+  learnedIn,
+  listed,
+  LONGEST_MESSAGE,
+  names,
+  STILL_LEARNING,
+  verdict,
+} from '../fields';
+import { defineTool, type Invocation } from '../tool';
 
 const ids = z.array(z.string());
 
@@ -61,7 +70,7 @@ export const verifyChange = defineTool({
     const { commands, confinement } = check.suite;
     return {
       verdict: check.verdict,
-      message: [clip(check.message, 4000), ...learning.words].join(' '),
+      message: [clip(check.message, LONGEST_MESSAGE), ...learning.words].join(' '),
       reward: check.reward,
       targets: listed(check.targets),
       fixed: listed(check.fixed),
