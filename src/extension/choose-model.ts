@@ -1,4 +1,5 @@
 import * as vscode from 'vscode';
+import { originOf } from '../protocol/origin';
 import { ProblemError } from '../protocol/problem';
 import type { ModelChoice, Preset } from '../protocol/server';
 import type { App } from './app';
@@ -26,14 +27,14 @@ async function pickModel(app: App, source: Source): Promise<ModelChoice> {
   if (source === 'editor') return { name: await pickEditorModel() };
 
   const { baseUrl: offered, needsKey } = source;
-  const baseUrl = baseUrlFault(offered) ? await askForBaseUrl(offered) : offered;
+  const baseUrl = whyInvalid(offered) ? await askForBaseUrl(offered) : offered;
   if (needsKey && !(await app.server.call('hasKey', baseUrl))) await requireKey(app, baseUrl);
   return { baseUrl, name: await pickName(app, baseUrl) };
 }
 
 export async function setKey(app: App): Promise<void> {
   const { baseUrl } = await app.server.call('model', null);
-  const message = baseUrlFault(baseUrl);
+  const message = whyInvalid(baseUrl);
   if (message) throw new ProblemError({ kind: 'no-model', message });
   await askForKey(app.context, baseUrl);
 }
@@ -85,16 +86,15 @@ async function askForBaseUrl(template: string): Promise<string> {
     value: template,
     valueSelection: [Math.max(0, template.indexOf('<')), template.indexOf('>') + 1],
     ignoreFocusOut: true,
-    validateInput: (text) => baseUrlFault(text.trim()),
+    validateInput: (text) => whyInvalid(text.trim()),
   });
   return answered(typed).trim();
 }
 
-function baseUrlFault(baseUrl: string): string | undefined {
+function whyInvalid(baseUrl: string): string | undefined {
   const blank = /<\w+>/.exec(baseUrl);
   if (blank) return `Fill in ${blank[0]}.`;
-  const valid = /^https?:\/\//i.test(baseUrl) && URL.canParse(baseUrl);
-  return valid
+  return originOf(baseUrl)
     ? undefined
     : 'The base URL must be an address that starts with http:// or https://.';
 }

@@ -1,5 +1,6 @@
 /** The user's settings as the flags and key of `grpo mcp`, which judges them as it does any flags. */
 import type * as vscode from 'vscode';
+import { originOf } from '../protocol/origin';
 import { readKey } from './keys';
 import { readSettings } from './settings';
 
@@ -23,10 +24,8 @@ const FLAGS: Record<string, Record<string, string>> = {
   budget: { maxTokens: '--max-tokens', maxCost: '--max-cost', maxSeconds: '--max-time' },
 };
 
-type Sections = Record<string, Record<string, unknown> | undefined>;
-
 export function flagsFor(folder: vscode.WorkspaceFolder): string[] {
-  const settings = readSettings(folder) as Sections;
+  const settings = readSettings(folder);
   const valued = Object.entries(FLAGS).flatMap(([section, flags]) =>
     Object.entries(flags).flatMap(([name, flag]) => {
       const value = settings[section]?.[name];
@@ -52,15 +51,10 @@ export async function keyFor(
 ): Promise<string> {
   const { OPENAI_BASE_URL, OPENAI_API_KEY = '' } = process.env;
   const inherited = OPENAI_BASE_URL?.trim() || DEFAULT_ENDPOINT;
-  const origin = originOf((readSettings(folder) as Sections).model?.baseUrl ?? inherited);
+  const origin = originOf(textOf(readSettings(folder).model?.baseUrl ?? inherited).trim());
   if (origin === undefined) return '';
   const stored = await readKey(context, origin);
   return stored ?? (origin === originOf(inherited) ? OPENAI_API_KEY.trim() : '');
-}
-
-function originOf(baseUrl: unknown): string | undefined {
-  const text = textOf(baseUrl).trim();
-  return /^https?:\/\//i.test(text) && URL.canParse(text) ? new URL(text).origin : undefined;
 }
 
 function textOf(value: unknown): string {

@@ -49,6 +49,11 @@ export function points(reward: number): string {
   return `${rounded > 0 ? '+' : '−'}${Math.abs(rounded)}`;
 }
 
+/** "+21 points (+8 to +33)". */
+export function pointsWithin(reward: number, [low, high]: readonly [number, number]): string {
+  return `${points(reward)} points (${points(low)} to ${points(high)})`;
+}
+
 /** "a.js", or "3 files". */
 export function nameFiles(paths: readonly string[]): string {
   return paths.length === 1 ? paths.join() : count(paths.length, 'file');

@@ -1,6 +1,7 @@
 /** Which endpoint a call goes to, and whether the environment's key may go with it. */
 import { OPENAI } from '../compose';
 import type { ModelSettings } from '../core/settings';
+import { originOf } from '../protocol/origin';
 
 /** The user's settings, with the environment's endpoint and model where they name none. No key. */
 export function chosenModel(
@@ -18,10 +19,4 @@ export function chosenModel(
 export function environmentKey(baseUrl: string, environment: ModelSettings): string | undefined {
   const own = originOf(environment.baseUrl ?? OPENAI.baseUrl);
   return own && own === originOf(baseUrl) ? environment.apiKey : undefined;
-}
-
-/** `undefined` for a base URL that is no address. The engine says so, if the model needs one. */
-export function originOf(baseUrl: string): string | undefined {
-  const isAddress = /^https?:\/\//i.test(baseUrl) && URL.canParse(baseUrl);
-  return isAddress ? new URL(baseUrl).origin : undefined;
 }

@@ -1,6 +1,5 @@
 /** Numbers and times as the sidebar shows them. */
 import type { Usage } from '../protocol/values';
-import { points } from '../protocol/wording';
 
 const compact = new Intl.NumberFormat('en-US', { notation: 'compact', maximumFractionDigits: 1 });
 const monthAndDay = new Intl.DateTimeFormat('en-US', { month: 'short', day: 'numeric' });
@@ -54,11 +53,6 @@ export function duration(milliseconds: number): string {
 
 export function percent(fraction: number): string {
   return `${Math.round(fraction * 100)}%`;
-}
-
-/** "+21 points (+8 to +33)". */
-export function pointsWithin(reward: number, [low, high]: readonly [number, number]): string {
-  return `${points(reward)} points (${points(low)} to ${points(high)})`;
 }
 
 /** "Mar 3", with the year unless it is this one. */

@@ -1,7 +1,7 @@
 /** A lesson's evidence, anywhere in its file. */
 import { MarkupKind, type Hover } from 'vscode-languageserver/node';
 import type { LessonReport, Standing } from '../../core/lesson';
-import { count, points } from '../../protocol/wording';
+import { count, pointsWithin } from '../../protocol/wording';
 import { inspect, type OpenFile } from './open-file';
 
 const STANDINGS: Record<Standing, string> = {
@@ -33,8 +33,7 @@ export async function hover(file: OpenFile): Promise<Hover | null> {
 }
 
 export function effectOf({ utility, interval }: LessonReport): string {
-  if (!interval) return 'Not measured yet';
-  return `${points(utility)} points (${points(interval[0])} to ${points(interval[1])})`;
+  return interval ? pointsWithin(utility, interval) : 'Not measured yet';
 }
 
 /** Notes and model names come from the repository. No link, image or tag in them may render. */

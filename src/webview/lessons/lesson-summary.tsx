@@ -1,10 +1,10 @@
 import type { VNode } from 'preact';
 import type { LessonReport, LessonStatus, Standing } from '../../protocol/values';
-import { count } from '../../protocol/wording';
+import { count, pointsWithin } from '../../protocol/wording';
 import { act } from '../bridge';
 import { Note } from '../callouts';
 import { Link, Tag, type Tone } from '../controls';
-import { day, pointsWithin } from '../figures';
+import { day } from '../figures';
 import { named, NameList } from '../name-list';
 import { Prose } from '../prose';
 import { awaitsDecision } from './filter';

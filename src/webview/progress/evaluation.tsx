@@ -1,10 +1,10 @@
 import type { VNode } from 'preact';
 import { inEditorTerms } from '../../protocol/editor-terms';
 import type { ArmResult, Evaluation, Measure } from '../../protocol/values';
-import { count } from '../../protocol/wording';
+import { count, pointsWithin } from '../../protocol/wording';
 import { Callout, Note } from '../callouts';
 import type { Tone } from '../controls';
-import { moment, percent, pointsWithin, spending } from '../figures';
+import { moment, percent, spending } from '../figures';
 import { Prose } from '../prose';
 import { Chart } from './chart';
 

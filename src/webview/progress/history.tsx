@@ -1,9 +1,9 @@
 import type { VNode } from 'preact';
 import type { LibraryEffect, Tally, Trend } from '../../protocol/values';
-import { count } from '../../protocol/wording';
+import { count, pointsWithin } from '../../protocol/wording';
 import { Note } from '../callouts';
 import type { Tone } from '../controls';
-import { compactly, day, percent, pointsWithin } from '../figures';
+import { compactly, day, percent } from '../figures';
 import { Chart } from './chart';
 import type { Series } from './chart-table';
 
