@@ -1,7 +1,7 @@
 /** Asks before a repository's test command first runs, and again when it changes. */
 import * as vscode from 'vscode';
 import { commandLines, describeRecipe, grantFor, isCovered, type Grant } from '../protocol/consent';
-import type { TestRecipe } from '../protocol/server';
+import type { TestRecipe } from '../protocol/values';
 import type { App } from './app';
 import { reached } from './milestones';
 import { allowsNetwork, readUserSetting } from './settings';

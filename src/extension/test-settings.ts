@@ -1,6 +1,6 @@
 /** The buttons that get a repository's tests running. */
 import * as vscode from 'vscode';
-import type { TestRecipe } from '../protocol/server';
+import type { TestRecipe } from '../protocol/values';
 import type { App } from './app';
 import { askAboutTests, type ConsentAnswer } from './consent';
 import { requireTrust, type Folder } from './folders';

@@ -1,5 +1,5 @@
 /** When a repository's tests need the user's word again, and how they are put to the user. */
-import type { TestRecipe } from './server';
+import type { TestRecipe } from './values';
 import { count } from './wording';
 
 /** The things that one answer allowed. A recipe that asks for no more than these needs no other. */

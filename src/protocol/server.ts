@@ -2,7 +2,6 @@
  * Every message between the extension and the language server. To add a call, give it a line in
  * `Calls`, in `ACCESS` and in the server's handlers; the compiler asks for each.
  */
-import type { TestRecipe } from '../core/test-recipe';
 import type { Problem } from './problem';
 import type {
   Applied,
@@ -32,11 +31,10 @@ import type {
   SolveRequest,
   TargetChoice,
   TestDraft,
+  TestRecipe,
   Training,
   TrainRequest,
 } from './values';
-
-export type { TestRecipe };
 
 /** What the extension asks of the server. */
 export interface Calls {
@@ -66,7 +64,7 @@ export interface Calls {
   library(options: { readonly findStale: boolean }): LibraryReport;
   addLesson(lesson: LessonEdit & { readonly text: string }): LessonReport;
   editLesson(change: { readonly id: string; readonly edit: LessonEdit }): LessonReport;
-  deleteLesson(id: string): null;
+  deleteLesson(id: string): LessonReport;
   changeInstruction(request: {
     readonly id: string;
     readonly change: InstructionChange;
@@ -108,7 +106,6 @@ export const ACCESS: Record<CallName, 'anywhere' | 'folder' | 'trusted'> = {
   practiceReport: 'trusted',
   exportLessons: 'trusted',
   importRules: 'trusted',
-  deleteLesson: 'trusted',
   apply: 'trusted',
   undo: 'trusted',
   // A repository can ship runs of its own making, so even reading them waits for trust.
@@ -118,6 +115,7 @@ export const ACCESS: Record<CallName, 'anywhere' | 'folder' | 'trusted'> = {
   library: 'folder',
   addLesson: 'trusted',
   editLesson: 'trusted',
+  deleteLesson: 'trusted',
   changeInstruction: 'trusted',
   model: 'anywhere',
   presets: 'anywhere',

@@ -5,14 +5,19 @@ export type { FaultKind } from '../core/fault';
 export type { InstructionReport } from '../core/instruction';
 export type { LessonEdit, LessonReport, LessonStatus, Standing } from '../core/lesson';
 export type { LibraryEffect } from '../core/lessons/library-effect';
-export type { Tally, Trend, TrendPoint } from '../core/progress';
 export type { FileProblem } from '../core/library';
+export type { ArmResult, Evaluation, Measure } from '../core/practice/evaluation';
+export type { Estimate, Training, TrainingStep } from '../core/practice/training';
+export type { Tally, Trend } from '../core/progress';
 export type { Candidate, CandidateState, Learned, Plan, Run, SetAside, Verdict } from '../core/run';
+export type { TestRecipe } from '../core/test-recipe';
 export type { Confinement } from '../core/test-run';
 export type { Usage } from '../core/usage';
 export type {
   Choice,
   EngineEvent,
+  Evolution,
+  EvolveRequest,
   Finding,
   InstructionChange,
   Learning,
@@ -24,9 +29,6 @@ export type {
   TargetChoice,
   TestDraft,
 } from '../engine/api';
-export type { Applied, Download, Progress, UnsavedFile } from '../engine/ports';
-export type { ArmResult, Evaluation, Measure } from '../core/practice/evaluation';
-export type { Estimate, Training, TrainingStep } from '../core/practice/training';
-export type { Evolution, EvolveRequest } from '../engine/api';
 export type * from '../engine/exports/api';
+export type { Applied, Download, Progress, UnsavedFile } from '../engine/ports';
 export type { EvaluateRequest, Practice, TrainRequest } from '../engine/practice/api';

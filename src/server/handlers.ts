@@ -47,10 +47,7 @@ const handlers: Handlers = {
   library: (options, { engine }) => engine().library(options),
   addLesson: (lesson, { engine }) => engine().addLesson(lesson),
   editLesson: ({ id, edit }, { engine }) => engine().editLesson(id, edit),
-  deleteLesson: (id, { engine }) =>
-    engine()
-      .deleteLesson(id)
-      .then(() => null),
+  deleteLesson: (id, { engine }) => engine().deleteLesson(id),
   changeInstruction: ({ id, change }, { engine }) => engine().changeInstruction(id, change),
 
   model(_, { model, settings }) {

@@ -5,7 +5,7 @@ import { serveCalls } from './calls';
 import { serveLanguage } from './language/language';
 
 const environment = settingsFromEnvironment(process.env);
-// From here on the key goes only where `endpointKey` sends it: no library or child can find it.
+// From here on the key goes only where `environmentKey` allows: no library or child can find it.
 delete process.env.OPENAI_API_KEY;
 
 const connection = createConnection();

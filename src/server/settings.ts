@@ -62,8 +62,8 @@ export function parseSettings(raw: RawSettings): EditorSettings {
   const parsed = settingsSchema.safeParse(raw);
   if (parsed.success) return parsed.data;
 
-  const faults = parsed.error.issues.map(
+  const reasons = parsed.error.issues.map(
     ({ path, message }) => `The setting grpo.${path.join('.')} is not valid (${message}).`,
   );
-  throw new ProblemError({ kind: 'setting', message: `${faults.join(' ')} Correct or clear it.` });
+  throw new ProblemError({ kind: 'setting', message: `${reasons.join(' ')} Correct or clear it.` });
 }

@@ -17,7 +17,7 @@ declare module 'preact' {
   namespace JSX {
     interface IntrinsicElements {
       'vscode-button': Custom<'vscode-button', 'secondary' | 'disabled'>;
-      'vscode-checkbox': Custom<'vscode-checkbox', 'checked' | 'indeterminate'>;
+      'vscode-checkbox': Custom<'vscode-checkbox', 'checked'>;
       'vscode-progress-bar': Custom<'vscode-progress-bar', 'value' | 'indeterminate' | 'ariaLabel'>;
       'vscode-textarea': Custom<'vscode-textarea', 'value' | 'label' | 'placeholder'>;
       'vscode-textfield': Custom<'vscode-textfield', 'value' | 'label' | 'placeholder'>;

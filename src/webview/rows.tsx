@@ -9,15 +9,9 @@ export function Rows({ label, children }: { label: string; children: ComponentCh
   );
 }
 
-interface RowProps {
-  label?: string;
-  id?: string;
-  children: ComponentChildren;
-}
-
-export function Row({ label, id, children }: RowProps): VNode {
+export function Row({ label, children }: { label?: string; children: ComponentChildren }): VNode {
   return (
-    <li id={id} class="stack tight" aria-label={label} tabIndex={-1}>
+    <li class="stack tight" aria-label={label} tabIndex={-1}>
       {children}
     </li>
   );

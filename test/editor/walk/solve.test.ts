@@ -12,8 +12,9 @@ import {
   MARKUP,
   REPLIES,
   SHOP,
+  startShopModel,
+  type ShopModel,
 } from '../support/shop';
-import { startShopModel, type ShopModel } from '../support/shop';
 import { inWindow, TABS } from './user';
 
 const TASK = `Fix all the failing tests ${MARKUP}`;

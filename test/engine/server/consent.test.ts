@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { existsSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { describeRecipe, grantFor, isCovered } from '../../../src/protocol/consent';
-import type { TestRecipe } from '../../../src/protocol/server';
+import type { TestRecipe } from '../../../src/protocol/values';
 import { REPLIES, SHOP, startShopModel, type ShopModel } from '../../editor/support/shop';
 import { makeRepository, temporaryFolder } from '../../support/repository';
 import { startEditor, type Editor } from './editor';
