@@ -4,7 +4,7 @@ import { nameFiles, untestedMerge } from '../protocol/wording';
 import type { App } from './app';
 import { saveEditors } from './editors';
 import type { Folder } from './folders';
-import { withoutLinks } from './messages';
+import { withoutLinks } from './plain-text';
 
 export async function apply(app: App, folder: Folder, choice: Choice): Promise<void> {
   const options = { folder: folder.workspace };

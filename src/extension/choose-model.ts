@@ -5,7 +5,7 @@ import type { ModelChoice, Preset } from '../protocol/server';
 import type { App } from './app';
 import { EDITOR_PREFIX, listEditorModels } from './editor-models';
 import { askForKey } from './keys';
-import { withoutLinks } from './messages';
+import { withoutLinks } from './plain-text';
 import { readUserSetting, writeUserSetting } from './settings';
 import { passesTestCall } from './try-model';
 

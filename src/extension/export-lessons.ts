@@ -6,9 +6,9 @@ import type { App } from './app';
 import { saveEditors, unsavedFiles } from './editors';
 import type { Previews } from './export-preview';
 import type { Folder } from './folders';
-import { withoutIcons } from './messages';
+import { withoutIcons } from './plain-text';
 
-type Choice = vscode.QuickPickItem & { readonly request?: ExportRequest };
+type Item = vscode.QuickPickItem & { readonly request?: ExportRequest };
 
 const TITLE = 'Export Lessons to Other Agents';
 
@@ -24,7 +24,7 @@ const FORMATS: Record<ExportFormat, vscode.QuickPickItem> = {
   },
 };
 
-const CHOICES: readonly Choice[] = [
+const ITEMS: readonly Item[] = [
   ...Object.entries(FORMATS).map(([to, item]) => ({
     ...item,
     request: { to: [to as ExportFormat] },
@@ -45,7 +45,7 @@ export async function exportLessons(app: App, folder: Folder, previews: Previews
 
   const placeHolder = 'Where should the lessons go? You will see the changes first.';
   const { request } =
-    (await vscode.window.showQuickPick(CHOICES, { title: TITLE, placeHolder })) ?? {};
+    (await vscode.window.showQuickPick(ITEMS, { title: TITLE, placeHolder })) ?? {};
   if (!request) return;
 
   const preview = await call({ ...request, dryRun: true });

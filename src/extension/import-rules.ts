@@ -5,21 +5,21 @@ import { announce } from './announce';
 import type { App } from './app';
 import { unsavedFiles } from './editors';
 import type { Folder } from './folders';
-import { withoutIcons } from './messages';
+import { withoutIcons } from './plain-text';
 import { refreshLibrary } from './refresh';
 
-type Choice = vscode.QuickPickItem & { readonly lesson?: string };
+type Item = vscode.QuickPickItem & { readonly lesson?: string };
 
 export async function importRules(app: App, folder: Folder): Promise<void> {
   const options = { folder: folder.workspace };
   const unsaved = unsavedFiles(folder.workspace);
   const found = await app.server.call('importRules', { listOnly: true, unsaved }, options);
 
-  const choices = choicesOf(found.rules);
-  if (choices.length === 0) {
+  const items = itemsOf(found.rules);
+  if (items.length === 0) {
     return report(app, `Found no new rule in ${nameFiles(found.files)}.`, found.rules);
   }
-  const picked = await vscode.window.showQuickPick(choices, {
+  const picked = await vscode.window.showQuickPick(items, {
     title: 'Import Rules as Lessons',
     placeHolder: 'Choose rules to put on trial. Your files are not edited.',
     canPickMany: true,
@@ -38,18 +38,18 @@ export async function importRules(app: App, folder: Folder): Promise<void> {
   ]);
 }
 
-function choicesOf(rules: readonly FoundRule[]): Choice[] {
+function itemsOf(rules: readonly FoundRule[]): Item[] {
   const fresh = rules.flatMap((rule) => (rule.outcome === 'new' ? [rule] : []));
-  return fresh.flatMap(({ file, line, text, paths, lesson }, at): Choice[] => {
-    const choice = {
+  return fresh.flatMap(({ file, line, text, paths, lesson }, at): Item[] => {
+    const item = {
       label: withoutIcons(text),
       description: withoutIcons([`${file}:${line}`, ...paths].join(' · ')),
       lesson,
     };
     const startsFile = fresh[at - 1]?.file !== file;
     return startsFile && at > 0
-      ? [{ label: '', kind: vscode.QuickPickItemKind.Separator }, choice]
-      : [choice];
+      ? [{ label: '', kind: vscode.QuickPickItemKind.Separator }, item]
+      : [item];
   });
 }
 

@@ -3,7 +3,7 @@ import type { Params } from '../protocol/server';
 import type { App } from './app';
 import type { Folder } from './folders';
 import { runJob } from './job';
-import { refusalOf } from './lessons';
+import { refusalOf } from './problems';
 import { refreshLibrary } from './refresh';
 
 export async function changeInstruction(
@@ -20,7 +20,8 @@ export function saveInstruction(
   folder: Folder,
   { id, text }: { id: string; text: string },
 ): Promise<Problem | null> {
-  return refusalOf(app, changeInstruction(app, folder, { id, change: { kind: 'edit', text } }));
+  const saving = changeInstruction(app, folder, { id, change: { kind: 'edit', text } });
+  return refusalOf(saving, app.log);
 }
 
 export async function evolve(app: App, folder: Folder, request: Params<'evolve'>): Promise<void> {

@@ -1,12 +1,13 @@
 /** A long call with progress and Cancel, shown in the sidebar. */
 import * as vscode from 'vscode';
 import { ProblemError } from '../protocol/problem';
-import { JOB_TABS, type Job, type Outcome } from '../protocol/sidebar';
+import { JOB_TABS, type Job, type Outcome, type Tab } from '../protocol/sidebar';
 import type { EngineEvent } from '../protocol/values';
 import type { App } from './app';
 import { requireTrust, type Folder } from './folders';
 import { advance, describeEvent, newJob } from './job-events';
-import { problemOf } from './messages';
+import { withoutLinks } from './plain-text';
+import { problemOf } from './problems';
 import { createQuestions } from './questions';
 import type { CallOptions } from './server';
 
@@ -73,4 +74,14 @@ export async function runJob(app: App, folder: Folder, spec: JobSpec): Promise<v
   await questions.close();
   folder.controls = undefined;
   folder.update({ job: null, outcome });
+}
+
+/** A job takes long enough for the user to have turned to another view. */
+export async function notifyIfHidden(
+  { sidebar }: App,
+  message: string,
+  { button, tab }: { readonly button: string; readonly tab: Tab },
+): Promise<void> {
+  if (sidebar.visible()) return;
+  if (await vscode.window.showInformationMessage(withoutLinks(message), button)) sidebar.show(tab);
 }

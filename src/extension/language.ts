@@ -4,7 +4,7 @@ import { SHOW_LESSONS, SOLVE_SELECTION, type LessonLink } from '../protocol/lang
 import type { Perform } from './actions';
 import type { App } from './app';
 import { editorFocus } from './editors';
-import { withoutIcons } from './messages';
+import { withoutIcons } from './plain-text';
 import { askForTask, solve } from './solve';
 
 /** Named by `jsonValidation` in package.json. */

@@ -4,7 +4,7 @@ import type { LessonEdit, LessonReport } from '../protocol/values';
 import type { App } from './app';
 import { saveEditors } from './editors';
 import { requireTrust, type Folder } from './folders';
-import { problemOf } from './messages';
+import { refusalOf } from './problems';
 import { refreshLibrary } from './refresh';
 
 export async function editLesson(
@@ -24,10 +24,8 @@ export function saveLesson(
   folder: Folder,
   { id, edit }: { id: string | null; edit: LessonEdit },
 ): Promise<Problem | null> {
-  return refusalOf(
-    app,
-    id === null ? add(app, folder, edit) : editLesson(app, folder, { id, edit }),
-  );
+  const saving = id === null ? add(app, folder, edit) : editLesson(app, folder, { id, edit });
+  return refusalOf(saving, app.log);
 }
 
 export async function deleteLesson(app: App, folder: Folder, id: string): Promise<void> {
@@ -37,18 +35,6 @@ export async function deleteLesson(app: App, folder: Folder, id: string): Promis
 
   await app.server.call('deleteLesson', id, { folder: folder.workspace });
   await refreshLibrary(app, folder);
-}
-
-/** Hands a failure back to the form that asked, which still holds what was typed. */
-export async function refusalOf({ log }: App, saving: Promise<void>): Promise<Problem | null> {
-  try {
-    await saving;
-    return null;
-  } catch (error) {
-    const problem = problemOf(error, log);
-    if (!problem) throw error;
-    return problem;
-  }
 }
 
 async function add(app: App, folder: Folder, edit: LessonEdit): Promise<void> {

@@ -3,10 +3,10 @@ import * as vscode from 'vscode';
 import type { Practice } from '../protocol/values';
 import type { App } from './app';
 import type { Folder } from './folders';
-import { runJob } from './job';
-import { withoutLinks } from './messages';
+import { notifyIfHidden, runJob } from './job';
 
 const REPORT_NAME = 'grpo-report.html';
+const SHOW_PROGRESS = { button: 'Show Progress', tab: 'progress' } as const;
 
 /** The engine takes up an unfinished training where it stopped. */
 export async function practice(app: App, folder: Folder): Promise<void> {
@@ -18,7 +18,7 @@ export async function practice(app: App, folder: Folder): Promise<void> {
     async work(options) {
       const training = await app.server.call('train', {}, options);
       record(folder, { training });
-      void announce(app, training.message);
+      void notifyIfHidden(app, training.message, SHOW_PROGRESS);
       return null;
     },
   });
@@ -33,7 +33,11 @@ export async function measure(app: App, folder: Folder): Promise<void> {
     async work(options) {
       const evaluation = await app.server.call('evaluate', {}, options);
       record(folder, { evaluation });
-      void announce(app, [evaluation.message, ...evaluation.caveats].join(' '));
+      void notifyIfHidden(
+        app,
+        [evaluation.message, ...evaluation.caveats].join(' '),
+        SHOW_PROGRESS,
+      );
       return null;
     },
   });
@@ -62,12 +66,4 @@ export async function saveReport({ server }: App, { workspace }: Folder): Promis
 
 function record(folder: Folder, latest: Partial<Practice>): void {
   folder.update({ practice: { ...folder.state().practice, ...latest } });
-}
-
-/** These take long enough for the user to have turned to another view. */
-async function announce({ sidebar }: App, message: string): Promise<void> {
-  if (sidebar.visible()) return;
-  if (await vscode.window.showInformationMessage(withoutLinks(message), 'Show Progress')) {
-    sidebar.show('progress');
-  }
 }

@@ -4,7 +4,7 @@ import type { TestDraft } from '../protocol/values';
 import type { App } from './app';
 import { confirmDownload } from './download';
 import { writeDrafts, type Drafts } from './drafts';
-import { problemOf } from './messages';
+import { problemOf } from './problems';
 import type { CallOptions } from './server';
 
 /** What the user can answer now. A handle is there only while its question is. */

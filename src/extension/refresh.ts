@@ -5,7 +5,7 @@ import type { Params } from '../protocol/server';
 import type { App } from './app';
 import type { Folder } from './folders';
 import { reportInterruption } from './interruption';
-import { problemOf } from './messages';
+import { problemOf } from './problems';
 
 /** A pull or a branch switch changes many files in a burst. */
 const SETTLE_MS = 150;

@@ -1,13 +1,12 @@
 import * as vscode from 'vscode';
 import { EMPTY_TASK, ProblemError } from '../protocol/problem';
 import { shownRun, type Task } from '../protocol/sidebar';
-import type { Run } from '../protocol/values';
 import type { App } from './app';
 import { editorFocus, unsavedFiles } from './editors';
 import type { Folder } from './folders';
 import { markRunning } from './interruption';
-import { requireIdle, runJob } from './job';
-import { problemOf, withoutLinks } from './messages';
+import { notifyIfHidden, requireIdle, runJob } from './job';
+import { problemOf } from './problems';
 import { openDiff } from './review';
 
 export async function askForTask(folder: Folder): Promise<Task> {
@@ -43,7 +42,7 @@ export async function solve(app: App, folder: Folder, request: Task): Promise<vo
       const { run } = event;
       unmark();
       folder.update({ run, earlierRun: null });
-      if (!app.sidebar.visible()) void announce(app, run);
+      void notifyIfHidden(app, run.message, { button: 'Show Run', tab: 'solve' });
       if (run.winner === null) return;
       opening = openDiff(app, folder, { run: run.run }).catch((error) => problemOf(error, app.log));
     },
@@ -84,11 +83,4 @@ export async function checkSetup(app: App, folder: Folder): Promise<void> {
       findings: await app.server.call('doctor', null, options),
     }),
   });
-}
-
-/** Tells a user who has turned to another view. */
-async function announce(app: App, run: Run): Promise<void> {
-  if (await vscode.window.showInformationMessage(withoutLinks(run.message), 'Show Run')) {
-    app.sidebar.show('solve');
-  }
 }

@@ -5,7 +5,7 @@ import type { CandidateState } from '../protocol/values';
 import { headline } from '../protocol/wording';
 import type { App } from './app';
 import type { Folder } from './folders';
-import { withoutIcons } from './messages';
+import { withoutIcons } from './plain-text';
 
 const SHOW_JOB = 'grpo.showJob';
 const WAITING_COLOUR = 'statusBarItem.warningBackground';

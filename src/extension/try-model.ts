@@ -6,7 +6,7 @@ import type { EngineEvent } from '../protocol/values';
 import type { App } from './app';
 import { confirmDownload } from './download';
 import { askForKey } from './keys';
-import { withoutLinks } from './messages';
+import { withoutLinks } from './plain-text';
 
 /** Whether to use the model: it answered, or the user wants it all the same. */
 export async function passesTestCall(app: App, choice: ModelChoice): Promise<boolean> {

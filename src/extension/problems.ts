@@ -12,12 +12,17 @@ export function problemOf(error: unknown, log: vscode.LogOutputChannel): Problem
   return unexpected(error);
 }
 
-/** A notification turns `[label](command:…)` into a link, and ours quote tests, paths and models. */
-export function withoutLinks(message: string): string {
-  return message.replaceAll('](', ']\u200b(');
-}
-
-/** A quick pick and the status bar turn `$(name)` into an icon. */
-export function withoutIcons(text: string): string {
-  return text.replaceAll('$(', '$\u200b(');
+/** Hands a failure back to the form that asked, which still holds what was typed. */
+export async function refusalOf(
+  saving: Promise<void>,
+  log: vscode.LogOutputChannel,
+): Promise<Problem | null> {
+  try {
+    await saving;
+    return null;
+  } catch (error) {
+    const problem = problemOf(error, log);
+    if (!problem) throw error;
+    return problem;
+  }
 }
