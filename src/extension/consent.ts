@@ -3,8 +3,8 @@ import * as vscode from 'vscode';
 import { commandLines, describeRecipe, grantFor, isCovered, type Grant } from '../protocol/consent';
 import type { TestRecipe } from '../protocol/values';
 import type { App } from './app';
-import { reached } from './milestones';
 import { allowsNetwork, readUserSetting } from './settings';
+import { reached } from './walkthrough/milestones';
 
 export type ConsentAnswer = 'allow' | 'change' | 'decline';
 

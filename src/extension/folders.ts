@@ -3,7 +3,7 @@ import * as vscode from 'vscode';
 import { NO_FOLDER, ProblemError, UNTRUSTED } from '../protocol/problem';
 import { EMPTY_FOLDER_STATE } from '../protocol/sidebar';
 import type { FolderState, SidebarState, Task } from '../protocol/sidebar';
-import type { Replies } from './questions';
+import type { Replies } from './job/questions';
 
 export interface Folder {
   readonly workspace: vscode.WorkspaceFolder;

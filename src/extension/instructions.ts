@@ -2,7 +2,7 @@ import type { Problem } from '../protocol/problem';
 import type { Params } from '../protocol/server';
 import type { App } from './app';
 import type { Folder } from './folders';
-import { runJob } from './job';
+import { runJob } from './job/job';
 import { refusalOf } from './problems';
 import { refreshLibrary } from './refresh';
 

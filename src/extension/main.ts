@@ -3,16 +3,16 @@ import type { SidebarState } from '../protocol/sidebar';
 import { createPerform } from './actions';
 import type { App } from './app';
 import { registerCommands } from './commands';
-import { registerExports } from './exports';
+import { registerExports } from './exports/commands';
 import { createFolders } from './folders';
+import { registerStatusItem } from './job/status-item';
 import { registerLanguage } from './language';
 import { registerMcp } from './mcp';
 import { followFolders } from './refresh';
 import { registerReviewDocuments } from './review';
 import { createServer, type Server } from './server';
 import { createSidebar } from './sidebar';
-import { registerStatusItem } from './status-item';
-import { registerWalkthrough } from './walkthrough';
+import { registerWalkthrough } from './walkthrough/walkthrough';
 
 /** What other extensions, and the tests, can see. */
 export interface Api {

@@ -1,7 +1,7 @@
 /** The user's settings as the flags and key of `grpo mcp`, which judges them as it does any flags. */
 import type * as vscode from 'vscode';
 import { originOf } from '../protocol/origin';
-import { readKey } from './keys';
+import { readKey } from './model/keys';
 import { readSettings } from './settings';
 
 /** Where the engine sends requests when no endpoint is named. */

@@ -3,7 +3,7 @@ import * as vscode from 'vscode';
 import type { Practice } from '../protocol/values';
 import type { App } from './app';
 import type { Folder } from './folders';
-import { notifyIfHidden, runJob } from './job';
+import { notifyIfHidden, runJob } from './job/job';
 
 const REPORT_NAME = 'grpo-report.html';
 const SHOW_PROGRESS = { button: 'Show Progress', tab: 'progress' } as const;

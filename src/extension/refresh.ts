@@ -4,7 +4,7 @@ import * as vscode from 'vscode';
 import type { Params } from '../protocol/server';
 import type { App } from './app';
 import type { Folder } from './folders';
-import { reportInterruption } from './interruption';
+import { reportInterruption } from './job/interruption';
 import { problemOf } from './problems';
 
 /** A pull or a branch switch changes many files in a burst. */

@@ -7,8 +7,8 @@ import type * as protocol from '../protocol/server';
 import type { EngineEvent } from '../protocol/values';
 import { allowsTests } from './consent';
 import { crashed, createCrashCount, reportCrashLoop } from './crashes';
-import { lendEditorModels } from './editor-models';
-import { readKey } from './keys';
+import { lendEditorModels } from './model/editor-models';
+import { readKey } from './model/keys';
 import { readSettings } from './settings';
 
 export interface Server {

@@ -4,8 +4,8 @@ import { shownRun, type Task } from '../protocol/sidebar';
 import type { App } from './app';
 import { editorFocus, unsavedFiles } from './editors';
 import type { Folder } from './folders';
-import { markRunning } from './interruption';
-import { notifyIfHidden, requireIdle, runJob } from './job';
+import { markRunning } from './job/interruption';
+import { notifyIfHidden, requireIdle, runJob } from './job/job';
 import { problemOf } from './problems';
 import { openDiff } from './review';
 

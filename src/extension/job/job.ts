@@ -1,15 +1,15 @@
 /** A long call with progress and Cancel, shown in the sidebar. */
 import * as vscode from 'vscode';
-import { ProblemError } from '../protocol/problem';
-import { JOB_TABS, type Job, type Outcome, type Tab } from '../protocol/sidebar';
-import type { EngineEvent } from '../protocol/values';
-import type { App } from './app';
-import { requireTrust, type Folder } from './folders';
-import { advance, describeEvent, newJob } from './job-events';
-import { withoutLinks } from './plain-text';
-import { problemOf } from './problems';
+import { ProblemError } from '../../protocol/problem';
+import { JOB_TABS, type Job, type Outcome, type Tab } from '../../protocol/sidebar';
+import type { EngineEvent } from '../../protocol/values';
+import type { App } from '../app';
+import { requireTrust, type Folder } from '../folders';
+import { withoutLinks } from '../plain-text';
+import { problemOf } from '../problems';
+import type { CallOptions } from '../server';
+import { advance, describeEvent, newJob } from './events';
 import { createQuestions } from './questions';
-import type { CallOptions } from './server';
 
 interface JobSpec {
   readonly kind: Job['kind'];

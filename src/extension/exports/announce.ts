@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import { withoutLinks } from './plain-text';
+import { withoutLinks } from '../plain-text';
 
 /** Tells how a command went. The reasons for what it passed over go to the log, behind a button. */
 export function announce(

@@ -1,8 +1,8 @@
 /** The walkthrough's last step. The editor's Git extension stages; the user commits. */
 import * as vscode from 'vscode';
-import { ProblemError } from '../protocol/problem';
-import type { App } from './app';
-import { requireTrust } from './folders';
+import { ProblemError } from '../../protocol/problem';
+import type { App } from '../app';
+import { requireTrust } from '../folders';
 import { reached } from './milestones';
 
 /** The part that we use of the Git extension's API, version 1. */

@@ -1,8 +1,8 @@
 /** Drafted tests as files that can be edited. They lie in the extension's storage, not in the tree. */
 import { randomUUID } from 'node:crypto';
 import * as vscode from 'vscode';
-import type { UnsavedFile } from '../protocol/values';
-import type { App } from './app';
+import type { UnsavedFile } from '../../protocol/values';
+import type { App } from '../app';
 
 export interface Drafts {
   readonly open: (path: string) => Promise<void>;

@@ -1,6 +1,6 @@
 /** What an export would change, in the editor's diff view. */
 import * as vscode from 'vscode';
-import type { ExportChange } from '../protocol/values';
+import type { ExportChange } from '../../protocol/values';
 
 const SCHEME = 'grpo-export';
 const TITLE = 'GRPO: Export Preview';

@@ -1,9 +1,9 @@
 /** Lends the server the editor's own models, through the Language Model API. */
 import * as vscode from 'vscode';
 import type { LanguageClient } from 'vscode-languageclient/node';
-import { COMPLETION, COMPLETION_TEXT, EDITOR_MODELS } from '../protocol/editor-models';
-import type { CompletionRequest, CompletionText } from '../protocol/editor-models';
-import type { EditorFailure, EditorModel, EditorRequest } from '../protocol/values';
+import { COMPLETION, COMPLETION_TEXT, EDITOR_MODELS } from '../../protocol/editor-models';
+import type { CompletionRequest, CompletionText } from '../../protocol/editor-models';
+import type { EditorFailure, EditorModel, EditorRequest } from '../../protocol/values';
 
 export const EDITOR_PREFIX = 'editor:';
 

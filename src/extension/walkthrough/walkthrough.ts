@@ -1,12 +1,12 @@
 /** The buttons of the walkthrough, and the events that complete its steps. */
 import { setTimeout } from 'node:timers/promises';
 import * as vscode from 'vscode';
-import type { Perform } from './actions';
-import type { App } from './app';
+import type { Perform } from '../actions';
+import type { App } from '../app';
+import { confirmTestCommand } from '../test-settings';
 import { followCommits, stageLessons } from './commit-lessons';
 import { reached } from './milestones';
 import { greetSample, openSample } from './sample';
-import { confirmTestCommand } from './test-settings';
 
 const OPEN_WALKTHROUGH = 'workbench.action.openWalkthrough';
 const LOADING_MS = 500;

@@ -1,7 +1,7 @@
 /** What the engine's events mean for a job in the sidebar, and for the log. */
-import type { Job } from '../protocol/sidebar';
-import type { EngineEvent } from '../protocol/values';
-import { candidateName, count } from '../protocol/wording';
+import type { Job } from '../../protocol/sidebar';
+import type { EngineEvent } from '../../protocol/values';
+import { candidateName, count } from '../../protocol/wording';
 
 export function newJob(kind: Job['kind']): Job {
   return {

@@ -1,7 +1,7 @@
 /** A window that closes in the middle of a run cannot say so; the next one does. */
-import type { Problem } from '../protocol/problem';
-import type { App } from './app';
-import type { Folder, StartedSolve } from './folders';
+import type { Problem } from '../../protocol/problem';
+import type { App } from '../app';
+import type { Folder, StartedSolve } from '../folders';
 
 const keyOf = (folder: Folder): string => `running:${folder.workspace.uri.toString()}`;
 

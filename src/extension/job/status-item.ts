@@ -1,11 +1,11 @@
 /** Shows a job in the status bar for as long as it lasts, whichever folder the sidebar is on. */
 import * as vscode from 'vscode';
-import { JOB_TABS, type Job } from '../protocol/sidebar';
-import type { CandidateState } from '../protocol/values';
-import { headline } from '../protocol/wording';
-import type { App } from './app';
-import type { Folder } from './folders';
-import { withoutIcons } from './plain-text';
+import { JOB_TABS, type Job } from '../../protocol/sidebar';
+import type { CandidateState } from '../../protocol/values';
+import { headline } from '../../protocol/wording';
+import type { App } from '../app';
+import type { Folder } from '../folders';
+import { withoutIcons } from '../plain-text';
 
 const SHOW_JOB = 'grpo.showJob';
 const WAITING_COLOUR = 'statusBarItem.warningBackground';

@@ -1,7 +1,7 @@
 /** The sample project: a fresh copy in a window of its own, and a first task to give it. */
 import * as vscode from 'vscode';
-import { SOLVE } from '../protocol/language';
-import type { App } from './app';
+import { SOLVE } from '../../protocol/language';
+import type { App } from '../app';
 import { reached } from './milestones';
 
 const SAMPLE_NAME = /^grpo-sample-\w{6}$/;

@@ -1,11 +1,11 @@
 /** The questions that a job puts in the sidebar, and waits on. */
-import type { JobQuestion } from '../protocol/sidebar';
-import type { TestDraft } from '../protocol/values';
-import type { App } from './app';
-import { confirmDownload } from './download';
-import { writeDrafts, type Drafts } from './drafts';
-import { problemOf } from './problems';
-import type { CallOptions } from './server';
+import type { JobQuestion } from '../../protocol/sidebar';
+import type { TestDraft } from '../../protocol/values';
+import type { App } from '../app';
+import { confirmDownload } from '../model/download';
+import { problemOf } from '../problems';
+import type { CallOptions } from '../server';
+import { writeDrafts, type Drafts } from './drafted-tests';
 
 /** What the user can answer now. A handle is there only while its question is. */
 export interface Replies {

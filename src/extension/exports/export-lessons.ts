@@ -1,12 +1,12 @@
 import * as vscode from 'vscode';
-import type { Export, ExportFormat, ExportRequest } from '../protocol/values';
-import { count, nameFiles } from '../protocol/wording';
+import type { Export, ExportFormat, ExportRequest } from '../../protocol/values';
+import { count, nameFiles } from '../../protocol/wording';
+import type { App } from '../app';
+import { saveEditors, unsavedFiles } from '../editors';
+import type { Folder } from '../folders';
+import { withoutIcons } from '../plain-text';
 import { announce } from './announce';
-import type { App } from './app';
-import { saveEditors, unsavedFiles } from './editors';
-import type { Previews } from './export-preview';
-import type { Folder } from './folders';
-import { withoutIcons } from './plain-text';
+import type { Previews } from './preview';
 
 type Item = vscode.QuickPickItem & { readonly request?: ExportRequest };
 

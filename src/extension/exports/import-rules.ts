@@ -1,12 +1,12 @@
 import * as vscode from 'vscode';
-import type { FoundRule } from '../protocol/values';
-import { count, nameFiles } from '../protocol/wording';
+import type { FoundRule } from '../../protocol/values';
+import { count, nameFiles } from '../../protocol/wording';
+import type { App } from '../app';
+import { unsavedFiles } from '../editors';
+import type { Folder } from '../folders';
+import { withoutIcons } from '../plain-text';
+import { refreshLibrary } from '../refresh';
 import { announce } from './announce';
-import type { App } from './app';
-import { unsavedFiles } from './editors';
-import type { Folder } from './folders';
-import { withoutIcons } from './plain-text';
-import { refreshLibrary } from './refresh';
 
 type Item = vscode.QuickPickItem & { readonly lesson?: string };
 

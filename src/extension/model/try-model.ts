@@ -1,12 +1,12 @@
 /** The test call that ends Choose Model. */
 import * as vscode from 'vscode';
-import { ProblemError, type Problem } from '../protocol/problem';
-import type { ModelChoice } from '../protocol/server';
-import type { EngineEvent } from '../protocol/values';
-import type { App } from './app';
+import { ProblemError, type Problem } from '../../protocol/problem';
+import type { ModelChoice } from '../../protocol/server';
+import type { EngineEvent } from '../../protocol/values';
+import type { App } from '../app';
+import { withoutLinks } from '../plain-text';
 import { confirmDownload } from './download';
 import { askForKey } from './keys';
-import { withoutLinks } from './plain-text';
 
 /** Whether to use the model: it answered, or the user wants it all the same. */
 export async function passesTestCall(app: App, choice: ModelChoice): Promise<boolean> {

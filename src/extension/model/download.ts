@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import type { Download } from '../protocol/values';
+import type { Download } from '../../protocol/values';
 
 export async function confirmDownload({ what, bytes, folder }: Download): Promise<boolean> {
   const size = bytes >= 1e9 ? `${(bytes / 1e9).toFixed(1)} GB` : `${Math.ceil(bytes / 1e6)} MB`;

@@ -1,10 +1,10 @@
 import * as vscode from 'vscode';
-import type { Perform } from './actions';
-import type { App } from './app';
+import type { Perform } from '../actions';
+import type { App } from '../app';
+import { requireTrust, type Folder } from '../folders';
 import { exportLessons } from './export-lessons';
-import { createPreviews } from './export-preview';
-import { requireTrust, type Folder } from './folders';
 import { importRules } from './import-rules';
+import { createPreviews } from './preview';
 
 export function registerExports(app: App, perform: Perform): vscode.Disposable {
   const previews = createPreviews();

@@ -1,12 +1,12 @@
 import * as vscode from 'vscode';
-import { originOf } from '../protocol/origin';
-import { ProblemError } from '../protocol/problem';
-import type { ModelChoice, Preset } from '../protocol/server';
-import type { App } from './app';
+import { originOf } from '../../protocol/origin';
+import { ProblemError } from '../../protocol/problem';
+import type { ModelChoice, Preset } from '../../protocol/server';
+import type { App } from '../app';
+import { withoutLinks } from '../plain-text';
+import { readUserSetting, writeUserSetting } from '../settings';
 import { EDITOR_PREFIX, listEditorModels } from './editor-models';
 import { askForKey } from './keys';
-import { withoutLinks } from './plain-text';
-import { readUserSetting, writeUserSetting } from './settings';
 import { passesTestCall } from './try-model';
 
 const TITLE = 'Choose Model';
