@@ -5,9 +5,10 @@ import { splitList } from '../../core/front-matter-value';
 import { foldKey, nearestKey } from '../../core/nearest-key';
 import { lineAt, readSaved, unreadable, warning } from '../../core/saved-text';
 import type { Flaw, Reading } from '../../core/saved-text';
-import { newerVersion, parseJsonTree } from './json-text';
+import { parseJsonTree } from './json-text';
 import { LIMITS } from './limits';
 import type { Format } from './stored-file';
+import { newerVersion } from './versioned';
 
 /** The part of JSON Schema that tells what a value was meant to be. */
 interface Shape {

@@ -1,29 +1,31 @@
 /** Episodes and their vectors, each spread over 64 files so that a run rewrites only a few. */
 import * as z from 'zod';
-import { FORMAT_VERSION } from '../../core/config';
 import { episodeSchema, type Episode, type EpisodeChange } from '../../core/episodes/episode';
 import type { Vector } from '../../core/episodes/vector';
-import { unreadable } from '../../core/saved-text';
 import type { EpisodeStore } from '../../engine/episodes/port';
-import { parseVersioned } from './json-text';
 import { LIMITS } from './limits';
 import { explainingDiskErrors, LOCAL } from './local-folder';
 import { withLock } from './lock';
 import type { Format } from './stored-file';
 import { openFolder, rememberLast, type Loaded } from './stored-folder';
+import { versionedFormat, versionedJson } from './versioned';
 
 const EPISODES = `${LOCAL}/episodes`;
 const VECTORS = `${LOCAL}/vectors`;
-const SHARDS = 64;
+const BUCKETS = 64;
 
-const episodeShard = z.object({ episodes: z.array(episodeSchema) });
-const vectorShard = z.object({ model: z.string(), vectors: z.record(z.string(), z.string()) });
+const episodeBucket = z.object({ episodes: z.array(episodeSchema) });
+const vectorBucket = z.object({ model: z.string(), vectors: z.record(z.string(), z.string()) });
 
 export function openEpisodeStore({ root }: { root: string }): EpisodeStore {
-  const common = { root, extensions: ['.json'], maxFiles: 4 * SHARDS };
-  const episodeFolder = openFolder({ ...common, folder: EPISODES, format: formatOf(episodeShard) });
-  const vectorFolder = openFolder({ ...common, folder: VECTORS, format: formatOf(vectorShard) });
-  const gather = rememberLast((files: readonly Loaded<z.output<typeof episodeShard>>[]) =>
+  const common = { root, extensions: ['.json'], maxFiles: 4 * BUCKETS };
+  const episodeFolder = openFolder({
+    ...common,
+    folder: EPISODES,
+    format: formatOf(episodeBucket),
+  });
+  const vectorFolder = openFolder({ ...common, folder: VECTORS, format: formatOf(vectorBucket) });
+  const gather = rememberLast((files: readonly Loaded<z.output<typeof episodeBucket>>[]) =>
     files.flatMap(({ file, value }) =>
       // A stray copy of a file would count its episodes twice.
       value.episodes.filter(({ id }) => fileOf(EPISODES, id) === file),
@@ -50,7 +52,7 @@ export function openEpisodeStore({ root }: { root: string }): EpisodeStore {
         ...(value?.episodes ?? []).filter(({ id }) => !replaced.has(id)),
         ...put.filter(({ id }) => fileOf(EPISODES, id) === name),
       ];
-      await file.write(JSON.stringify({ version: FORMAT_VERSION, episodes }));
+      await file.write(versionedJson({ episodes }));
     }
   }
 
@@ -75,7 +77,7 @@ export function openEpisodeStore({ root }: { root: string }): EpisodeStore {
         if (fileOf(VECTORS, id) === name) encoded.set(id, Buffer.from(vector).toString('base64'));
       }
       const kept = Object.fromEntries([...encoded].filter(([id]) => alive.has(id)));
-      await file.write(JSON.stringify({ version: FORMAT_VERSION, model, vectors: kept }));
+      await file.write(versionedJson({ model, vectors: kept }));
     }
   }
 
@@ -88,17 +90,13 @@ export function openEpisodeStore({ root }: { root: string }): EpisodeStore {
 }
 
 function fileOf(folder: string, id: string): string {
-  return `${folder}/${parseInt(id.slice(0, 2), 16) % SHARDS}.json`;
+  return `${folder}/${parseInt(id.slice(0, 2), 16) % BUCKETS}.json`;
 }
 
 function formatOf<Value>(schema: z.ZodType<Value>): Format<Value> {
-  return {
+  return versionedFormat({
     maxBytes: LIMITS.episodeFileBytes,
-    parse(bytes) {
-      const { value: file, flaws } = parseVersioned(new TextDecoder().decode(bytes));
-      if (!file) return { flaws };
-      const { data: value } = schema.safeParse(file);
-      return value ? { value, flaws } : unreadable(1, 'The file is damaged. Delete it.');
-    },
-  };
+    read: (file) => schema.safeParse(file).data,
+    damaged: 'The file is damaged. Delete it.',
+  });
 }

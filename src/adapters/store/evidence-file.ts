@@ -1,8 +1,9 @@
 import { evidenceEventSchema, type EvidenceEvent } from '../../core/evidence';
 import { readSaved, unreadable, warning, type Flaw, type Reading } from '../../core/saved-text';
-import { isObject, lineFinder, parseVersioned } from './json-text';
+import { isObject, lineFinder } from './json-text';
 import { LIMITS } from './limits';
 import type { Format } from './stored-file';
+import { parseVersioned } from './versioned';
 
 /** An event as it was written, perhaps by a later release, with every key that it had. */
 export interface WrittenEvent {

@@ -6,7 +6,6 @@ import {
   type Node,
   type ParseError,
 } from 'jsonc-parser';
-import { FORMAT_VERSION } from '../../core/config';
 import { lineAt, unreadable, type Reading } from '../../core/saved-text';
 
 /** Takes comments and trailing commas, and remembers where each value stands. */
@@ -51,24 +50,4 @@ export function lineFinder(text: string): (...path: (string | number)[]) => numb
 
 export function isObject(value: unknown): value is Record<string, unknown> {
   return typeof value === 'object' && value !== null && !Array.isArray(value);
-}
-
-/** Why a file of this version is refused, if it is from a later release. */
-export function newerVersion(version: unknown): string | undefined {
-  if (!(Number(version) > FORMAT_VERSION)) return undefined;
-  return (
-    `The file has format version ${Number(version)}, and this release reads version ` +
-    `${FORMAT_VERSION}. Update GRPO Lessons.`
-  );
-}
-
-/** Reads `{ "version": 1, … }`, the envelope of every JSON file that we write. */
-export function parseVersioned(text: string): Reading<Record<string, unknown>> {
-  const { value, flaws } = parseJson(text);
-  if (flaws.length > 0) return { flaws };
-
-  const newer = isObject(value) && newerVersion(value.version);
-  if (newer) return unreadable(lineFinder(text)('version'), newer);
-  if (isObject(value) && Number(value.version) === FORMAT_VERSION) return { value, flaws };
-  return unreadable(1, `The file lacks "version": ${FORMAT_VERSION}. Restore or delete it.`);
 }

@@ -1,10 +1,8 @@
-import { FORMAT_VERSION } from '../../core/config';
-import { Fault } from '../../core/fault';
-import { encodeBytes } from './json-bytes';
 import { explainingDiskErrors, LOCAL } from './local-folder';
 import { withLock } from './lock';
-import { openFile, type Format } from './stored-file';
+import { openFile, valueOrFault, type Format } from './stored-file';
 import { inspectFolder } from './stored-folder';
+import { versionedJson } from './versioned';
 
 export interface LocalRecord<Value> {
   read(): Promise<Value>;
@@ -24,14 +22,11 @@ export function openLocalRecord<Value extends object>(options: {
 
   async function read(): Promise<Value> {
     if (inspectFolder(root, LOCAL) !== 'real') return empty;
-    const { value = empty, flaws } = await file.read();
-    if (flaws[0]) throw new Fault('store', `${path} cannot be loaded.`, flaws[0].message);
-    return value;
+    return valueOrFault(path, await file.read()) ?? empty;
   }
 
   async function rewrite(change: (value: Value) => Value): Promise<void> {
-    const value = change(await read());
-    await file.write(JSON.stringify({ version: FORMAT_VERSION, ...value }, encodeBytes));
+    await file.write(versionedJson(change(await read())));
   }
 
   return {

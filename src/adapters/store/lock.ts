@@ -19,8 +19,7 @@ export async function withLock<Result>(
   queues.set(key, queue);
 
   return queue(async () => {
-    await ensureLocalFolder(root);
-    const folder = await ensureFolder(root, `${LOCAL}/locks/${name}`);
+    const folder = await ensureLockFolder(root, name);
     const patience = AbortSignal.timeout(PATIENCE_MS);
     return withFolderLock(folder, work, patience).catch((error: unknown) => {
       if (!patience.aborted || error !== patience.reason) throw error;
@@ -31,4 +30,9 @@ export async function withLock<Result>(
       );
     });
   });
+}
+
+export async function ensureLockFolder(root: string, name: string): Promise<string> {
+  await ensureLocalFolder(root);
+  return ensureFolder(root, `${LOCAL}/locks/${name}`);
 }

@@ -1,9 +1,9 @@
 /** The two folders of Markdown files: lessons and instructions. */
 import { rm } from 'node:fs/promises';
 import { join, posix } from 'node:path';
+import { Fault } from '../../core/fault';
 import type { FileProblem } from '../../core/library';
 import type { Reading } from '../../core/saved-text';
-import { Fault } from '../../core/fault';
 import { LIMITS } from './limits';
 import { checkWritable, type Format } from './stored-file';
 import { openFolder, rememberLast, type Loaded } from './stored-folder';

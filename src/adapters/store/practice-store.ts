@@ -1,33 +1,26 @@
 import { readdir, readFile, stat } from 'node:fs/promises';
 import { basename, join, resolve } from 'node:path';
-import { FORMAT_VERSION } from '../../core/config';
 import { Fault } from '../../core/fault';
 import { practiceRecordSchema, type PracticeRecord } from '../../core/practice/records';
 import type { Shard } from '../../core/practice/schedule';
-import { unreadable, type Reading } from '../../core/saved-text';
+import { unreadable } from '../../core/saved-text';
 import type { PracticeStore, RecordOf } from '../../engine/practice/port';
 import { tryLock } from '../lock';
-import { decodeBytes, encodeBytes } from './json-bytes';
-import { parseVersioned } from './json-text';
 import { describeSize } from './limits';
-import { ensureFolder, ensureLocalFolder, explainingDiskErrors, LOCAL } from './local-folder';
-import { openFile, type Format } from './stored-file';
+import { explainingDiskErrors, LOCAL } from './local-folder';
+import { ensureLockFolder } from './lock';
+import { openFile, valueOrFault } from './stored-file';
 import { inspectFolder } from './stored-folder';
+import { decodeBytes, versionedFormat, versionedJson } from './versioned';
 
 const SHARDS = `${LOCAL}/shards`;
 const SHARD_FILE = /^(?:training|evaluation)-\d+-of-\d+\.json$/;
 
-const FORMAT: Format<PracticeRecord> = {
+const FORMAT = versionedFormat<PracticeRecord>({
   maxBytes: 64 * 2 ** 20,
-  parse(bytes) {
-    const { value, flaws } = parseVersioned(new TextDecoder().decode(bytes));
-    if (!value) return { flaws };
-    const record = practiceRecordSchema.safeParse(decodeBytes(value)).data;
-    return record
-      ? { value: record, flaws }
-      : unreadable(1, 'This is no record of training or evaluation. Delete it.');
-  },
-};
+  read: (file) => practiceRecordSchema.safeParse(decodeBytes(file)).data,
+  damaged: 'This is no record of training or evaluation. Delete it.',
+});
 
 export function openPracticeStore({ root }: { root: string }): PracticeStore {
   const fileOf: PracticeStore['fileOf'] = (kind, shard) =>
@@ -40,14 +33,14 @@ export function openPracticeStore({ root }: { root: string }): PracticeStore {
       const folders = shard ? [LOCAL, SHARDS] : [LOCAL];
       if (folders.some((folder) => inspectFolder(root, folder) !== 'real')) return undefined;
       const file = fileOf(kind, shard);
-      const record = recordIn(file, await openFile({ root, file, format: FORMAT }).read());
+      const record = valueOrFault(file, await openFile({ root, file, format: FORMAT }).read());
       return record?.kind === kind ? (record as RecordOf<typeof kind>) : undefined;
     },
 
     write: (record) =>
       explainingDiskErrors(() =>
         openFile({ root, file: fileOf(record.kind, record.shard), format: FORMAT }).write(
-          JSON.stringify({ version: FORMAT_VERSION, ...record }, encodeBytes),
+          versionedJson(record),
         ),
       ),
 
@@ -58,11 +51,10 @@ export function openPracticeStore({ root }: { root: string }): PracticeStore {
     },
 
     async alone(shard, work) {
-      const release = await explainingDiskErrors(async () => {
-        await ensureLocalFolder(root);
-        const name = shard ? `practice-${nameOf(shard)}` : 'practice';
-        return tryLock(await ensureFolder(root, `${LOCAL}/locks/${name}`));
-      });
+      const name = shard ? `practice-${nameOf(shard)}` : 'practice';
+      const release = await explainingDiskErrors(async () =>
+        tryLock(await ensureLockFolder(root, name)),
+      );
       if (release) return work().finally(release);
       const reason = 'Training or an evaluation is already under way in this checkout.';
       throw new Fault('conflict', reason, 'Let it finish, or cancel it.');
@@ -72,14 +64,6 @@ export function openPracticeStore({ root }: { root: string }): PracticeStore {
 
 function nameOf({ index, of }: Shard): string {
   return `${index}-of-${of}`;
-}
-
-function recordIn(
-  file: string,
-  { value, flaws }: Reading<PracticeRecord>,
-): PracticeRecord | undefined {
-  if (flaws[0]) throw new Fault('store', `${file} cannot be loaded.`, flaws[0].message);
-  return value;
 }
 
 async function shardFilesAt(path: string): Promise<string[]> {
@@ -96,5 +80,5 @@ async function shardFilesAt(path: string): Promise<string[]> {
 async function readShard(path: string): Promise<PracticeRecord | undefined> {
   const isTooLarge = (await stat(path)).size > FORMAT.maxBytes;
   const limit = `The limit is ${describeSize(FORMAT.maxBytes)}. Name a file that a shard wrote.`;
-  return recordIn(path, isTooLarge ? unreadable(1, limit) : FORMAT.parse(await readFile(path)));
+  return valueOrFault(path, isTooLarge ? unreadable(1, limit) : FORMAT.parse(await readFile(path)));
 }

@@ -1,17 +1,14 @@
 import { readdir, rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import * as z from 'zod';
-import { FORMAT_VERSION } from '../../core/config';
 import { Fault } from '../../core/fault';
 import type { RunRecord } from '../../core/run';
-import { unreadable } from '../../core/saved-text';
 import type { Store } from '../../engine/ports';
-import { decodeBytes, encodeBytes } from './json-bytes';
-import { parseVersioned } from './json-text';
 import { LIMITS } from './limits';
 import { explainingDiskErrors, LOCAL } from './local-folder';
-import { openFile, type Format } from './stored-file';
+import { openFile, valueOrFault } from './stored-file';
 import { inspectFolder } from './stored-folder';
+import { decodeBytes, versionedFormat, versionedJson } from './versioned';
 
 const FOLDER = `${LOCAL}/runs`;
 const RUN_ID = /^[a-z0-9][\w-]{0,79}$/i;
@@ -23,15 +20,12 @@ const outline = z.object({
   work: z.array(z.object({ patch: z.array(z.object({ path: z.string() })) })),
 });
 
-const RUN_FORMAT: Format<RunRecord> = {
+const FORMAT = versionedFormat({
   maxBytes: LIMITS.runBytes,
-  parse(bytes) {
-    const { value: file, flaws } = parseVersioned(new TextDecoder().decode(bytes));
-    if (!file) return { flaws };
-    if (!outline.safeParse(file.record).success) return unreadable(1, 'This is no run. Delete it.');
-    return { value: decodeBytes(file.record) as RunRecord, flaws };
-  },
-};
+  read: ({ record }) =>
+    outline.safeParse(record).success ? (decodeBytes(record) as RunRecord) : undefined,
+  damaged: 'This is no run. Delete it.',
+});
 
 export function openRuns(root: string): Pick<Store, 'saveRun' | 'runIds' | 'loadRun'> {
   const fileOf = (id: string): string => `${FOLDER}/${id}.json`;
@@ -54,8 +48,7 @@ export function openRuns(root: string): Pick<Store, 'saveRun' | 'runIds' | 'load
       throw new Fault('usage', reason, 'Use letters, digits and hyphens.');
     }
 
-    const text = JSON.stringify({ version: FORMAT_VERSION, record }, encodeBytes);
-    await openFile({ root, file: fileOf(id), format: RUN_FORMAT }).write(text);
+    await openFile({ root, file: fileOf(id), format: FORMAT }).write(versionedJson({ record }));
 
     // The run just saved stays even if a wrong clock makes it look the oldest.
     const others = (await runIds()).filter((other) => other !== id);
@@ -69,9 +62,7 @@ export function openRuns(root: string): Pick<Store, 'saveRun' | 'runIds' | 'load
     if (!(await runIds()).includes(id)) return undefined;
 
     const file = fileOf(id);
-    const { value, flaws } = await openFile({ root, file, format: RUN_FORMAT }).read();
-    if (flaws[0]) throw new Fault('store', `${file} cannot be loaded.`, flaws[0].message);
-    return value;
+    return valueOrFault(file, await openFile({ root, file, format: FORMAT }).read());
   }
 
   return { runIds, loadRun, saveRun: (record) => explainingDiskErrors(() => saveRun(record)) };

@@ -1,6 +1,7 @@
 import { DEFAULT_CONFIG, type Config } from '../../core/config';
 import { evidenceEventSchema } from '../../core/evidence';
 import { Fault } from '../../core/fault';
+import { firstOfEach } from '../../core/first-of-each';
 import type { InstructionContent } from '../../core/instruction';
 import { formatInstruction, instructionId, parseInstruction } from '../../core/instruction-file';
 import type { LessonContent, LessonEdit } from '../../core/lesson';
@@ -18,7 +19,7 @@ import { inspectFolder, rememberLast } from './stored-folder';
 
 const CONFIG_FILE = '.grpo/config.json';
 
-interface Settings {
+interface Configuration {
   readonly config: Config;
   readonly problems: readonly FileProblem[];
 }
@@ -43,7 +44,7 @@ export function openStore({ root }: { root: string }): Store {
     items.map(({ id, text, parent }) => ({ id, text, ...(parent && { parent }) })),
   );
 
-  async function readSettings(): Promise<Settings> {
+  async function readConfig(): Promise<Configuration> {
     const state = inspectFolder(root, '.grpo');
     if (typeof state === 'object') return { config: DEFAULT_CONFIG, problems: [state] };
 
@@ -52,12 +53,12 @@ export function openStore({ root }: { root: string }): Store {
   }
 
   async function readContents(): Promise<Contents> {
-    const settings = await readSettings();
+    const config = await readConfig();
     const lessons = await lessonFolder.read();
     const instructions = await instructionFolder.read();
     const evidence = await evidenceFolders.read();
 
-    const problems = [settings, lessons, instructions, evidence].flatMap((part) => part.problems);
+    const problems = [config, lessons, instructions, evidence].flatMap((part) => part.problems);
     const library = {
       lessons: lessons.items,
       instructions: withoutFiles(instructions.items),
@@ -65,7 +66,7 @@ export function openStore({ root }: { root: string }): Store {
       waiting: evidence.waiting.length,
       waitingIds: new Set(evidence.waiting.map(({ id }) => id)),
       // Each folder reports it when `.grpo` itself is at fault.
-      problems: [...new Map(problems.map((one) => [JSON.stringify(one), one])).values()],
+      problems: firstOfEach(problems, (one) => JSON.stringify(one)),
     };
     return { library, lessons, instructions, evidence };
   }
@@ -111,7 +112,7 @@ export function openStore({ root }: { root: string }): Store {
 
   return {
     async config() {
-      const { config, problems } = await readSettings();
+      const { config, problems } = await readConfig();
       const error = problems.find(({ severity }) => severity === 'error');
       if (error) throw faultOf(error);
       return config;

@@ -55,6 +55,15 @@ export function checkWritable(format: Format<unknown>, file: string, bytes: Uint
   if (error) throw new Fault('store', `${file} was not written.`, error.message);
 }
 
+/** For a file that we cannot do without: any flaw is thrown. A missing file has no value. */
+export function valueOrFault<Value>(
+  file: string,
+  { value, flaws }: Reading<Value>,
+): Value | undefined {
+  if (flaws[0]) throw new Fault('store', `${file} cannot be loaded.`, flaws[0].message);
+  return value;
+}
+
 class FileAdapter<Value> implements Adapter<Data<Value>> {
   private readonly path: string;
   private last?: { stamp: string; reading: Reading<Value>; hashIfFresh?: string };

@@ -3,17 +3,16 @@ import { existsSync } from 'node:fs';
 import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import * as z from 'zod';
-import { FORMAT_VERSION } from '../../core/config';
 import { Fault } from '../../core/fault';
-import { readSaved, unreadable } from '../../core/saved-text';
+import { readSaved } from '../../core/saved-text';
 import { OWN_TASKS_FILE, parseOwnTasks, type OwnTask } from '../../core/tasks/own-tasks';
 import { SPLITS, TASK_SOURCES } from '../../core/tasks/task';
 import type { TaskRecord, TaskStore } from '../../engine/tasks/port';
 import { writeDurably } from './durable';
-import { parseVersioned } from './json-text';
 import { ensureLocalFolder, explainingDiskErrors, LOCAL } from './local-folder';
 import { openFile, type Format } from './stored-file';
 import { inspectFolder, openFolder } from './stored-folder';
+import { versionedFormat, versionedJson } from './versioned';
 
 const FOLDER = `${LOCAL}/tasks`;
 const UNFINISHED = `${LOCAL}/mining-unfinished`;
@@ -37,16 +36,11 @@ const outline = z.union([
   }),
 ]);
 
-const RECORD: Format<TaskRecord> = {
+const RECORD = versionedFormat({
   maxBytes: 64 * 2 ** 20,
-  parse(bytes) {
-    const { value, flaws } = parseVersioned(new TextDecoder().decode(bytes));
-    if (!value) return { flaws };
-    if (outline.safeParse(value.record).success)
-      return { value: value.record as TaskRecord, flaws };
-    return unreadable(1, 'This is no practice task. Delete it.');
-  },
-};
+  read: ({ record }) => (outline.safeParse(record).success ? (record as TaskRecord) : undefined),
+  damaged: 'This is no practice task. Delete it.',
+});
 
 const OWN: Format<OwnTask[]> = {
   maxBytes: 4 * 2 ** 20,
@@ -73,9 +67,7 @@ export function openTaskStore({ root }: { root: string }): TaskStore {
     },
     save: (record) =>
       explainingDiskErrors(() =>
-        folder
-          .file(`${FOLDER}/${record.id}.json`)
-          .write(JSON.stringify({ version: FORMAT_VERSION, record })),
+        folder.file(`${FOLDER}/${record.id}.json`).write(versionedJson({ record })),
       ),
     async own() {
       if (inspectFolder(root, '.grpo') !== 'real') return { tasks: [], problems: [] };
