@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { join } from 'node:path';
+import { openHistory } from '../../../src/adapters/history';
 import { openEpisodeStore } from '../../../src/adapters/store/episode-store';
-import { openHistory } from '../../../src/adapters/store/history';
 import { DEFAULT_CONFIG } from '../../../src/core/config';
 import { openMemory } from '../../../src/engine/episodes/memory';
 import { seedFromCommits } from '../../../src/engine/episodes/seed';
@@ -75,6 +75,15 @@ describe('seeding from commits', () => {
       await memory.recall(situation, { ...options, secret: { key: 'any', reference: [] } }),
       [],
     );
+  });
+
+  it("reads the workspace's commits when a hook has pointed git at another repository", async () => {
+    process.env.GIT_DIR = join(makeRepository({ 'a.js': 'a\n' }).root, '.git');
+    try {
+      assert.equal((await seed(root)).found, 1);
+    } finally {
+      delete process.env.GIT_DIR;
+    }
   });
 
   it('finds nothing before the first commit, and says so outside a repository', async () => {

@@ -1,5 +1,5 @@
 import { openSuite } from '../../../src/adapters/runners/suite';
-import { openHistory } from '../../../src/adapters/store/history';
+import { openHistory } from '../../../src/adapters/history';
 import { openStore } from '../../../src/adapters/store/store';
 import { openTaskStore } from '../../../src/adapters/store/task-store';
 import { createSyntax } from '../../../src/adapters/syntax/syntax';

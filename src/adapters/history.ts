@@ -1,11 +1,8 @@
 /** Reads past commits with `git log` and `git show`, which change nothing and fetch nothing. */
-import { execFile } from 'node:child_process';
-import { promisify } from 'node:util';
-import { Fault, messageOf } from '../../core/fault';
-import type { CommitLimits, History, PastCommit } from '../../engine/episodes/port';
-import type { CommitLookup } from '../../engine/tasks/port';
-
-const MAX_OUTPUT_BYTES = 256 * 1024 * 1024;
+import { Fault } from '../core/fault';
+import type { CommitLimits, History, PastCommit } from '../engine/episodes/port';
+import type { CommitLookup } from '../engine/tasks/port';
+import { tryGit, userGit } from './workspace/git';
 
 /** A few changed lines of a minified file are no small commit. */
 const MAX_DIFF_CHARACTERS = 50_000;
@@ -27,16 +24,14 @@ const PATCH = ['--patch', '--unified=3', '--src-prefix=a/', '--dst-prefix=b/'];
 /** Paths are relative to the root, which may be a folder inside the repository. */
 export function openHistory({ root }: { root: string }): History & CommitLookup {
   async function git(args: readonly string[], signal: AbortSignal): Promise<string> {
-    const env = { ...process.env, GIT_NO_LAZY_FETCH: '1', GIT_OPTIONAL_LOCKS: '0' };
-    const options = { cwd: root, env, signal, maxBuffer: MAX_OUTPUT_BYTES };
-    try {
-      return (await promisify(execFile)('git', args, options)).stdout;
-    } catch (error) {
-      signal.throwIfAborted();
-      const cause = /^fatal: (.*)/m.exec(messageOf(error))?.[1] ?? messageOf(error);
-      const fix = 'Run this in a git repository that has its history.';
-      throw new Fault('workspace', `Past commits cannot be read (${cause}).`, fix);
-    }
+    const user = userGit(root, process.env);
+    const offline = { ...user, env: { ...user.env, GIT_NO_LAZY_FETCH: '1' } };
+    const { exitCode, stdout, stderr } = await tryGit(offline, args, { signal });
+    if (exitCode === 0) return stdout.toString();
+
+    const cause = /^fatal: (.*)/m.exec(stderr)?.[1] ?? (stderr.trim() || 'git was stopped');
+    const fix = 'Run this in a git repository that has its history.';
+    throw new Fault('workspace', `Past commits cannot be read (${cause}).`, fix);
   }
 
   async function readCommit(
