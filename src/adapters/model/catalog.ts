@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import type { ModelSettings } from '../../core/settings';
+import { parseIfJson } from '../json';
 import { addressOf } from './address';
 import { openEndpoint, type Endpoint } from './endpoint';
 import { Failure } from './failure';
@@ -93,12 +94,4 @@ async function knock(endpoint: Endpoint, route: string, signal: AbortSignal): Pr
 function isFatal({ kind, message }: Failure): boolean {
   if (kind === 'key') return !says(RESTRICTED_KEY, message);
   return ['unreachable', 'certificate', 'stalled', 'dropped'].includes(kind);
-}
-
-export function parseIfJson(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
-  }
 }

@@ -1,7 +1,7 @@
 import { Stream } from 'openai/streaming';
 import { z } from 'zod';
 import type { Doubt } from '../../core/doubts';
-import { parseIfJson } from './catalog';
+import { parseIfJson } from '../json';
 import type { Line } from './endpoint';
 import { Failure, failureInBody } from './failure';
 

@@ -3,7 +3,8 @@ import { join } from 'node:path';
 import { stringify } from 'yaml';
 import * as z from 'zod';
 import { inspect } from '../../disk';
-import { jsonIn, type Account, type Preset } from './preset';
+import { parseIfJson } from '../../json';
+import type { Account, Preset } from './preset';
 
 const TRAJECTORY = 'trajectory.json';
 const LARGEST_TRAJECTORY = 64 * 1024 ** 2;
@@ -50,7 +51,7 @@ export const mini: Preset = {
 function accountIn(file: string): Account {
   const stats = inspect(file);
   const text = stats?.isFile() && stats.size < LARGEST_TRAJECTORY ? readFileSync(file, 'utf8') : '';
-  const trajectory = trajectorySchema.safeParse(jsonIn(text)).data;
+  const trajectory = trajectorySchema.safeParse(parseIfJson(text)).data;
   if (!trajectory) return { answered: false };
 
   const { info, messages } = trajectory;

@@ -1,4 +1,5 @@
 import type { ZodType } from 'zod';
+import { parseIfJson } from '../../json';
 
 /** How one agent is started without a terminal, and how its account of a run is read. */
 export interface Preset {
@@ -56,22 +57,13 @@ export const AS_WRITTEN: Preset = {
   listen: () => ({ hear: (line) => line, account: () => ({ answered: false }) }),
 };
 
-/** `undefined` for text that is not JSON, such as a warning between two events. */
-export function jsonIn(text: string): unknown {
-  try {
-    return text.startsWith('{') ? JSON.parse(text) : undefined;
-  } catch {
-    return undefined;
-  }
-}
-
 /** For an agent that prints one JSON event a line. Events that the schema lacks are not shown. */
 export function hearingEvents<Event>(
   schema: ZodType<Event>,
   hear: (event: Event) => string | undefined,
 ): Listener['hear'] {
   return (line) => {
-    const json = jsonIn(line);
+    const json = line.startsWith('{') ? parseIfJson(line) : undefined;
     if (json === undefined) return line;
     const parsed = schema.safeParse(json);
     return parsed.success ? hear(parsed.data) : undefined;

@@ -6,6 +6,7 @@
 import { readdir, readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import * as z from 'zod';
+import { parseIfJson } from '../../json';
 import { loadFailure, unitsOf, writeScratch } from '../runner';
 import type { Entry, LaunchContext, Report } from '../runner';
 import { workspacePaths } from '../slot-paths';
@@ -97,13 +98,10 @@ export async function readEvents({ scratch, slot }: LaunchContext): Promise<Repo
   };
 }
 
+/** A process that is killed leaves half a line. */
 function parseEvent(line: string): Event[] {
-  try {
-    return [eventSchema.parse(JSON.parse(line))];
-  } catch {
-    // A process that is killed leaves half a line.
-    return [];
-  }
+  const event = eventSchema.safeParse(parseIfJson(line)).data;
+  return event ? [event] : [];
 }
 
 function entriesOf(events: readonly Event[], toRelative: (path: string) => string): Entry[] {

@@ -1,6 +1,7 @@
 import * as z from 'zod';
 import type { TestStatus } from '../../../core/test-run';
 import { clip } from '../../../core/text';
+import { parseIfJson } from '../../json';
 
 const eventSchema = z.object({
   Action: z.string(),
@@ -75,11 +76,7 @@ function keepEnd(text: string): string {
 }
 
 function parseEvent(line: string): z.output<typeof eventSchema> | undefined {
-  try {
-    return line.startsWith('{') ? eventSchema.parse(JSON.parse(line)) : undefined;
-  } catch {
-    return undefined;
-  }
+  return line.startsWith('{') ? eventSchema.safeParse(parseIfJson(line)).data : undefined;
 }
 
 function logOf(packages: Map<string, PackageLog>, path: string): PackageLog {

@@ -2,6 +2,7 @@ import { posix } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import { applyEdits, modify } from 'jsonc-parser';
 import * as z from 'zod';
+import { parseIfJson } from '../../json';
 import type { Step } from '../plan/step';
 import type { Restored } from './protect';
 
@@ -114,9 +115,5 @@ function keepPackageKeys({ before, after, plan }: Versions): Restored | undefine
 }
 
 function parseManifest(text: string): z.output<typeof manifestSchema> | undefined {
-  try {
-    return manifestSchema.parse(JSON.parse(text.replace(/^\uFEFF/, '')));
-  } catch {
-    return undefined;
-  }
+  return manifestSchema.safeParse(parseIfJson(text.replace(/^\uFEFF/, ''))).data;
 }
