@@ -5,7 +5,7 @@ import { createPlayers } from './adapters/agent/connect';
 import { cacheFolder } from './adapters/cache-folder';
 import { openRuleFiles } from './adapters/exports/rule-files';
 import { openHistory } from './adapters/history';
-import { createModels } from './adapters/model/models';
+import { createModels, type ModelsOptions } from './adapters/model/models';
 import { trySolver } from './adapters/model/try-model';
 import { openSuite, type PlannedSuite } from './adapters/runners/suite';
 import { copySample } from './adapters/sample';
@@ -24,8 +24,8 @@ import type { Engine } from './engine/api';
 import { engineOver } from './engine/engine';
 import type { ConnectOptions, Ports, Suite, Workspace } from './engine/ports';
 
-export { OPENAI } from './adapters/model/known-endpoints';
-export { listModels, PRESETS } from './adapters/model/presets';
+export { listModels } from './adapters/model/catalog';
+export { OPENAI, PRESETS } from './adapters/model/presets';
 export { CONFIG_FORMAT } from './adapters/store/config-file';
 export { findRoot } from './adapters/workspace/find-root';
 
@@ -51,7 +51,6 @@ interface EngineOptions {
 /** It does no I/O, so a host may make one for each call. */
 export function createEngine({ root, settings, editor, admitSuite }: EngineOptions): Engine {
   const { env } = process;
-  const cache = cacheFolder(env);
 
   const stores = storesByRoot.get(root) ?? {
     store: openStore({ root }),
@@ -65,7 +64,7 @@ export function createEngine({ root, settings, editor, admitSuite }: EngineOptio
   };
   storesByRoot.set(root, stores);
 
-  const { openSlots, ...files } = openWorkspace({ root, cacheFolder: cache, env });
+  const { openSlots, ...files } = openWorkspace({ root, cacheFolder: cacheFolder(env), env });
   const workspace: Workspace = {
     ...files,
     async suite(snapshot, stored) {
@@ -79,7 +78,7 @@ export function createEngine({ root, settings, editor, admitSuite }: EngineOptio
     },
   };
 
-  const models = createPlayers(settings, { root, cacheFolder: cache, bundleFolder, env, editor });
+  const models = createPlayers(settings, { root, ...modelsOptions(editor) });
   return engineOver({ ...stores, workspace, models, syntax, now: () => new Date() });
 }
 
@@ -88,14 +87,7 @@ export function tryModel(
   settings: ModelSettings,
   { editor, ...options }: ConnectOptions & Pick<EngineOptions, 'editor'>,
 ): Promise<void> {
-  const { env } = process;
-  const models = createModels(settings, {
-    cacheFolder: cacheFolder(env),
-    bundleFolder,
-    env,
-    editor,
-  });
-  return trySolver(models, options);
+  return trySolver(createModels(settings, modelsOptions(editor)), options);
 }
 
 /** A fresh copy of the bundled sample project. */
@@ -109,6 +101,11 @@ export function settingsFromEnvironment(env: NodeJS.ProcessEnv): ModelSettings {
     apiKey: env.OPENAI_API_KEY?.trim() || undefined,
     name: env.GRPO_MODEL?.trim() || undefined,
   };
+}
+
+function modelsOptions(editor: EditorModels | undefined): ModelsOptions {
+  const { env } = process;
+  return { cacheFolder: cacheFolder(env), bundleFolder, env, editor };
 }
 
 function overridden(

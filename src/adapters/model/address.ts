@@ -1,7 +1,7 @@
 import { unescape } from 'node:querystring';
 import { Fault } from '../../core/fault';
 import type { ModelSettings } from '../../core/settings';
-import { OPENAI, PRESETS, type Preset } from './known-endpoints';
+import { OPENAI, PRESETS, type Preset } from './presets';
 
 /** Where an endpoint is, and how to be let in. */
 export interface Address {

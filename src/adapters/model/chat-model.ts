@@ -12,6 +12,7 @@ import type { Queue } from './queue';
 import { REASONING_MODEL } from './quirks';
 import { withoutReasoning } from './reasoning';
 import { requestReply, type Reply } from './reply';
+import { upToFirst } from './stop';
 import { fewestTokens, wasTruncated } from './truncation';
 
 export interface ChatModelOptions {
@@ -100,11 +101,6 @@ export function createChatModel(options: ChatModelOptions): Model {
 
 function reasonedApart({ reasoning, usage }: Reply): boolean {
   return reasoning !== '' || (usage?.completion_tokens_details?.reasoning_tokens ?? 0) > 0;
-}
-
-function upToFirst(stops: readonly string[], text: string): string {
-  const places = stops.map((stop) => text.indexOf(stop)).filter((place) => place >= 0);
-  return text.slice(0, Math.min(text.length, ...places));
 }
 
 function usageOf(reply: Reply, { sent, price }: { sent: string; price?: Price }): Usage {

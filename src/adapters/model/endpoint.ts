@@ -4,6 +4,7 @@ import type { Address } from './address';
 import { Failure, failureOf, failureOfStatus } from './failure';
 import { describeWait } from './faults';
 import { createDispatcher } from './network';
+import { LONGEST_TIMER_MS } from './settings';
 
 /** One OpenAI-compatible server. */
 export interface Endpoint {
@@ -27,9 +28,6 @@ export interface RequestOptions {
   /** For requests that should be answered sooner than a model's. */
   readonly silenceMs?: number;
 }
-
-/** Node fires a longer timer at once. */
-const LONGEST_TIMER_MS = 2 ** 31 - 1;
 
 class Client extends OpenAI {
   /** The package would drop every body that is not shaped like OpenAI's own. */

@@ -1,5 +1,4 @@
-import { Fault } from '../../core/fault';
-import { DEFAULT_REQUEST_TIMEOUT_SECONDS, type ModelSettings } from '../../core/settings';
+import type { ModelSettings } from '../../core/settings';
 import type { ConnectOptions, Embedder, Model } from '../../engine/ports';
 import { addressOf } from './address';
 import { readCatalog } from './catalog';
@@ -10,6 +9,7 @@ import type { Failure } from './failure';
 import { faultOf } from './faults';
 import { isLoopback } from './network';
 import { createQueue } from './queue';
+import { countIn, profileOf, silenceAllowedMs } from './settings';
 import { loadedWindow } from './window';
 
 /** The user's endpoint, checked. Its models share one queue. */
@@ -20,8 +20,6 @@ export interface Provider {
 }
 
 const DEFAULT_WINDOW = 32_768;
-/** A window that leaves no room for the long variant of a prompt. */
-export const SMALL_WINDOW = 8192;
 const REMOTE_CONCURRENCY = 8;
 
 export async function connectProvider(
@@ -46,18 +44,13 @@ export async function connectProvider(
   async function model(name: string): Promise<Model> {
     const loaded = address.preset ? undefined : await loadedWindow(endpoint, name, signal);
     const served = loaded ?? catalog.find((listed) => listed.name === name)?.window;
-    const window = settings.window ?? served ?? address.preset?.window ?? DEFAULT_WINDOW;
+    const profile = profileOf(settings, served ?? address.preset?.window ?? DEFAULT_WINDOW);
     return createChatModel({
       name,
-      profile: {
-        window,
-        small: window <= SMALL_WINDOW,
-        startsReplies: false,
-        editFormat: settings.editFormat ?? 'blocks',
-      },
+      profile,
       price: settings.prices?.[name],
       // The user who states a larger window than the server does may know better.
-      servedWindow: served && served >= window ? served : undefined,
+      servedWindow: served && served >= profile.window ? served : undefined,
       queue,
       explain: explainFor(name),
     });
@@ -68,20 +61,4 @@ export async function connectProvider(
     embedder: (name) => createEmbedder({ name, queue, explain: explainFor(name) }),
     close: () => endpoint.close(),
   };
-}
-
-export function silenceAllowedMs(settings: ModelSettings): number {
-  return (settings.requestTimeoutSeconds ?? DEFAULT_REQUEST_TIMEOUT_SECONDS) * 1000;
-}
-
-/** The value of an environment variable that counts something. */
-export function countIn(env: NodeJS.ProcessEnv, name: string): number | undefined {
-  const written = env[name]?.trim();
-  if (!written) return undefined;
-  if (/^[1-9]\d{0,3}$/.test(written)) return Number(written);
-  throw new Fault(
-    'usage',
-    `${name} is "${written}".`,
-    'Set it to a whole number from 1 to 9999, or unset it.',
-  );
 }

@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { listModels } from '../../../src/adapters/model/presets';
+import { listModels } from '../../../src/adapters/model/catalog';
 import { sendJson } from '../../support/scripted-model';
 import {
   answer,

@@ -7,13 +7,13 @@ import type { ModelSettings } from '../../../core/settings';
 import { estimateTokens } from '../../../core/text';
 import type { CompleteOptions, ConnectOptions, Model } from '../../../engine/ports';
 import { describeWait } from '../faults';
-import { silenceAllowedMs } from '../provider';
 import { REFUSALS } from '../quirks';
 import { withoutReasoning } from '../reasoning';
+import { profileOf, silenceAllowedMs } from '../settings';
+import { upToFirst } from '../stop';
 import { fewestTokens } from '../truncation';
 import { doesNotFit, faultOf, isLasting, notOffered, outsideEditor } from './faults';
 import { requestReply, type Reply } from './reply';
-import { SMALL_WINDOW } from '../provider';
 
 /** A seat's rate limit is made for one person typing. */
 const CONCURRENCY = 4;
@@ -33,7 +33,6 @@ export async function openEditorModel(
   const model = offered.find((one) => one.name === name);
   if (!model) throw notOffered(name, offered);
 
-  const window = settings.window ?? model.maxInputTokens;
   const silenceMs = silenceAllowedMs(settings);
   const price = settings.prices?.[name];
   const limit = pLimit(CONCURRENCY);
@@ -76,7 +75,7 @@ export async function openEditorModel(
 
     const { written, cutOff } = await limit(() => persist(prompt, call));
     const answer = withoutReasoning(written);
-    const text = (prompt.stop ?? []).reduce((kept, stop) => kept.split(stop)[0] ?? '', answer);
+    const text = upToFirst(prompt.stop ?? [], answer);
 
     // The editor reports no usage.
     const [inputTokens, outputTokens] = [estimateTokens(sent), estimateTokens(written)];
@@ -88,7 +87,5 @@ export async function openEditorModel(
     };
   };
 
-  const editFormat = settings.editFormat ?? 'blocks';
-  const profile = { window, small: window <= SMALL_WINDOW, startsReplies: false, editFormat };
-  return { name, profile, price, complete };
+  return { name, profile: profileOf(settings, model.maxInputTokens), price, complete };
 }

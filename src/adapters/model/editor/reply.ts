@@ -1,8 +1,8 @@
 import type { EditorFailure, EditorModels, EditorRequest } from '../../../core/editor-models';
 import { estimateTokens } from '../../../core/text';
 import type { CompleteOptions } from '../../../engine/ports';
-import { withoutReasoning } from '../reasoning';
 import { REASONING_TOKENS } from '../dialect';
+import { withoutReasoning } from '../reasoning';
 
 export type Setback = EditorFailure | { readonly kind: 'stalled' };
 
@@ -32,7 +32,7 @@ export async function requestReply(
     early ??= outcome;
     ended.abort();
   }
-  const silence = setTimeout(() => end({ kind: 'stalled' }), Math.min(silenceMs, 2 ** 31 - 1));
+  const silence = setTimeout(() => end({ kind: 'stalled' }), silenceMs);
 
   function onText(text: string): void {
     if (early) return;
