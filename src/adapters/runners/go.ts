@@ -60,7 +60,7 @@ function directLine(
   if (!only || hasOwnFilter) return changeCall(call, { remove, before });
 
   if (only.every(({ kind }) => kind === 'test')) {
-    const names = new Set(only.map(({ name }) => escapeRegExp(name.split('/')[0] ?? '')));
+    const names = new Set(only.map(({ name }) => escapeRegExp(functionOf(name))));
     if (names.size <= 100) before.push(`-run=^(${[...names].join('|')})$`);
   }
   const patterns = operands(call.args, VALUED);
@@ -91,7 +91,7 @@ async function report(project: Project, { packages, buildOutput }: GoReader): Pr
     }
     for (const [name, test] of tests) {
       const isSpoiled = (leftEarly || failedOutside) && test.status === 'passed';
-      const parent = log.tests.get(name.split('/')[0] ?? '');
+      const parent = log.tests.get(functionOf(name));
       const panic = parent !== test && /^panic: /m.test(parent?.output ?? '') ? parent?.output : '';
       const children = failedTests.filter(([other]) => other.startsWith(`${name}/`));
       const failure = [test.output, panic, ...children.map(([, child]) => child.output)].join('');
@@ -99,7 +99,7 @@ async function report(project: Project, { packages, buildOutput }: GoReader): Pr
         kind: 'test',
         name,
         unit,
-        file: files.get(name.split('/')[0] ?? ''),
+        file: files.get(functionOf(name)),
         status: isSpoiled ? 'failed' : (test.status ?? 'failed'),
         failure: isSpoiled || !test.status ? failure + log.output : failure,
         base: unit,
@@ -107,6 +107,11 @@ async function report(project: Project, { packages, buildOutput }: GoReader): Pr
     }
   }
   return { complete: complete && entries.length > 0, entries };
+}
+
+/** `TestCart` for its subtest `TestCart/empty`. */
+function functionOf(test: string): string {
+  return test.split('/')[0] ?? '';
 }
 
 async function folderOf(project: Project, importPath: string): Promise<string> {

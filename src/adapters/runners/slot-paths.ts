@@ -1,5 +1,5 @@
 import { realpathSync } from 'node:fs';
-import { isAbsolute, relative, resolve, sep } from 'node:path';
+import { dirname, isAbsolute, relative, resolve, sep } from 'node:path';
 import type { Slot } from '../workspace/slot';
 import type { Project } from './project';
 
@@ -12,6 +12,12 @@ export function rootsOf(slot: Slot): string[] {
 export function below(root: string, path: string): string | undefined {
   const inside = relative(root, path).replaceAll(sep, '/');
   return inside.split('/')[0] === '..' || isAbsolute(inside) ? undefined : inside || '.';
+}
+
+/** A folder and those above it, up to and including `top`. */
+export function upTo(folder: string, top: string): string[] {
+  const parent = dirname(folder);
+  return folder === top || parent === folder ? [folder] : [folder, ...upTo(parent, top)];
 }
 
 /** Where commands find the slot's copy of a path in the user's repository. Others stay as they are. */

@@ -4,8 +4,7 @@ import { homedir } from 'node:os';
 import { delimiter, join } from 'node:path';
 import { foldersWith } from '../project';
 import type { LaunchContext } from '../runner';
-import { inSlot } from '../slot-paths';
-import { upTo } from './programs';
+import { inSlot, upTo } from '../slot-paths';
 import { python } from './python';
 
 /** What a language needs so that commands find the user's tools, and test the slot's code. */
@@ -93,7 +92,6 @@ const cargo: Provide = ({ project, slot }) => {
     env: {
       // A target folder that is shared hands one patch's binaries to the next, or to the user.
       CARGO_TARGET_DIR: join(slot.kept, 'cargo-target'),
-
       CARGO_NET_OFFLINE: 'true',
       CARGO_TERM_COLOR: 'never',
     },

@@ -3,7 +3,7 @@ import { homedir } from 'node:os';
 import { join } from 'node:path';
 import type { Step } from '../plan/step';
 import type { Project } from '../project';
-import { findProgram } from './programs';
+import { findTool } from './find-tool';
 import { findVirtualEnvironment, sitePackages } from './virtual-environment';
 
 const TOOLS = ['node', 'python3', 'python', 'pytest', 'go', 'cargo', 'java', 'mvn'];
@@ -27,7 +27,7 @@ export async function toolVersions(project: Project, plan: readonly Step[]): Pro
     }),
   );
   const paths = [
-    ...TOOLS.flatMap((name) => findProgram(name, env.PATH) ?? []),
+    ...TOOLS.flatMap((name) => findTool(name, env.PATH) ?? []),
     ...environments.flat(),
     ...['settings.toml', 'toolchains', 'update-hashes'].map((name) =>
       join(env.RUSTUP_HOME ?? join(home, '.rustup'), name),

@@ -4,7 +4,7 @@ import { readdir, readFile, realpath } from 'node:fs/promises';
 import { homedir } from 'node:os';
 import { dirname, join, resolve } from 'node:path';
 import { inFolder, type Project } from '../project';
-import { upTo } from './programs';
+import { upTo } from '../slot-paths';
 
 export interface VirtualEnvironment {
   readonly root: string;

@@ -1,5 +1,5 @@
 import { isTestPath } from '../../../core/test-path';
-import { findProgram } from '../environments/programs';
+import { findTool } from '../environments/find-tool';
 import { findVirtualEnvironment } from '../environments/virtual-environment';
 import { inFolder, isWithin, type Project } from '../project';
 import {
@@ -71,7 +71,7 @@ async function python(project: Project, folder: string): Promise<string | undefi
   const needsPytest =
     texts.some((text) => /^(import|from) pytest\b|^(async )?def test/m.test(text)) ||
     !texts.some((text) => /\bunittest\b/.test(text));
-  const hasPytest = findProgram('pytest', environment?.programs ?? project.env.PATH);
+  const hasPytest = findTool('pytest', environment?.programs ?? project.env.PATH);
   if (needsPytest || hasPytest) return `${interpreter} -m pytest`;
 
   // Discovery does not enter a folder that is not a package.

@@ -6,19 +6,23 @@ import type { Call } from './step';
 const WRAPPER =
   /^(env|time|cross-env|dotenv|env-cmd|c8|nyc|npx|pnpx|bunx|npm|pnpm|yarn|bun|node|tsx|xvfb-run|timeout|uv|poetry|pipenv|pdm|hatch|conda|coverage|python[\d.]*|py)$/;
 
-const PROGRAMS: Readonly<Record<string, RunnerName>> = {
-  mocha: 'mocha',
-  _mocha: 'mocha',
-  'ts-mocha': 'mocha',
-  jest: 'jest',
-  vitest: 'vitest',
-  pytest: 'pytest',
-  'py.test': 'pytest',
-  mvn: 'maven',
-  mvnw: 'maven',
-  tape: 'tap',
-  bats: 'tap',
-};
+const PROGRAMS = new Map(
+  Object.entries<RunnerName>({
+    mocha: 'mocha',
+    _mocha: 'mocha',
+    'ts-mocha': 'mocha',
+    jest: 'jest',
+    vitest: 'vitest',
+    pytest: 'pytest',
+    'py.test': 'pytest',
+    mvn: 'maven',
+    mvnw: 'maven',
+    tape: 'tap',
+    bats: 'tap',
+  }),
+);
+
+const MAVEN_TEST_PHASE = /^(test|verify|package|install|integration-test|surefire:test)$/;
 
 /** Finds the test runner that a simple command starts, behind any wrappers. */
 export function recogniseCall(
@@ -55,12 +59,9 @@ function runnerAt(
   const isOwnScript = /^(?!.*node_modules).*\.[cm]?js$/.test(words[index]?.value ?? '');
   if (isOwnScript || /^--(with|group|extra|package)$/.test(previous)) return undefined;
 
-  if (Object.hasOwn(PROGRAMS, name)) {
-    const runner = PROGRAMS[name] ?? 'exit-code';
-    const skipsTests = rest.some((word) => /^-D(skipTests|maven\.test\.skip)(=true)?$/.test(word));
-    const testsNothing = skipsTests || !rest.some((word) => MAVEN_TEST_PHASE.test(word));
-    return runner === 'maven' && testsNothing ? undefined : { runner, length: 1 };
-  }
+  const runner = PROGRAMS.get(name);
+  if (runner === 'maven' && !mavenRunsTests(rest)) return undefined;
+  if (runner) return { runner, length: 1 };
   if (/^(node|tsx)$/.test(name) && rest.includes('--test')) return { runner: 'node', length: 1 };
   if (name === 'unittest' && previous === '-m') return { runner: 'unittest', length: 1 };
   if (name === 'go' && rest[0] === 'test') return { runner: 'go', length: 2 };
@@ -72,7 +73,10 @@ function runnerAt(
   return undefined;
 }
 
-const MAVEN_TEST_PHASE = /^(test|verify|package|install|integration-test|surefire:test)$/;
+function mavenRunsTests(args: readonly string[]): boolean {
+  const skips = args.some((word) => /^-D(skipTests|maven\.test\.skip)(=true)?$/.test(word));
+  return !skips && args.some((word) => MAVEN_TEST_PHASE.test(word));
+}
 
 const MENTIONS: readonly (readonly [RunnerName, RegExp])[] = [
   ['node', /\b(node|tsx)\b.* --test(?![\w-])/],

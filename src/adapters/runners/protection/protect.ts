@@ -8,7 +8,6 @@ import { inFolder, isWithin, type Project } from '../project';
 import { keepInSourceTests, keepPythonDoctests } from './inline-tests';
 import { keepManifestSettings } from './manifests';
 import { pathRules } from './path-rules';
-
 import { keepRustTests } from './rust-tests';
 
 /** What is left of a change to a file that is protected in part. `text` is absent if nothing is. */
