@@ -42,9 +42,18 @@ function read(node: Node, whole: Node): Reading[] {
 }
 
 function headEndLine(definition: Node): number | undefined {
-  const first = childrenOf(field(definition, 'body')).find(({ type }) => type !== 'comment');
-  const isDocstring =
-    first?.type === 'expression_statement' && first.firstNamedChild?.type === 'string';
-  const end = isDocstring ? first : definition.children.find((child) => child?.type === ':');
-  return end ? lastLine(end) : undefined;
+  const end = endOfHead(definition);
+  return end && lastLine(end);
+}
+
+/** The docstring of a function or class, or else the colon that opens its body. */
+export function endOfHead(definition: Node): Node | undefined {
+  const colon = definition.children.find((child) => child?.type === ':') ?? undefined;
+  return docstringOf(field(definition, 'body')) ?? colon;
+}
+
+export function docstringOf(body: Node | undefined): Node | undefined {
+  const first = childrenOf(body).find(({ type }) => type !== 'comment');
+  const isText = first?.type === 'expression_statement' && first.firstNamedChild?.type === 'string';
+  return isText ? first : undefined;
 }

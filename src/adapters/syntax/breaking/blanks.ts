@@ -2,6 +2,7 @@
 import type { Node } from '@vscode/tree-sitter-wasm';
 import type { Rewrite } from '../../../core/tasks/function-body';
 import { childrenOf, field, firstLine } from '../grammar';
+import { docstringOf, endOfHead } from '../python';
 
 interface Place {
   readonly declaration: Node;
@@ -42,7 +43,7 @@ export const blankGo: Blanker = (place) => {
 
 /** Comments go too, since they tell what the code did. The parser keeps the first outside the body. */
 export const blankPython: Blanker = ({ declaration, body, text }) => {
-  const head = docstringOf(body) ?? declaration.children.find((child) => child?.type === ':');
+  const head = endOfHead(declaration);
   const [first] = statementsOf(body);
   if (!head || !first) return [];
   const gap = firstLine(first) > head.endPosition.row + 1 ? `\n${indentAt(first, text)}` : ' ';
@@ -56,12 +57,6 @@ export function statementsOf(body: Node): Node[] {
   return childrenOf(body)
     .filter((child) => !child.type.endsWith('comment') && child.id !== docstring?.id)
     .flatMap((child) => (child.type === 'statement_list' ? statementsOf(child) : [child]));
-}
-
-function docstringOf(body: Node): Node | undefined {
-  const first = childrenOf(body).find(({ type }) => type !== 'comment');
-  const isText = first?.type === 'expression_statement' && first.firstNamedChild?.type === 'string';
-  return isText ? first : undefined;
 }
 
 function inBraces({ declaration, body, text }: Place, lines: readonly string[]): Rewrite {

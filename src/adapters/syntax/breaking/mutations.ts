@@ -2,28 +2,22 @@ import type { Node } from '@vscode/tree-sitter-wasm';
 import type { Rewrite } from '../../../core/tasks/function-body';
 import { childrenOf, field } from '../grammar';
 
-const OPPOSITES = [
-  ...[
-    ['<', '<='],
-    ['>', '>='],
-    ['==', '!='],
-    ['===', '!=='],
-    ['&&', '||'],
-    ['and', 'or'],
-  ],
-  ...[
-    ['+', '-'],
-    ['+=', '-='],
-    ['is', 'is not'],
-    ['in', 'not in'],
-  ],
-  ...[
-    ['true', 'false'],
-    ['True', 'False'],
-  ],
-] as const;
+const OPPOSITES = {
+  '<': '<=',
+  '>': '>=',
+  '==': '!=',
+  '===': '!==',
+  '&&': '||',
+  and: 'or',
+  '+': '-',
+  '+=': '-=',
+  is: 'is not',
+  in: 'not in',
+  true: 'false',
+  True: 'False',
+};
 const SWAPS = new Map<string, string>(
-  OPPOSITES.flatMap(([a, b]) => [
+  Object.entries(OPPOSITES).flatMap(([a, b]) => [
     [a, b],
     [b, a],
   ]),
