@@ -2,7 +2,7 @@ import { homedir } from 'node:os';
 import { join, resolve } from 'node:path';
 
 /** Where slots, snapshots and the built-in model live, by each platform's convention. */
-export function cacheFolder(env: NodeJS.ProcessEnv = process.env): string {
+export function cacheFolder(env: NodeJS.ProcessEnv): string {
   if (env.GRPO_CACHE_DIR) return resolve(env.GRPO_CACHE_DIR);
   return join(platformCache(env), 'grpo-lessons');
 }

@@ -20,7 +20,7 @@ export async function giveWay(signal?: AbortSignal): Promise<void> {
   signal?.throwIfAborted();
 }
 
-export function inspect(path: string): Stats | undefined {
+export function inspect(path: string | Buffer): Stats | undefined {
   return unlessUnreachable(() => lstatSync(path, { throwIfNoEntry: false }));
 }
 
@@ -52,7 +52,7 @@ export async function walk(
 
 /** Removes links and junctions themselves, and folders that were made read-only, as Go's are. */
 export async function remove(path: string | Buffer): Promise<void> {
-  const stats = unlessUnreachable(() => lstatSync(path, { throwIfNoEntry: false }));
+  const stats = inspect(path);
   if (!stats) return;
   if (!stats.isDirectory()) return unlinkSync(path);
 

@@ -18,7 +18,7 @@ export function openRuleFiles({ root }: { root: string }): RuleFiles {
       if (paths.length === 0) return [];
       const args = ['check-ignore', '--stdin', '-z'];
       const { stdout } = await tryGit(userGit(root, process.env), args, {
-        input: joinRecords([...paths]),
+        input: joinRecords(paths),
       });
       return splitRecords(stdout.toString());
     },

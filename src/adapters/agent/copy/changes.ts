@@ -34,8 +34,7 @@ export interface Inspection {
 }
 
 export async function readChanges(inspection: Inspection): Promise<Changes> {
-  const { frozen, slot, isOmitted } = inspection;
-  const { prefix } = frozen.site;
+  const { prefix } = inspection.frozen.site;
   const paths = await changedPaths(inspection);
   if (paths.length > MOST_FILES) {
     const why = `${count(paths.length, 'file')} changed (${listSome(paths)}), and the limit is ${MOST_FILES}.`;
@@ -46,19 +45,15 @@ export async function readChanges(inspection: Inspection): Promise<Changes> {
   const leftOut: LeftOut[] = [];
   let bytes = 0;
   for (const full of paths) {
-    const isInside = full.startsWith(prefix);
-    const path = isInside ? full.slice(prefix.length) : full;
-    const reason =
-      (isInside ? undefined : 'it is outside the workspace') ??
-      (isOmitted(full) ? 'it configures an agent' : undefined) ??
-      (full.endsWith('/') ? 'it is a repository of its own' : undefined) ??
-      diskRefusal(slot.tree, full);
-    const found = reason === undefined ? contentOf(join(slot.tree, full)) : reason;
-
-    if (typeof found === 'string')
+    const path = full.startsWith(prefix) ? full.slice(prefix.length) : full;
+    const found = refusalOf(full, inspection) ?? contentOf(join(inspection.slot.tree, full));
+    if (typeof found === 'string') {
       leftOut.push({ path, reason: `${found.charAt(0).toUpperCase()}${found.slice(1)}.` });
-    else files.push({ path, after: found });
-    bytes += typeof found === 'string' ? 0 : (found?.length ?? 0);
+      continue;
+    }
+
+    files.push({ path, after: found });
+    bytes += found?.length ?? 0;
     if (bytes > MOST_BYTES) {
       const why = `The changed files hold more than ${MOST_BYTES / MEGABYTE} MB, which is the limit.`;
       return { kind: 'too-large', why };
@@ -81,6 +76,13 @@ async function changedPaths({ frozen, slot, ignored }: Inspection): Promise<stri
   // A link may have been pointed into the copy by us.
   const edited = splitRecords(changed).filter((path) => isRegular(frozen.tree.get(path)));
   return [...edited, ...splitRecords(added)].sort();
+}
+
+function refusalOf(path: string, { frozen, slot, isOmitted }: Inspection): string | undefined {
+  if (!path.startsWith(frozen.site.prefix)) return 'it is outside the workspace';
+  if (isOmitted(path)) return 'it configures an agent';
+  if (path.endsWith('/')) return 'it is a repository of its own';
+  return diskRefusal(slot.tree, path);
 }
 
 /** Its bytes, `null` if it is gone, or why it cannot be taken. */
