@@ -53,3 +53,8 @@ export interface LessonReport extends Lesson {
 
 /** A person's change to a lesson. An empty `domain` clears it. */
 export type LessonEdit = Partial<Pick<LessonContent, 'text' | 'status' | 'domain' | 'paths'>>;
+
+/** It names files or symbols, which the repository could lose. */
+export function canGoStale({ status, paths, origin }: LessonReport): boolean {
+  return status !== 'retired' && (paths.length > 0 || (origin?.symbols.length ?? 0) > 0);
+}

@@ -22,6 +22,7 @@ import {
 import type { Ports } from './ports';
 import { practiceUseCases } from './practice/api';
 import { applyChoice, listRuns, review } from './runs';
+import { withSnapshot } from './snapshots';
 import { solve } from './solve/solve';
 import { taskUseCases } from './tasks/api';
 
@@ -40,12 +41,8 @@ export function engineOver(ports: Ports): Engine {
     doctor: (host, budget) => doctor(ports, host, budget),
     async suite() {
       const { tests } = await store.config();
-      const snapshot = await workspace.snapshot({});
-      try {
-        return (await workspace.suite(snapshot, tests)).summary;
-      } finally {
-        await snapshot.close();
-      }
+      const suite = await withSnapshot(workspace, (snapshot) => workspace.suite(snapshot, tests));
+      return suite.summary;
     },
 
     apply: (choice) => applyChoice(ports, choice),

@@ -1,5 +1,5 @@
 import { Fault } from '../core/fault';
-import type { LessonEdit, LessonReport } from '../core/lesson';
+import { canGoStale, type LessonEdit, type LessonReport } from '../core/lesson';
 import { lessonId } from '../core/lesson-file';
 import { holdsSecret } from '../core/secrets';
 import { listSome } from '../core/text';
@@ -7,6 +7,7 @@ import { record } from './learning/record';
 import { shelfOf } from './learning/shelf';
 import { withStaleness } from './learning/staleness';
 import type { Ports } from './ports';
+import { withSnapshot } from './snapshots';
 
 /** A person may write more than the model, but every word is paid for in each prompt. */
 const LONGEST_WORDING = 2000;
@@ -16,18 +17,8 @@ export async function listLessons(
   options: { readonly findStale?: boolean },
 ): Promise<readonly LessonReport[]> {
   const { lessons } = shelfOf(await ports.store.library());
-  const canBeStale = lessons.some(
-    ({ status, paths, origin }) =>
-      status !== 'retired' && (paths.length > 0 || origin?.symbols.length),
-  );
-  if (!options.findStale || !canBeStale) return lessons;
-
-  const snapshot = await ports.workspace.snapshot({});
-  try {
-    return await withStaleness(lessons, snapshot);
-  } finally {
-    await snapshot.close();
-  }
+  if (!options.findStale || !lessons.some(canGoStale)) return lessons;
+  return withSnapshot(ports.workspace, (snapshot) => withStaleness(lessons, snapshot));
 }
 
 export async function searchLessons(ports: Ports, query: string): Promise<LessonReport[]> {

@@ -5,7 +5,8 @@ import { Fault } from '../../core/fault';
 import { shortHash } from '../../core/hash';
 import type { FileChange } from '../../core/patch';
 import { decodeSaved } from '../../core/saved-text';
-import type { Ports } from '../ports';
+import type { Ports, Snapshot } from '../ports';
+import { withSnapshot } from '../snapshots';
 import type { Export, ExportChange, ExportedFormat, ExportRequest } from './api';
 import { cautionsFor } from './cautions';
 import { composeExport, type Composition } from './composition';
@@ -16,6 +17,11 @@ import { findQualifying } from './qualifying';
 interface Draft extends Composition {
   readonly destination: Destination;
   readonly settings: ExportSettings;
+}
+
+interface Drafted {
+  readonly drafts: readonly Draft[];
+  readonly notes: readonly string[];
 }
 
 const NOTHING: Composition = { pages: [], lessons: [], instruction: null, leftOut: [] };
@@ -77,7 +83,7 @@ async function draftExports(
     readonly destinations: readonly Destination[];
     readonly files: OpenFiles;
   },
-): Promise<{ drafts: Draft[]; notes: readonly string[] }> {
+): Promise<Drafted> {
   const { request, destinations, files } = options;
   const blanks = destinations.map((destination): Draft => {
     const settings = settingsFor(destination, request);
@@ -86,22 +92,15 @@ async function draftExports(
   // Removal must work whatever state the library is in.
   if (request.remove) return { drafts: blanks, notes: [] };
 
-  const snapshot = await workspace.snapshot({ unsaved: request.unsaved });
-  try {
+  const compose = async (snapshot: Snapshot): Promise<Drafted> => {
     const qualifying = await findQualifying(store, snapshot);
     const drafts = blanks.map(async ({ destination, settings }) => {
-      const composition = await composeExport(destination, {
-        qualifying,
-        settings,
-        snapshot,
-        files,
-      });
-      return { ...composition, destination, settings };
+      const sources = { qualifying, settings, snapshot, files };
+      return { ...(await composeExport(destination, sources)), destination, settings };
     });
     return { drafts: await Promise.all(drafts), notes: qualifying.notes };
-  } finally {
-    await snapshot.close();
-  }
+  };
+  return withSnapshot(workspace, compose, request);
 }
 
 function settingsFor({ exported: [first] }: Destination, request: ExportRequest): ExportSettings {

@@ -9,15 +9,14 @@ import { count, decodeText, isBinary } from '../../core/text';
 import { record } from '../learning/record';
 import { shelfOf } from '../learning/shelf';
 import type { Ports } from '../ports';
+import { withSnapshot } from '../snapshots';
 import type { Import, ImportRequest } from './api';
 import { withUnsaved, type OpenFiles } from './open-files';
 
 export async function importRules(ports: Ports, request: ImportRequest): Promise<Import> {
   const { store, workspace, ruleFiles } = ports;
   const config = (await store.config()).lessons;
-  const snapshot = await workspace.snapshot({ unsaved: request.unsaved });
-  const { files } = snapshot;
-  await snapshot.close();
+  const files = await withSnapshot(workspace, (snapshot) => snapshot.files, request);
 
   const open = await withUnsaved(ruleFiles, request.unsaved);
   const { sources, notes } =

@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import { concernsAbout, type Concern } from '../../core/concerns';
-import type { LessonContent, LessonReport } from '../../core/lesson';
+import { canGoStale, type LessonContent, type LessonReport } from '../../core/lesson';
 import { parseLesson } from '../../core/lesson-file';
 import { reportLessons } from '../../core/lessons/report';
 import type { Library } from '../../core/library';
@@ -11,6 +11,7 @@ import { configOrDefaults } from '../check';
 import { shelfOf } from '../learning/shelf';
 import { withStaleness } from '../learning/staleness';
 import type { Store, UnsavedFile, Workspace } from '../ports';
+import { withSnapshot } from '../snapshots';
 
 export interface LessonInspection {
   /** Absent when one of the flaws is an error. */
@@ -43,16 +44,9 @@ export async function whyStale(
   workspace: Workspace,
   lesson: LessonReport,
 ): Promise<string | undefined> {
-  const namesNothing = lesson.paths.length === 0 && !lesson.origin?.symbols.length;
-  if (namesNothing || lesson.status === 'retired') return undefined;
-
-  const snapshot = await workspace.snapshot({});
-  try {
-    const [checked] = await withStaleness([lesson], snapshot);
-    return checked?.standing === 'stale' ? checked.note : undefined;
-  } finally {
-    await snapshot.close();
-  }
+  if (!canGoStale(lesson)) return undefined;
+  const [checked] = await withSnapshot(workspace, (snapshot) => withStaleness([lesson], snapshot));
+  return checked?.standing === 'stale' ? checked.note : undefined;
 }
 
 /** The evidence is folded anew only for a file that differs from the saved one. */

@@ -6,6 +6,7 @@ import { withoutAnswer, type PracticeTask } from '../../core/tasks/task';
 import type { Host } from '../api';
 import { withCall, type Call } from '../call';
 import type { Ports } from '../ports';
+import { withSnapshot } from '../snapshots';
 import { catalogueOf, type Entry } from './catalogue';
 import { treeFor } from './ground';
 import { ownRecipes } from './ideas/own';
@@ -94,14 +95,6 @@ function listed(entries: readonly Entry[]): PracticeTask[] {
     .map(({ recipe }) => withoutAnswer(recipe));
 }
 
-async function withTree<Result>(
-  ports: Ports,
-  work: (tree: Tree) => Promise<Result>,
-): Promise<Result> {
-  const snapshot = await ports.workspace.snapshot({ disposable: true });
-  try {
-    return await work(treeOf(snapshot, ports.syntax));
-  } finally {
-    await snapshot.close();
-  }
+function withTree<Result>(ports: Ports, work: (tree: Tree) => Promise<Result>): Promise<Result> {
+  return withSnapshot(ports.workspace, (snapshot) => work(treeOf(snapshot, ports.syntax)));
 }
