@@ -1,20 +1,17 @@
+import { groupBy } from './collections';
 import type { TestResult } from './test-run';
 import { clip } from './text';
 
 /** Failures as a model reads them, within about `limit` characters. Equal messages are told once. */
 export function describeFailures(failures: readonly TestResult[], limit: number): string {
-  const byMessage = new Map<string, string[]>();
-  for (const { id, failure = '' } of failures) {
-    byMessage.set(failure, [...(byMessage.get(failure) ?? []), id]);
-  }
-
+  const byMessage = groupBy(failures, ({ failure = '' }) => failure);
   const shown = [...byMessage].slice(0, Math.max(1, Math.floor(limit / 500)));
-  const parts = shown.map(([message, ids]) => {
-    const others = ids.length > 1 ? ` (and ${ids.length - 1} more with the same failure)` : '';
-    return `FAILED ${ids[0]}${others}\n${clip(message.trim(), limit / shown.length)}`.trim();
+  const parts = shown.map(([message, tests]) => {
+    const others = tests.length > 1 ? ` (and ${tests.length - 1} more with the same failure)` : '';
+    return `FAILED ${tests[0]?.id}${others}\n${clip(message.trim(), limit / shown.length)}`.trim();
   });
 
-  const left = failures.length - shown.flatMap(([, ids]) => ids).length;
+  const left = failures.length - shown.flatMap(([, tests]) => tests).length;
   if (left > 0) parts.push(`${left} more failed.`);
   return parts.join('\n\n');
 }

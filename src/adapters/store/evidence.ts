@@ -6,7 +6,7 @@
 import { lstat, rm, utimes } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { EvidenceEvent } from '../../core/evidence';
-import { firstOfEach } from '../../core/first-of-each';
+import { firstOfEach } from '../../core/collections';
 import type { FileProblem } from '../../core/library';
 import { LOCAL_EVIDENCE, SHARED_EVIDENCE } from './evidence-file';
 import type { EvidenceFile, WrittenEvent } from './evidence-file';

@@ -1,4 +1,5 @@
 import { posix } from 'node:path';
+import { groupBy } from '../collections';
 import { isBuiltOrBorrowed, isCodePath, refusalOfPath } from './exclusions';
 
 /** The paths that may go into a first prompt unasked, arranged for quick look-ups. */
@@ -70,18 +71,4 @@ export function nearestFirst(paths: readonly string[], from: string): string[] {
     .map((path) => ({ path, nearness: nearness(path) }))
     .sort((a, b) => b.nearness - a.nearness)
     .map(({ path }) => path);
-}
-
-export function groupBy<Item>(
-  items: Iterable<Item>,
-  keyOf: (item: Item) => string,
-): Map<string, Item[]> {
-  const groups = new Map<string, Item[]>();
-  for (const item of items) {
-    const key = keyOf(item);
-    const group = groups.get(key);
-    if (group) group.push(item);
-    else groups.set(key, [item]);
-  }
-  return groups;
 }

@@ -1,7 +1,8 @@
 import { posix } from 'node:path';
+import { groupBy } from '../collections';
 import type { Explored } from './clues';
 import { usesIn, type Use } from './names';
-import { familyOf, groupBy, isFolderModule, stemOf } from './paths';
+import { familyOf, isFolderModule, stemOf } from './paths';
 import type { Piece } from './source-file';
 
 /** Pieces, each with a weight. */

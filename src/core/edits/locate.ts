@@ -1,3 +1,4 @@
+import { tally } from '../collections';
 import { isBlank, squeeze, wordsOf } from './lines';
 
 /** The lines from `start` up to `end`, counting from 0. */
@@ -67,12 +68,6 @@ export function closestMatch(
 
   if (best.shared === 0 || best.shared < wanted.size / 3) return undefined;
   return { start: Math.max(0, best.end - search.length), end: best.end };
-}
-
-function tally(words: readonly string[]): Map<string, number> {
-  const counts = new Map<string, number>();
-  for (const word of words) counts.set(word, (counts.get(word) ?? 0) + 1);
-  return counts;
 }
 
 /** Knuth-Morris-Pratt, so that a file of near-identical lines still takes linear time. */

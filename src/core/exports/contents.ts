@@ -1,5 +1,5 @@
 /** What an export says. It holds no figure and no date, so it changes only when a decision does. */
-import { groupBy } from '../context/paths';
+import { groupBy } from '../collections';
 import { sum } from '../statistics';
 import { scopedPath, type Layout } from './formats';
 import { enclose, type ExportSettings } from './markers';

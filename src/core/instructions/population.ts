@@ -1,3 +1,4 @@
+import { tally } from '../collections';
 import type { Config } from '../config';
 import { eventsOf, type EvidenceEvent, type GroupEvent } from '../evidence';
 import type { Instruction, InstructionReport } from '../instruction';
@@ -144,11 +145,7 @@ function membershipsIn(evidence: readonly EvidenceEvent[]): Map<string, Membersh
 }
 
 function samplesIn(groups: readonly GroupEvent[]): Map<string | null, number> {
-  const uses = new Map<string | null, number>();
-  for (const { instruction } of groups.flatMap(instructed)) {
-    uses.set(instruction, (uses.get(instruction) ?? 0) + 1);
-  }
-  return uses;
+  return tally(groups.flatMap(instructed).map(({ instruction }) => instruction));
 }
 
 function hasConverged([first, ...others]: readonly Variant[]): boolean {

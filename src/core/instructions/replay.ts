@@ -1,7 +1,7 @@
 import * as z from 'zod';
+import { firstOfEach } from '../collections';
 import type { Config } from '../config';
 import { failureKind } from '../failures';
-import { firstOfEach } from '../first-of-each';
 import { weightedOrder, type Random } from '../random';
 
 /** A task that was set once and can be set again, for as long as its snapshot is in the cache. */

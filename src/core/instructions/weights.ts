@@ -1,3 +1,4 @@
+import { groupBy } from '../collections';
 import type { Config } from '../config';
 import type { GroupEvent } from '../evidence';
 import { mean, spread } from '../statistics';
@@ -12,12 +13,7 @@ export function instructed(group: GroupEvent): GroupEvent['candidates'] {
 
 /** A step is one group in daily work, and one batch in training. */
 export function stepsIn(groups: readonly GroupEvent[]): GroupEvent[][] {
-  const steps = new Map<string, GroupEvent[]>();
-  for (const group of groups) {
-    const step = group.batch ?? group.id;
-    steps.set(step, [...(steps.get(step) ?? []), group]);
-  }
-  return [...steps.values()];
+  return [...groupBy(groups, ({ batch, id }) => batch ?? id).values()];
 }
 
 /** For each variant, its reward less its group's mean, in each step where it met another variant. */
@@ -28,8 +24,7 @@ export function leadsIn(
   for (const step of stepsIn(groups)) {
     const meetings = step.flatMap(leadsWithin);
     const at = step.at(-1)?.at ?? '';
-    for (const variant of new Set(meetings.map((meeting) => meeting.variant))) {
-      const own = meetings.filter((meeting) => meeting.variant === variant);
+    for (const [variant, own] of groupBy(meetings, (meeting) => meeting.variant)) {
       if (!leads.has(variant)) leads.set(variant, []);
       leads.get(variant)?.push({ at, lead: mean(own.map(({ lead }) => lead)) });
     }

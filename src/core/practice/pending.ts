@@ -1,7 +1,7 @@
 /** Changes to the library that are held back: a batch's until it is validated, a shard's until it is joined. */
 import * as z from 'zod';
+import { firstOfEach } from '../collections';
 import { eventsOf, evidenceEventSchema, type EvidenceEvent, type GroupEvent } from '../evidence';
-import { firstOfEach } from '../first-of-each';
 import { instructionId } from '../instruction-file';
 import type { LessonContent } from '../lesson';
 import { lessonId } from '../lesson-file';

@@ -1,9 +1,10 @@
+import { tally } from '../collections';
 import { seededRandom } from '../random';
 import { clash, SHARES } from './splits';
 import type { Idea, Recipe, TaskSource } from './task';
 import type { Rejection } from './trial';
 
-export interface Standing {
+export interface SoFar {
   readonly kept: readonly Recipe[];
   /** By id. */
   readonly rejected: ReadonlyMap<string, Rejection>;
@@ -18,14 +19,14 @@ const PREFERENCE: readonly TaskSource[] = ['user', 'run', 'commit', 'mutation', 
  * The idea to try next. It depends only on what has been kept and rejected, so every clone makes
  * the same choices, however often it is interrupted.
  */
-export function nextIdea(ideas: readonly Idea[], standing: Standing): Idea | undefined {
-  const { kept, rejected, onlyMutations } = standing;
+export function nextIdea(ideas: readonly Idea[], soFar: SoFar): Idea | undefined {
+  const { kept, rejected, onlyMutations } = soFar;
   const keptIds = new Set(kept.map(({ id }) => id));
   const failed = ideas.filter(({ id }) => rejected.has(id));
-  const bySource = tally(kept.map(({ source }) => source));
-  const bySplit = tally(kept.map(({ split }) => split));
-  const byFile = tally(kept.flatMap(({ setup }) => setup[0]?.path ?? []));
-  const bySubject = tally([...kept, ...failed].flatMap(({ subjects }) => subjects));
+  const bySource = counter(kept.map(({ source }) => source));
+  const bySplit = counter(kept.map(({ split }) => split));
+  const byFile = counter(kept.flatMap(({ setup }) => setup[0]?.path ?? []));
+  const bySubject = counter([...kept, ...failed].flatMap(({ subjects }) => subjects));
 
   // Where no test misses the whole body, none will notice a slip in it.
   const untested = new Set(
@@ -58,9 +59,8 @@ function placeOf({ setup, subjects }: Recipe): string {
   return `${setup[0]?.path} ${subjects[0]}`;
 }
 
-function tally(names: readonly string[]): (name: string) => number {
-  const counts = new Map<string, number>();
-  for (const name of names) counts.set(name, (counts.get(name) ?? 0) + 1);
+function counter(names: readonly string[]): (name: string) => number {
+  const counts = tally(names);
   return (name) => counts.get(name) ?? 0;
 }
 

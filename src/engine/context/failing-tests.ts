@@ -1,7 +1,8 @@
+import { groupBy } from '../../core/collections';
 import type { Clues } from '../../core/context/clues';
 import { functionNamesOf, locate, type FailingTest } from '../../core/context/failing-test';
 import { framesIn, type Mention } from '../../core/context/mentions';
-import { groupBy, nearestFirst, type PathIndex } from '../../core/context/paths';
+import { nearestFirst, type PathIndex } from '../../core/context/paths';
 import { isTestPath } from '../../core/test-path';
 import type { TestResult } from '../../core/test-run';
 import type { Match, Snapshot } from '../ports';

@@ -27,13 +27,16 @@ export async function answerLookups(options: {
   read: readonly Pick<ContextFile, 'path' | 'extent'>[];
 }> {
   const files = patchedFiles(options.snapshot, options.patch, options.importedRules ?? []);
-  const asked = [...new Map(options.lookups.map((one) => [JSON.stringify(one), one])).values()];
   const room = Math.floor(options.budgetTokens * CHARACTERS_PER_TOKEN);
 
   const most = Math.min(MOST_LOOKUPS, Math.max(1, Math.floor(room / LEAST_ROOM)));
-  const left = asked.length - most;
+  const left = options.lookups.length - most;
   const note = left > 0 ? [`No room for ${count(left, 'more request')}. Ask again if needed.`] : [];
-  const answers = await shareOut(asked.slice(0, most), files, room - note.join('').length);
+  const answers = await shareOut(
+    options.lookups.slice(0, most),
+    files,
+    room - note.join('').length,
+  );
 
   return {
     text: [...answers.map(({ text }) => text), ...note].join(SEPARATOR),

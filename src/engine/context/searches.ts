@@ -1,8 +1,9 @@
 import { posix } from 'node:path';
+import { groupBy } from '../../core/collections';
 import type { Clues, Lead } from '../../core/context/clues';
 import { isCodePath, isSample } from '../../core/context/exclusions';
 import { codeNamesIn, identifiersIn } from '../../core/context/names';
-import { familyOf, groupBy, modulesNamed, nearestFirst } from '../../core/context/paths';
+import { familyOf, modulesNamed, nearestFirst } from '../../core/context/paths';
 import { tellingWords } from '../../core/context/wording';
 import { isTestPath } from '../../core/test-path';
 import type { Repository } from './failing-tests';

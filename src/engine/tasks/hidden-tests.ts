@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
+import { groupBy } from '../../core/collections';
 import { locate, titlesOf } from '../../core/context/failing-test';
 import { blockAt, holds, openersAbove, type Range } from '../../core/context/lines';
-import { groupBy } from '../../core/context/paths';
 import { sourceFile, type SourceFile } from '../../core/context/source-file';
 import { chooseHidden, joined, withoutLines, type Passage } from '../../core/tasks/hiding';
 import type { Hidden } from '../../core/tasks/masking';

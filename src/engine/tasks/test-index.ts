@@ -1,5 +1,6 @@
 import { posix } from 'node:path';
-import { groupBy, stemOf } from '../../core/context/paths';
+import { groupBy } from '../../core/collections';
+import { stemOf } from '../../core/context/paths';
 import type { Recipe } from '../../core/tasks/task';
 import type { TestResult } from '../../core/test-run';
 import type { Ground } from './ground';

@@ -1,5 +1,5 @@
 import { isUtf8 } from 'node:buffer';
-import { groupBy } from '../../core/context/paths';
+import { groupBy } from '../../core/collections';
 import { hunksBetween, replaced, type Replacement } from '../../core/tasks/setup';
 import { subjectOf } from '../../core/tasks/splits';
 import { decodeText, isBinary } from '../../core/text';

@@ -1,4 +1,5 @@
 import type { Completion } from '../../core/chat';
+import { firstOfEach } from '../../core/collections';
 import type { Lookup } from '../../core/context';
 import { Refusal, type Edit } from '../../core/edits/edit';
 import { scan, type Part } from './scan';
@@ -35,8 +36,8 @@ function interpret(parts: readonly Part[]): Reply {
   if (meant.length > 0) return editing(meant);
 
   const lookups = parts.filter((part) => part.kind === 'read' || part.kind === 'find');
-  const distinct = new Map(lookups.map((lookup) => [JSON.stringify(lookup), lookup]));
-  if (distinct.size > 0) return { kind: 'lookups', lookups: [...distinct.values()] };
+  const distinct = firstOfEach(lookups, (lookup) => JSON.stringify(lookup));
+  if (distinct.length > 0) return { kind: 'lookups', lookups: distinct };
 
   const givingUp = parts.find((part) => part.kind === 'give-up');
   if (givingUp) return givingUp;
