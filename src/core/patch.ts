@@ -28,6 +28,24 @@ export function patchKey(patch: Patch): string {
   );
 }
 
+/** One patch of several. For a file that is in more than one, the last counts. */
+export function layered(...patches: Patch[]): Patch {
+  const changes = new Map(patches.flat().map((change) => [change.path, change]));
+  return [...changes.values()].sort((a, b) => (a.path < b.path ? -1 : 1));
+}
+
+export function reversed(patch: Patch): Patch {
+  return layered(patch.map(({ path, before, after }) => ({ path, before: after, after: before })));
+}
+
+/** Two missing files are the same too. */
+export function sameBytes(
+  a: Uint8Array | null | undefined,
+  b: Uint8Array | null | undefined,
+): boolean {
+  return a && b ? Buffer.compare(a, b) === 0 : !a && !b;
+}
+
 export function unifiedDiff(patch: Patch, { context = 3 } = {}): string {
   return patch.map((change) => formatPatch(hunksOf(change, context), FILE_HEADERS_ONLY)).join('');
 }

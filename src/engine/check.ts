@@ -1,19 +1,10 @@
 import { concernsAbout, HOLDS_SECRET } from '../core/concerns';
-import { DEFAULT_CONFIG, type Config } from '../core/config';
-import { Fault } from '../core/fault';
 import type { FileProblem } from '../core/library';
 import { holdsSecret } from '../core/secrets';
+import { configOrDefaults } from './config';
 import { listLessons } from './library';
-import type { Ports, Store } from './ports';
+import type { Ports } from './ports';
 import { ownTaskProblems } from './tasks/api';
-
-/** For calls that report a broken config among the library's problems, and so go on without it. */
-export function configOrDefaults(store: Store): Promise<Config> {
-  return store.config().catch((error: unknown) => {
-    if (error instanceof Fault) return DEFAULT_CONFIG;
-    throw error;
-  });
-}
 
 /** Files that cannot be read, and lessons that can be read but should not stay as they are. */
 export async function checkLibrary(ports: Ports): Promise<FileProblem[]> {

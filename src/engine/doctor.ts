@@ -6,7 +6,7 @@ import { canReflect, NO_LESSONS } from './agent/reflector';
 import { tryAgent } from './agent/trial';
 import type { Finding, Host } from './api';
 import { withCall, type Call } from './call';
-import { configOrDefaults } from './check';
+import { configOrDefaults } from './config';
 import type { Connection, Ports } from './ports';
 import { networkFault, takeBaseline } from './solve/baseline';
 import { freeze } from './solve/bench';

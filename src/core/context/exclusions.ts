@@ -2,6 +2,7 @@ import { isExportPath } from '../exports/locations';
 import type { RuleFile } from '../exports/matching';
 import { textForCandidates, type ImportedRule } from '../exports/withheld';
 import { isSecretPath, redactSecrets } from '../secrets';
+import { isTestPath } from '../test-path';
 
 const LOCK_FILE =
   /(^|\/)(package-lock\.json|npm-shrinkwrap\.json|pnpm-lock\.yaml|packages\.lock\.json|go\.(work\.)?sum|[^/]*\.(lock|lockb|lockfile))$/;
@@ -58,6 +59,11 @@ export function isSample(path: string): boolean {
 
 export function saysItIsGenerated(text: string): boolean {
   return GENERATED_NOTICE.test(text.slice(0, 600));
+}
+
+/** Code in which a fix may belong. */
+export function isProductCode(path: string): boolean {
+  return isCodePath(path) && !isTestPath(path) && !isBuiltOrBorrowed(path) && !isSample(path);
 }
 
 export function isCodePath(path: string): boolean {

@@ -2,7 +2,7 @@ import { posix } from 'node:path';
 import { isTestPath } from '../test-path';
 import { wordsOf } from '../words';
 import type { Clues, Explored, Lead } from './clues';
-import { isCodePath, isSample } from './exclusions';
+import { isCodePath, isProductCode, isSample } from './exclusions';
 import { textOf } from './lines';
 import { mentionsIn } from './mentions';
 import { isFolderModule, modulesNamed, stemOf, type PathIndex } from './paths';
@@ -79,7 +79,7 @@ function pathsMatching(task: string, index: PathIndex): string[] {
     // Splitting every path into words is slow in a large repository, and this rules most out.
     const stem = stemOf(path);
     if (!words.some((word) => stem.includes(word))) return [];
-    if (!isCodePath(path) || isTestPath(path) || isSample(path)) return [];
+    if (!isProductCode(path)) return [];
 
     const own = new Set(wordsOf(path));
     const shared = words.filter((word) => own.has(word)).length;

@@ -1,8 +1,8 @@
 import { Refusal } from '../../core/edits/edit';
 import { safePath } from '../../core/edits/paths';
-import type { Patch } from '../../core/patch';
+import { sameBytes, type Patch } from '../../core/patch';
 import { decodeText, isBinary } from '../../core/text';
-import { createDraft, isSame } from '../editing/draft';
+import { createDraft } from '../editing/draft';
 import type { Snapshot } from '../ports';
 import type { Changes, LeftOut } from './port';
 import type { Shown } from './showing';
@@ -25,7 +25,7 @@ export async function admit(
     const before = await snapshot.read(path);
     if (safePath(path) !== path) throw new Refusal('Its name holds a backslash.');
     // Taking it would also take out whatever the agent was not shown.
-    if (!isSame(before, await shown.read(path))) throw new Refusal('It holds lessons.');
+    if (!sameBytes(before, await shown.read(path))) throw new Refusal('It holds lessons.');
     if (after && isBinary(after)) throw new Refusal('It is a binary file.');
     if (after && onlyIgnoresLitter(path, before, after)) return;
     await draft.write(path, before && after ? withLineEndingsOf(before, after) : after);

@@ -5,7 +5,7 @@ import { textOf } from '../../core/context/lines';
 import { identifiersIn, usesIn } from '../../core/context/names';
 import { stemOf } from '../../core/context/paths';
 import { rank, type Ranked } from '../../core/context/rank';
-import type { Repository } from './failing-tests';
+import type { Repository } from './reader';
 import { searchDefinitions, searchWords } from './searches';
 
 /** How many files each round may read, whatever the size of the repository. */

@@ -5,14 +5,8 @@ import { framesIn, type Mention } from '../../core/context/mentions';
 import { nearestFirst, type PathIndex } from '../../core/context/paths';
 import { isTestPath } from '../../core/test-path';
 import type { TestResult } from '../../core/test-run';
-import type { Match, Snapshot } from '../ports';
-import type { Reader } from './reader';
-
-export interface Repository {
-  readonly snapshot: Snapshot;
-  readonly reader: Reader;
-  readonly index: PathIndex;
-}
+import type { Match } from '../ports';
+import type { Repository } from './reader';
 
 const MOST_TARGETS = 24;
 

@@ -6,6 +6,7 @@ import {
   shareable,
   type Refusal,
 } from '../../core/context/exclusions';
+import type { PathIndex } from '../../core/context/paths';
 import { sourceFile, type SourceFile } from '../../core/context/source-file';
 import { isExportPath } from '../../core/exports/locations';
 import type { ImportedRule } from '../../core/exports/withheld';
@@ -21,13 +22,20 @@ export interface Reader {
   demand(path: string): Promise<void>;
 }
 
+/** The ways in which context is looked for: by search, by reading, and by path. */
+export interface Repository {
+  readonly snapshot: Snapshot;
+  readonly reader: Reader;
+  readonly index: PathIndex;
+}
+
 /** Past this, a file is data, and parsing it would take longer than all the rest. */
 const MOST_BYTES = 1_000_000;
 
 export function createReader(
   snapshot: Snapshot,
   syntax: Syntax,
-  imported: readonly ImportedRule[] = [],
+  imported: readonly ImportedRule[],
 ): Reader {
   const files = new Map<string, Promise<SourceFile | undefined>>();
 

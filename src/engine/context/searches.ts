@@ -1,12 +1,12 @@
 import { posix } from 'node:path';
 import { groupBy } from '../../core/collections';
 import type { Clues, Lead } from '../../core/context/clues';
-import { isCodePath, isSample } from '../../core/context/exclusions';
+import { isCodePath, isProductCode } from '../../core/context/exclusions';
 import { codeNamesIn, identifiersIn } from '../../core/context/names';
 import { familyOf, modulesNamed, nearestFirst } from '../../core/context/paths';
 import { tellingWords } from '../../core/context/wording';
 import { isTestPath } from '../../core/test-path';
-import type { Repository } from './failing-tests';
+import type { Repository } from './reader';
 
 /** What stands before a name where it is defined, by extension. */
 const KEYWORDS: Readonly<Record<string, readonly string[]>> = {
@@ -46,7 +46,7 @@ export async function searchDefinitions(
       .filter(({ text }) => keywords.some((keyword) => text.includes(`${keyword} ${name}`)))
       .map(({ path }) => path);
     const classFiles = /^[A-Z]/.test(name) ? modulesNamed(index, name, from) : [];
-    const paths = [...new Set([...defining, ...classFiles])].filter(isProduct);
+    const paths = [...new Set([...defining, ...classFiles])].filter(isProductCode);
     return nearestFirst(paths, from)
       .slice(0, 2)
       .map((path, place) => ({
@@ -77,13 +77,9 @@ export async function searchWords(clues: Clues, { snapshot, index }: Repository)
       nearness: Math.min(0.8, 0.25 + 0.25 * own.reduce((sum, { weight }) => sum + weight, 0)),
       reason: `mentions "${own[0]?.term}"`,
     }))
-    .map((lead) => (isProduct(lead.path) ? lead : { ...lead, nearness: lead.nearness / 2 }))
+    .map((lead) => (isProductCode(lead.path) ? lead : { ...lead, nearness: lead.nearness / 2 }))
     .sort((a, b) => b.nearness - a.nearness)
     .slice(0, MOST_WORD_LEADS);
-}
-
-function isProduct(path: string): boolean {
-  return isCodePath(path) && !isTestPath(path) && !isSample(path);
 }
 
 /** Quoted phrases and names first, then the longest words, which tend to be the rarest. */

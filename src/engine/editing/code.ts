@@ -8,8 +8,9 @@ import { refusePlaceholders } from '../../core/edits/placeholders';
 import { restoreSecrets } from '../../core/edits/redactions';
 import { newFileBytes, spliceFile, type TextFile } from '../../core/edits/text-file';
 import { languageOf } from '../../core/edits/tokens';
+import { sameBytes } from '../../core/patch';
 import type { Syntax } from '../ports';
-import { isSame, type Editing } from './draft';
+import type { Editing } from './draft';
 
 /** Code under a path: it changes that file, or the one that the path falls short of, or creates it. */
 export async function applyCode(editing: Editing, edit: CodeEdit): Promise<void> {
@@ -60,7 +61,7 @@ async function writeCode(editing: Editing, path: string, edit: CodeEdit): Promis
 
   // Quoting the code as it was must not undo an edit earlier in the reply.
   const before = await original.openIfText(path);
-  const isEdited = !isSame(await draft.read(path), await original.read(path));
+  const isEdited = !sameBytes(await draft.read(path), await original.read(path));
   const mayQuote = isEdited || (edit.loose && editing.editCount > 1);
   if (mayQuote && before && tolerantMatches(before.lines, edit.lines).length > 0) return;
 

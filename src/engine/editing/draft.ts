@@ -2,7 +2,7 @@ import type { Definition } from '../../core/definition';
 import { Refusal } from '../../core/edits/edit';
 import { missingFile, refuseClashes, safePath } from '../../core/edits/paths';
 import { isEditable, readTextFile, type TextFile } from '../../core/edits/text-file';
-import type { FileChange, Patch } from '../../core/patch';
+import { sameBytes, type FileChange, type Patch } from '../../core/patch';
 import type { Snapshot, Syntax } from '../ports';
 
 /** A snapshot with changes laid over it in memory. */
@@ -72,17 +72,10 @@ export function createDraft(snapshot: Snapshot, base: Patch): Draft {
       const patch: FileChange[] = [];
       for (const path of [...changed.keys()].sort()) {
         const [before, after] = [(await snapshot.read(path)) ?? null, changed.get(path) ?? null];
-        if (!isSame(before, after)) patch.push({ path, before, after });
+        if (!sameBytes(before, after)) patch.push({ path, before, after });
       }
       return patch;
     },
   };
   return draft;
-}
-
-export function isSame(
-  a: Uint8Array | null | undefined,
-  b: Uint8Array | null | undefined,
-): boolean {
-  return a && b ? Buffer.compare(a, b) === 0 : !a && !b;
 }

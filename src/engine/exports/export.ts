@@ -3,7 +3,7 @@ import { EXPORT_FORMATS } from '../../core/exports/formats';
 import type { ExportSettings } from '../../core/exports/markers';
 import { Fault } from '../../core/fault';
 import { shortHash } from '../../core/hash';
-import type { FileChange } from '../../core/patch';
+import { sameBytes, type FileChange } from '../../core/patch';
 import { decodeSaved } from '../../core/saved-text';
 import type { Ports, Snapshot } from '../ports';
 import { withSnapshot } from '../snapshots';
@@ -44,9 +44,7 @@ export async function exportLessons(ports: Ports, request: ExportRequest): Promi
     formats.push({ format: destination.format, files: paths, ...contents });
   }
   const planned = [...byPath.values()];
-  const patch = planned.filter(
-    ({ before, after }) => !before || !after || Buffer.compare(before, after) !== 0,
-  );
+  const patch = planned.filter(({ before, after }) => !sameBytes(before, after));
 
   const result: Export = {
     formats,

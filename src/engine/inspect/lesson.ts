@@ -7,7 +7,7 @@ import { reportLessons } from '../../core/lessons/report';
 import type { Library } from '../../core/library';
 import type { Flaw } from '../../core/saved-text';
 import { NEAR_DUPLICATE, similarity } from '../../core/similarity';
-import { configOrDefaults } from '../check';
+import { configOrDefaults } from '../config';
 import { shelfOf } from '../learning/shelf';
 import { withStaleness } from '../learning/staleness';
 import type { Store, UnsavedFile, Workspace } from '../ports';

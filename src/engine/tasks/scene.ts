@@ -46,16 +46,6 @@ export async function sceneOf(
   };
 }
 
-/** One patch of several. For a file that is in more than one, the last counts. */
-export function layered(...patches: Patch[]): Patch {
-  const changes = new Map(patches.flat().map((change) => [change.path, change]));
-  return [...changes.values()].sort((a, b) => (a.path < b.path ? -1 : 1));
-}
-
-export function reversed(patch: Patch): Patch {
-  return layered(patch.map(({ path, before, after }) => ({ path, before: after, after: before })));
-}
-
 /** The files of the broken tree that still have the answer, word for word. */
 async function holdersOfAnswer(
   { snapshot }: Tree,

@@ -1,5 +1,5 @@
 import { shortHash } from '../../core/hash';
-import type { Patch } from '../../core/patch';
+import { layered, reversed, type Patch } from '../../core/patch';
 import { encodeLike } from '../../core/saved-text';
 import { plainestFirst } from '../../core/tasks/hiding';
 import { maskOf } from '../../core/tasks/masking';
@@ -12,7 +12,7 @@ import { catalogueOf } from './catalogue';
 import { groundFor, type Ground } from './ground';
 import { hideTests, type Veil } from './hidden-tests';
 import { overlay } from './overlay';
-import { layered, reversed, sceneOf, type Scene } from './scene';
+import { sceneOf, type Scene } from './scene';
 import { carried, stagedSuite } from './staged-suite';
 import { treeOf, type Tree } from './tree';
 import { targetsOf, tryRecipe } from './trial';

@@ -1,5 +1,5 @@
 import { applyPatch, structuredPatch } from 'diff';
-import type { FileChange, Patch } from '../../core/patch';
+import { layered, type FileChange, type Patch } from '../../core/patch';
 import { encodeLike } from '../../core/saved-text';
 import type { Mask } from '../../core/tasks/masking';
 import type { TestRun } from '../../core/test-run';
@@ -7,7 +7,6 @@ import { decodeText } from '../../core/text';
 import type { Suite } from '../ports';
 import type { Ground } from './ground';
 import type { Veil } from './hidden-tests';
-import { layered } from './scene';
 
 /** The sound tree's suite, made to test the broken tree, hidden tests included, and to tell nothing of them. */
 export function stagedSuite(

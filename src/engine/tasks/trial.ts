@@ -1,5 +1,5 @@
 import { fixedIn, isWithin, statusesIn } from '../../core/comparison';
-import type { Patch } from '../../core/patch';
+import { layered, reversed, type Patch } from '../../core/patch';
 import { testsNamed } from '../../core/targets';
 import type { Recipe } from '../../core/tasks/task';
 import { damageIn, type Damage, type Rejection, type Trial } from '../../core/tasks/trial';
@@ -7,7 +7,7 @@ import type { TestResult, TestRun } from '../../core/test-run';
 import { specialCaseIn } from '../solve/special-cases';
 import type { Ground } from './ground';
 import { overlay } from './overlay';
-import { layered, reversed, sceneOf, type Scene } from './scene';
+import { sceneOf, type Scene } from './scene';
 
 interface Trying {
   readonly recipe: Recipe;

@@ -1,4 +1,4 @@
-import { isMinified, saysItIsGenerated } from '../../../core/context/exclusions';
+import { isMinified, isProductCode, saysItIsGenerated } from '../../../core/context/exclusions';
 import { holds } from '../../../core/context/lines';
 import { shortHash } from '../../../core/hash';
 import { seededRandom, shuffled } from '../../../core/random';
@@ -9,7 +9,6 @@ import { splitOf, subjectOf } from '../../../core/tasks/splits';
 import type { Idea } from '../../../core/tasks/task';
 import type { TestIndex } from '../test-index';
 import type { Tree } from '../tree';
-import { isProductCode } from './commits';
 
 const MOST_FILES = 500;
 const MUTATIONS_PER_FUNCTION = 3;

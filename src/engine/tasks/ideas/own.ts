@@ -5,7 +5,7 @@ import { clash, splitOf } from '../../../core/tasks/splits';
 import type { Recipe } from '../../../core/tasks/task';
 import type { CommitLookup } from '../port';
 import { breakFiles, subjectsIn, type Tree } from '../tree';
-import { undoingCommit } from './commits';
+import { undoingCommit } from './undoing';
 
 interface Options {
   readonly tasks: readonly OwnTask[];

@@ -8,7 +8,7 @@ import { isTestPath } from '../../../core/test-path';
 import { decodeText } from '../../../core/text';
 import type { Store } from '../../ports';
 import { breakFiles, subjectsIn, type Tree } from '../tree';
-import { undoingChanges } from './commits';
+import { undoingChanges } from './undoing';
 
 /** Solved runs whose patch is in the tree. Each has been learned from already, so it is for training. */
 export async function runIdeas(store: Store, tree: Tree): Promise<Idea[]> {
