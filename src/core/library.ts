@@ -25,6 +25,10 @@ export interface FileProblem {
   readonly message: string;
 }
 
+export function describeProblem({ file, line, message }: FileProblem): string {
+  return `${file}:${line}: ${message}`;
+}
+
 export interface LibraryChange {
   readonly addLessons?: readonly LessonContent[];
   /** Only a person's doing. */

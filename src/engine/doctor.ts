@@ -1,4 +1,5 @@
 import { Fault } from '../core/fault';
+import { describeProblem } from '../core/library';
 import type { Budget } from '../core/settings';
 import type { Confinement } from '../core/test-run';
 import { count, listSome } from '../core/text';
@@ -48,10 +49,10 @@ async function checkStore({ ports }: Call): Promise<Finding[]> {
   const { lessons, problems } = await ports.store.library();
   return [
     { subject: 'store', status: 'ok', message: `${count(lessons.length, 'lesson')} in .grpo/.` },
-    ...problems.map(({ file, line, severity, message }): Finding => ({
+    ...problems.map((problem): Finding => ({
       subject: 'store',
-      status: severity === 'error' ? 'failed' : 'warning',
-      message: `${file}:${line}: ${message}`,
+      status: problem.severity === 'error' ? 'failed' : 'warning',
+      message: describeProblem(problem),
     })),
   ];
 }

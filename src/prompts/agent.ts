@@ -1,8 +1,14 @@
 /** What a command-line agent is told. It reads files for itself, and each run starts afresh. */
 import type { Brief } from '../core/context';
 import type { SuiteSummary } from '../core/test-run';
-import { listSome } from '../core/text';
-import { guidanceText, taskText, type Guidance, type Setback } from './attempt';
+import {
+  guidanceText,
+  siblingText,
+  taskText,
+  withheldText,
+  type Guidance,
+  type Setback,
+} from './attempt';
 import { bullets, fenced, paragraphs } from './fence';
 
 export interface AgentBrief {
@@ -49,12 +55,11 @@ export function agentPrompt({
 }
 
 function setbackText({ failures, withheld, sibling }: Setback): string {
-  const discarded = withheld.map(({ path, reason }) => `${path} (${reason})`);
   return paragraphs(
     'Your earlier edits are in the files, uncommitted, but the task is not done. Find the cause, and go on from there.',
-    withheld.length > 0 && `Your changes to these files were discarded: ${listSome(discarded, 6)}.`,
+    withheldText(withheld),
     fenced(failures),
-    sibling && `Another attempt, from the original files, got further:\n${fenced(sibling, 'diff')}`,
+    sibling && siblingText(sibling),
   );
 }
 

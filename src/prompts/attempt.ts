@@ -119,15 +119,24 @@ export function showFile({ path, text, extent }: ContextFile): string {
 }
 
 export function repairMessage({ failures, withheld, recalled, sibling }: Setback): string {
-  const discarded = withheld.map(({ path, reason }) => `${path} (${reason})`);
   return paragraphs(
     'Your edits were applied, but the task is not done.',
-    withheld.length > 0 && `Your changes to these files were discarded: ${listSome(discarded, 6)}.`,
+    withheldText(withheld),
     fenced(failures),
     recalled,
-    sibling && `Another attempt, from the original files, got further:\n${fenced(sibling, 'diff')}`,
+    sibling && siblingText(sibling),
     'Find the cause, then edit the files as they are now, with your earlier edits in them.',
   );
+}
+
+export function withheldText(withheld: readonly Withheld[]): string {
+  if (withheld.length === 0) return '';
+  const discarded = withheld.map(({ path, reason }) => `${path} (${reason})`);
+  return `Your changes to these files were discarded: ${listSome(discarded, 6)}.`;
+}
+
+export function siblingText(diff: string): string {
+  return `Another attempt, from the original files, got further:\n${fenced(diff, 'diff')}`;
 }
 
 export function refusalMessage(why: string): string {

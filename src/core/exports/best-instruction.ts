@@ -1,8 +1,7 @@
 import { ORIGINAL } from '../instructions/built-in';
+import { pairsIn } from '../instructions/gate';
 import { withStatus, type Population, type Variant } from '../instructions/population';
-import { rewardsOf } from '../instructions/weights';
 import { standingOf } from '../lessons/standing';
-import { mean } from '../statistics';
 
 /**
  * Weights move with every solve, and an export that followed them would too. So the title changes
@@ -18,11 +17,8 @@ export function bestInstruction(population: Population): Variant | undefined {
   );
 
   function beats(challenger: Variant, holder: Variant): boolean {
-    const leads = population.groups.flatMap((group) => {
-      const [own, theirs] = [rewardsOf(challenger.id, group), rewardsOf(holder.id, group)];
-      return own.length > 0 && theirs.length > 0 ? [mean(own) - mean(theirs)] : [];
-    });
-    const standing = standingOf(leads);
+    const pairs = pairsIn(population.groups, { child: challenger.id, parent: holder.id });
+    const standing = standingOf(pairs.map(({ child, parent }) => child - parent));
     return standing === 'helps' || (challenger.gate?.result === 'promoted' && standing !== 'hurts');
   }
 

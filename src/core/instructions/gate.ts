@@ -48,6 +48,18 @@ export function ruleOn(
   return ruling(gainsEnough && isSignificant ? 'promoted' : 'inconclusive', seen);
 }
 
+/** One for each group in which the two met. */
+export function pairsIn(
+  groups: readonly GroupEvent[],
+  { child, parent }: Record<keyof Pair, string>,
+): Pair[] {
+  return groups.flatMap((group): Pair[] => {
+    const [ofChild, ofParent] = [rewardsOf(child, group), rewardsOf(parent, group)];
+    const met = ofChild.length > 0 && ofParent.length > 0;
+    return met ? [{ child: mean(ofChild), parent: mean(ofParent) }] : [];
+  });
+}
+
 /**
  * The same gate on the pairs that daily work gave. A group holds one sample of the child, so it
  * takes as many more groups as a held-out task has samples. This is the child's last chance.
@@ -57,11 +69,7 @@ export function ruleOnTrial(
   groups: readonly GroupEvent[],
   config: Config['instructions'],
 ): Ruling | undefined {
-  const pairs = groups.flatMap((group): Pair[] => {
-    const [ofChild, ofParent] = [rewardsOf(child, group), rewardsOf(parent, group)];
-    const met = ofChild.length > 0 && ofParent.length > 0;
-    return met ? [{ child: mean(ofChild), parent: mean(ofParent) }] : [];
-  });
+  const pairs = pairsIn(groups, { child, parent });
   const plan = { stage: STAGE * config.gateSamples, total: config.gateTasks * config.gateSamples };
   // A second chance at the full level would admit useless children half as often again.
   const isSecondChance = (gate?.pairs ?? 0) >= STAGE;

@@ -1,5 +1,6 @@
 import type { LessonReport } from '../../core/lesson';
 import { selectLessons } from '../../core/lessons/selection';
+import { describeProblem } from '../../core/library';
 import { redactSecrets } from '../../core/secrets';
 import type { Host } from '../api';
 import { withCall, type Call } from '../call';
@@ -19,8 +20,8 @@ export async function lessonsFor(
   return withCall({ ports, host }, async (call) => {
     const { config, signal } = call;
     const library = await ports.store.library();
-    for (const { file, line, message } of library.problems.slice(0, 5)) {
-      host.emit({ type: 'notice', text: `${file}:${line}: ${message}` });
+    for (const problem of library.problems.slice(0, 5)) {
+      host.emit({ type: 'notice', text: describeProblem(problem) });
     }
     if (!config.lessons.enabled) {
       host.emit({ type: 'notice', text: 'Lessons are switched off in .grpo/config.json.' });

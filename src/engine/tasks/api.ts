@@ -1,5 +1,5 @@
 import { Fault } from '../../core/fault';
-import type { FileProblem } from '../../core/library';
+import { describeProblem, type FileProblem } from '../../core/library';
 import type { Budget } from '../../core/settings';
 import type { Ending, SourceYield } from '../../core/tasks/mining';
 import { withoutAnswer, type PracticeTask } from '../../core/tasks/task';
@@ -64,8 +64,8 @@ export async function tasksFor(call: Call): Promise<PracticeTask[]> {
   const tree = await treeFor(call);
   const { entries, warnings } = await catalogueOf(ports, tree, signal);
   if (entries.length > 0 && !(await ports.tasks.isUnfinished())) {
-    for (const { file, line, message } of warnings) {
-      host.emit({ type: 'notice', text: `${file}:${line}: ${message}` });
+    for (const problem of warnings) {
+      host.emit({ type: 'notice', text: describeProblem(problem) });
     }
     return listed(entries);
   }

@@ -1,4 +1,4 @@
-import type { FileProblem } from '../../core/library';
+import { describeProblem, type FileProblem } from '../../core/library';
 import type { Attempted } from '../../core/tasks/mining';
 import type { Recipe } from '../../core/tasks/task';
 import { REJECTIONS } from '../../core/tasks/trial';
@@ -18,8 +18,8 @@ export async function validateOwnTasks(
 ): Promise<Recipe[]> {
   const { ports, host, signal } = call;
   const { tasks } = await ports.tasks.own();
-  const warn = ({ file, line, message }: FileProblem): void =>
-    host.emit({ type: 'notice', text: `${file}:${line}: ${message}` });
+  const warn = (problem: FileProblem): void =>
+    host.emit({ type: 'notice', text: describeProblem(problem) });
   catalogue.warnings.forEach(warn);
 
   async function retried({ recipe: draft }: Entry): Promise<Entry> {
