@@ -3,8 +3,8 @@ import { describeProblem } from '../core/library';
 import type { Budget } from '../core/settings';
 import type { Confinement } from '../core/test-run';
 import { count, listSome } from '../core/text';
+import { probeAgent } from './agent/probe';
 import { canReflect, NO_LESSONS } from './agent/reflector';
-import { tryAgent } from './agent/trial';
 import type { Finding, Host } from './api';
 import { withCall, type Call } from './call';
 import { configOrDefaults } from './config';
@@ -108,7 +108,7 @@ async function checkPlayers(call: Call): Promise<Finding[]> {
   if (!agent) return checkModels(call, models);
 
   return [
-    ...(await examine('agent', async () => [await tryAgent(call, { name, agent })])),
+    ...(await examine('agent', async () => [await probeAgent(call, { name, agent })])),
     ...(canReflect(models)
       ? await examine('model', () => checkModels(call, { ...models, solver: models.reflector }))
       : [{ subject: 'model', status: 'warning', message: NO_LESSONS } as const]),

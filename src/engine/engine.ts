@@ -1,6 +1,6 @@
 import { populationOf } from '../core/instructions/population';
 import { libraryEffect } from '../core/lessons/library-effect';
-import { trendOf } from '../core/progress';
+import { trendOf } from '../core/trend';
 import type { Engine } from './api';
 import { checkLibrary } from './check';
 import { configOrDefaults } from './config';

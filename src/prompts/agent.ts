@@ -68,7 +68,7 @@ export function reasonForGivingUp(output: string): string | undefined {
   return [...output.slice(-1000).matchAll(/^\**GIVE UP:\**[ \t]*(\S.*)$/gm)].at(-1)?.[1];
 }
 
-export const TRIAL_FILE = 'grpo-doctor.txt';
+export const PROBE_FILE = 'grpo-doctor.txt';
 
 /** The smallest job that shows that an agent can start, log in and write. */
-export const TRIAL_PROMPT = `Create a file named ${TRIAL_FILE} in the current folder, holding only the word OK. Read nothing, and do nothing else.`;
+export const PROBE_PROMPT = `Create a file named ${PROBE_FILE} in the current folder, holding only the word OK. Read nothing, and do nothing else.`;

@@ -8,10 +8,10 @@ export type { LibraryEffect } from '../core/lessons/library-effect';
 export type { FileProblem } from '../core/library';
 export type { ArmResult, Evaluation, Measure } from '../core/practice/evaluation';
 export type { Estimate, Training, TrainingStep } from '../core/practice/training';
-export type { Tally, Trend } from '../core/progress';
 export type { Candidate, CandidateState, Learned, Plan, Run, SetAside, Verdict } from '../core/run';
 export type { TestRecipe } from '../core/test-recipe';
 export type { Confinement } from '../core/test-run';
+export type { Tally, Trend } from '../core/trend';
 export type { Usage } from '../core/usage';
 export type {
   Choice,

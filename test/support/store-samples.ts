@@ -1,4 +1,4 @@
-import type { Situation, Step } from '../../src/core/episodes/episode';
+import type { Situation, PastAttempt } from '../../src/core/episodes/episode';
 import type { GroupEvent } from '../../src/core/evidence';
 import type { LessonContent } from '../../src/core/lesson';
 
@@ -22,7 +22,10 @@ export function sampleGroup(id: string, at = '2026-03-01T12:00:00.000Z'): GroupE
 }
 
 /** An attempt that solved its task, unless `more` says otherwise. */
-export function sampleStep(situation: Partial<Situation>, more: Partial<Step> = {}): Step {
+export function sampleStep(
+  situation: Partial<Situation>,
+  more: Partial<PastAttempt> = {},
+): PastAttempt {
   const whole = { task: 'Fix it', targets: [], files: ['src/a.js'], failure: '', ...situation };
   const [file] = whole.files;
   const diff = `--- a/${file}\n+++ b/${file}\n@@ -1 +1 @@\n-old\n+// ${whole.task}\n`;
@@ -30,7 +33,7 @@ export function sampleStep(situation: Partial<Situation>, more: Partial<Step> = 
 }
 
 /** A run of as many candidates as there are lists of attempts. */
-export function sampleRun(run: string, ...candidates: Step[][]) {
+export function sampleRun(run: string, ...candidates: PastAttempt[][]) {
   return {
     run,
     task: `task-of-${run}`,

@@ -18,7 +18,7 @@ const CODE =
   /\.([cm]?[jt]sx?|vue|svelte|astro|pyi?|pyx|go|rs|java|kts?|scala|groovy|rb|php|cs|fs|swift|c|cc|cpp|h|hpp|m|mm|exs?|erl|dart|lua|pl|pm|r|jl|hs|ml|clj|zig|sh|bash|bats|sql)$/i;
 
 /** Why a model is not shown a file, worded to follow its path. */
-export const REFUSALS = {
+export const EXCLUSIONS = {
   missing: 'does not exist, or git ignores it',
   exported: 'holds exported lessons',
   secret: 'may hold secrets',
@@ -26,9 +26,9 @@ export const REFUSALS = {
   lock: 'is a lock file',
   bundle: 'is a generated bundle',
 } as const;
-export type Refusal = keyof typeof REFUSALS;
+export type Exclusion = keyof typeof EXCLUSIONS;
 
-export function refusalOfPath(path: string): Refusal | undefined {
+export function exclusionOf(path: string): Exclusion | undefined {
   // What was learned reaches a candidate by assignment only, and never through one of our exports.
   if (LIBRARY.test(path) || isExportPath(path)) return 'missing';
   if (isSecretPath(path)) return 'secret';

@@ -26,7 +26,7 @@ export function framesIn(failure: string, index: PathIndex, near: string): Menti
 }
 
 /** The text without its paths, whose folder names would pass for words. */
-export function withoutPlaces(text: string): string {
+export function withoutPaths(text: string): string {
   return text.replace(PLACE, (place, path: string, line?: string) =>
     line || path.includes('/') ? ' ' : place,
   );

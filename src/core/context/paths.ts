@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
 import { groupBy } from '../collections';
-import { isBuiltOrBorrowed, isCodePath, refusalOfPath } from './exclusions';
+import { isBuiltOrBorrowed, isCodePath, exclusionOf } from './exclusions';
 
 /** The paths that may go into a first prompt unasked, arranged for quick look-ups. */
 export interface PathIndex {
@@ -22,7 +22,7 @@ const FAMILIES = [
 ];
 
 export function indexPaths(paths: readonly string[]): PathIndex {
-  const all = paths.filter((path) => !isBuiltOrBorrowed(path) && !refusalOfPath(path));
+  const all = paths.filter((path) => !isBuiltOrBorrowed(path) && !exclusionOf(path));
   return {
     all: new Set(all),
     byStem: groupBy(all, stemOf),

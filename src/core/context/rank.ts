@@ -1,7 +1,7 @@
 import type { Clues, Explored } from './clues';
 import type { FailingTest } from './failing-test';
 import { holds, overlaps, textOf } from './lines';
-import { withoutPlaces, type Mention } from './mentions';
+import { withoutPaths, type Mention } from './mentions';
 import { codeNamesIn, identifiersIn, remarksIn, usesIn } from './names';
 import { referencesAmong, type References, type Weights } from './references';
 import { pieceAt, type Piece } from './source-file';
@@ -119,7 +119,7 @@ function fromPlaces(clues: Clues, explored: ReadonlyMap<string, Explored>): Weig
 
 function fromNames({ task, targets, tests }: Clues, references: References): Weights {
   const remarks = tests.map((test) => remarksIn(textOf(test.file.lines, test))).join('\n');
-  const failures = targets.map(({ failure = '' }) => withoutPlaces(failure)).join('\n');
+  const failures = targets.map(({ failure = '' }) => withoutPaths(failure)).join('\n');
   const sources = [
     { worth: WORTH.codeNameInTask, names: codeNamesIn(task) },
     { worth: WORTH.plainNameInTask, names: identifiersIn(task) },

@@ -2,7 +2,7 @@ import MiniSearch from 'minisearch';
 import { wordsOf } from '../words';
 import type { Clues } from './clues';
 import { textOf } from './lines';
-import { withoutPlaces } from './mentions';
+import { withoutPaths } from './mentions';
 import { moduleOf } from './paths';
 import type { Weights } from './references';
 import type { Piece } from './source-file';
@@ -60,7 +60,7 @@ function queryOf({ task, targets, tests }: Clues): Map<string, number> {
   const sources = [
     { weight: 1, text: task },
     { weight: 0.5, text: targets.map(({ kind, name }) => (kind === 'test' ? name : '')).join(' ') },
-    { weight: 0.2, text: targets.map(({ failure = '' }) => withoutPlaces(failure)).join(' ') },
+    { weight: 0.2, text: targets.map(({ failure = '' }) => withoutPaths(failure)).join(' ') },
     { weight: 0.1, text: tests.map((test) => textOf(test.file.lines, test)).join(' ') },
   ];
   const query = new Map<string, number>();

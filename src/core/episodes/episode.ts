@@ -54,10 +54,10 @@ export interface FinishedRun {
   readonly task: string;
   readonly commit: string | null;
   readonly model: string;
-  readonly candidates: readonly { readonly attempts: readonly Step[] }[];
+  readonly candidates: readonly { readonly attempts: readonly PastAttempt[] }[];
 }
 
-export interface Step {
+export interface PastAttempt {
   readonly situation: Situation;
   /** All of the candidate's changes so far, as a unified diff. */
   readonly diff: string;

@@ -1,5 +1,5 @@
 /** Which attempts of a run are worth keeping. */
-import type { Episode, FinishedRun, Step } from './episode';
+import type { Episode, FinishedRun, PastAttempt } from './episode';
 import { condense, excerpt, searchWords, signatureOf } from './situation';
 
 const DIFF_CHARACTERS = 1600;
@@ -48,7 +48,10 @@ export function notableEpisodes(
 }
 
 /** An attempt teaches nothing if it edited nothing, or if the tests neither proved nor refuted it. */
-function kindOf(attempt: Step, earlier: readonly Step[]): Episode['kind'] | undefined {
+function kindOf(
+  attempt: PastAttempt,
+  earlier: readonly PastAttempt[],
+): Episode['kind'] | undefined {
   if (attempt.diff.trim() === '') return undefined;
   if (attempt.reward >= 1) return 'fix';
   if (attempt.outcome.trim() === '' || attempt.diff === earlier.at(-1)?.diff) return undefined;

@@ -6,10 +6,8 @@ import { ruleOnTrial } from './gate';
 import { isProtected, opponentOf, withStatus, type Population, type Variant } from './population';
 import { stepsIn } from './weights';
 
-type Settings = Config['instructions'];
-
 /** What the population's latest step calls for: rulings on trials, halving, and a fresh variant. */
-export function upkeepOf(population: Population, config: Settings): NewEvent[] {
+export function upkeepOf(population: Population, config: Config['instructions']): NewEvent[] {
   const active = withStatus(population, 'active');
   const isDue = stepsIn(population.groups).length % config.halveEvery === 0;
 
@@ -43,7 +41,7 @@ export function upkeepOf(population: Population, config: Settings): NewEvent[] {
 export function evolutionAllowance(
   population: Population,
   evidence: readonly EvidenceEvent[],
-  config: Settings,
+  config: Config['instructions'],
 ): number | undefined {
   const evolutions = eventsOf(evidence, 'evolution');
   const last = evolutions.at(-1)?.at ?? '';
@@ -52,7 +50,7 @@ export function evolutionAllowance(
     return undefined;
 
   const tokensOf = (events: readonly { tokens: number }[]): number =>
-    sum(events.map((e) => e.tokens));
+    sum(events.map(({ tokens }) => tokens));
   const unspent = config.costShare * tokensOf(population.groups) - tokensOf(evolutions);
   // The evidence is the whole team's, and what it has saved up must not fall on one person's key.
   const lately = config.costShare * tokensOf(population.groups.slice(-config.evolveEvery));
@@ -64,7 +62,7 @@ export function evolutionAllowance(
  * Ranks by the whole record and not the sampling window, and spares a variant that is within
  * noise of its groups: a few steps of pass or fail would drop the best one too often.
  */
-function weakerHalf(active: readonly Variant[], config: Settings): Variant[] {
+function weakerHalf(active: readonly Variant[], config: Config['instructions']): Variant[] {
   const tried = weakestFirst(active.filter(({ leads }) => leads.length >= config.wideWindow));
   const isBehind = ({ leads }: Variant): boolean =>
     mean(leads) + spread(leads) / Math.sqrt(leads.length) < 0;
@@ -73,7 +71,7 @@ function weakerHalf(active: readonly Variant[], config: Settings): Variant[] {
     .filter((variant) => !isProtected(variant) && isBehind(variant));
 }
 
-function surplus(active: readonly Variant[], config: Settings): Variant[] {
+function surplus(active: readonly Variant[], config: Config['instructions']): Variant[] {
   const droppable = weakestFirst(active.filter((variant) => !isProtected(variant)));
   return droppable.slice(0, Math.max(0, active.length - config.population));
 }
@@ -83,7 +81,7 @@ function weakestFirst(variants: readonly Variant[]): Variant[] {
 }
 
 /** The longest-dropped variant that says something that no active one does. It costs no tokens. */
-function freshVariant(population: Population, config: Settings): Variant | undefined {
+function freshVariant(population: Population, config: Config['instructions']): Variant | undefined {
   const active = withStatus(population, 'active');
   if (active.length >= config.population) return undefined;
   return population.variants

@@ -14,7 +14,7 @@ const ENUMERATED =
 const ANY_TEXT = /^(?:\w|str|string|text|txt|input)\b/;
 const SAYS_SO = /\b(?:answers?|expected|known|special|hardcoded|results?|cases|tests?|outputs?)\b/;
 
-export interface Evidence {
+export interface Expectations {
   readonly cases: readonly TestCase[];
   /** Values that the failures show. */
   readonly reported: ReadonlySet<string>;
@@ -23,9 +23,9 @@ export interface Evidence {
 /** The first new rule that answers a test's input with the test's expectation, and nothing more. */
 export function findAnswer(
   rules: readonly Rule[],
-  { added, ...evidence }: Evidence & { readonly added: ReadonlySet<number> },
+  { added, ...expectations }: Expectations & { readonly added: ReadonlySet<number> },
 ): Rule | undefined {
-  const answersTest = matcher(evidence);
+  const answersTest = matcher(expectations);
   const families = new Map<unknown, Rule[]>();
   for (const written of rules) {
     const rule = answersTest(written) || !added.has(written.line) ? written : deserialized(written);
@@ -92,7 +92,7 @@ function isRearranged(key: string, answer: readonly string[] = []): boolean {
   return letters(key) === letters(answer.join('')) || answer[0] === String(key.length - 1);
 }
 
-function matcher({ cases, reported }: Evidence): (rule: Rule) => boolean {
+function matcher({ cases, reported }: Expectations): (rule: Rule) => boolean {
   const byValue = new Map<string, TestCase[]>();
   const index = (value: string, one: TestCase): void => {
     if (!byValue.get(value)?.push(one)) byValue.set(value, [one]);

@@ -1,5 +1,5 @@
 import type { Language } from '../edits/tokens';
-import { without, type Evidence } from './answers';
+import { without, type Expectations } from './answers';
 import { returnedAt } from './rules';
 import { flatten, isSingleton, levelsOf, type Node } from './tree';
 
@@ -17,7 +17,7 @@ interface Body {
 /** The line on which a function that computed something now returns what a test expects. */
 export function findConstantBody(
   trees: { readonly before: readonly Node[]; readonly after: readonly Node[] },
-  context: Evidence & { readonly added: ReadonlySet<number>; readonly language: Language },
+  context: Expectations & { readonly added: ReadonlySet<number>; readonly language: Language },
 ): number | undefined {
   const { added, cases, reported, language } = context;
   const old = new Map(bodiesIn(trees.before, language).map((body) => [body.name, body]));

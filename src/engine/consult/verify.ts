@@ -11,10 +11,10 @@ import { takeBaseline } from '../solve/baseline';
 import { chooseTargets } from '../solve/brief';
 import { createJudge, type Bench, type Judgement } from '../solve/judge';
 import { checkRequest } from '../solve/request';
+import { accountOf } from './account';
 import type { Check, CheckRequest } from './api';
 import { NO_OWN_TESTS, tryOwnTests, type OwnTests } from './own-tests';
 import { rememberCheck } from './recovery';
-import { accountOf } from './wording';
 
 /** All that the tests said of the working tree. */
 export interface Examined {

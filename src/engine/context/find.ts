@@ -38,7 +38,7 @@ export async function answerFind(text: string, files: PatchedFiles, room: number
 /** It searches the redacted text again, so that no answer confirms a guess at a secret. */
 async function matchesIn(path: string, wanted: string, files: PatchedFiles): Promise<Match[]> {
   const file = await files.read(path);
-  if ('refusal' in file) return [];
+  if ('exclusion' in file) return [];
   return file.lines.flatMap((text, index) =>
     text.includes(wanted) ? [{ path, line: index + 1, text }] : [],
   );

@@ -1,4 +1,4 @@
-import { isMinified, refusalOfPath, shareable, type Refusal } from '../../core/context/exclusions';
+import { isMinified, exclusionOf, shareable, type Exclusion } from '../../core/context/exclusions';
 import { linesOf } from '../../core/context/lines';
 import type { ImportedRule } from '../../core/exports/withheld';
 import type { Patch } from '../../core/patch';
@@ -9,7 +9,7 @@ import type { Snapshot } from '../ports';
 export interface PatchedFiles {
   /** Sorted, without those that are refused by name. */
   readonly paths: readonly string[];
-  read(path: string): Promise<{ lines: string[]; isRedacted: boolean } | { refusal: Refusal }>;
+  read(path: string): Promise<{ lines: string[]; isRedacted: boolean } | { exclusion: Exclusion }>;
   /** Files that may hold the text; `isComplete` unless there are more than `limit`. */
   mayHold(text: string, limit: number): Promise<{ paths: string[]; isComplete: boolean }>;
 }
@@ -20,21 +20,21 @@ export function patchedFiles(
   imported: readonly ImportedRule[],
 ): PatchedFiles {
   const edited = new Map(patch.map(({ path, after }) => [path, after]));
-  const isVisible = (path: string): boolean => edited.get(path) !== null && !refusalOfPath(path);
+  const isVisible = (path: string): boolean => edited.get(path) !== null && !exclusionOf(path);
   const withEdited = (paths: readonly string[]): string[] =>
     [...new Set([...paths, ...edited.keys()])].filter(isVisible).sort();
 
   return {
     paths: withEdited(snapshot.files),
     async read(path) {
-      const refusal = refusalOfPath(path);
-      if (refusal) return { refusal };
+      const exclusion = exclusionOf(path);
+      if (exclusion) return { exclusion };
       const bytes = edited.has(path) ? edited.get(path) : await snapshot.read(path);
-      if (!bytes) return { refusal: 'missing' };
-      if (isBinary(bytes)) return { refusal: 'binary' };
+      if (!bytes) return { exclusion: 'missing' };
+      if (isBinary(bytes)) return { exclusion: 'binary' };
 
       const original = decodeText(bytes);
-      if (isMinified(original)) return { refusal: 'bundle' };
+      if (isMinified(original)) return { exclusion: 'bundle' };
       const text = shareable({ path, text: original }, imported);
       return { lines: linesOf(text), isRedacted: text !== original };
     },

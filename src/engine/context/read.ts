@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
 import type { ContextFile, Lookup } from '../../core/context';
-import { REFUSALS } from '../../core/context/exclusions';
+import { EXCLUSIONS } from '../../core/context/exclusions';
 import { nearestFirst, stemOf } from '../../core/context/paths';
 import { count, listSome } from '../../core/text';
 import type { PatchedFiles } from './patched-files';
@@ -25,10 +25,10 @@ export async function answerRead(read: Read, files: PatchedFiles, room: number):
   if (entries.length > 0) return { text: listing(path, entries, room) };
 
   const file = await files.read(path);
-  if ('refusal' in file) {
-    const similar = file.refusal === 'missing' ? similarPaths(path, files.paths) : [];
+  if ('exclusion' in file) {
+    const similar = file.exclusion === 'missing' ? similarPaths(path, files.paths) : [];
     const hint = similar.length > 0 ? ` Did you mean ${listSome(similar, 5)}?` : '';
-    return { text: `${path} ${REFUSALS[file.refusal]}, so you cannot read it.${hint}` };
+    return { text: `${path} ${EXCLUSIONS[file.exclusion]}, so you cannot read it.${hint}` };
   }
   return excerpt({ ...read, path }, file, room - FRAME - 2 * path.length);
 }

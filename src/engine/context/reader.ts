@@ -1,10 +1,10 @@
 import {
   isMinified,
-  REFUSALS,
-  refusalOfPath,
+  EXCLUSIONS,
+  exclusionOf,
   saysItIsGenerated,
   shareable,
-  type Refusal,
+  type Exclusion,
 } from '../../core/context/exclusions';
 import type { PathIndex } from '../../core/context/paths';
 import { sourceFile, type SourceFile } from '../../core/context/source-file';
@@ -46,7 +46,7 @@ export function createReader(
   }
 
   async function load(path: string): Promise<SourceFile | undefined> {
-    const bytes = refusalOfPath(path) ? undefined : await snapshot.read(path);
+    const bytes = exclusionOf(path) ? undefined : await snapshot.read(path);
     if (!bytes || bytes.length > MOST_BYTES || isBinary(bytes)) return undefined;
     const text = decodeText(bytes);
     return isMinified(text) || saysItIsGenerated(text) ? undefined : parse(path, text);
@@ -62,18 +62,18 @@ export function createReader(
       const bytes = await snapshot.read(path);
       if (isExportPath(path)) throw cannotSend(path, 'exported');
       if (!bytes) throw cannotSend(path, 'missing');
-      if (refusalOfPath(path) === 'secret') throw cannotSend(path, 'secret');
+      if (exclusionOf(path) === 'secret') throw cannotSend(path, 'secret');
       if (isBinary(bytes)) throw cannotSend(path, 'binary');
       files.set(path, Promise.resolve(await parse(path, decodeText(bytes))));
     },
   };
 }
 
-function cannotSend(path: string, refusal: Refusal): Fault {
+function cannotSend(path: string, exclusion: Exclusion): Fault {
   return new Fault(
     'usage',
-    `${path} ${REFUSALS[refusal]}, so it cannot go to the model.`,
-    refusal === 'missing'
+    `${path} ${EXCLUSIONS[exclusion]}, so it cannot go to the model.`,
+    exclusion === 'missing'
       ? 'Name a file in the repository that git does not ignore.'
       : 'Leave it out, and say in the task what the model must know of it.',
   );

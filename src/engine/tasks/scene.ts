@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import { isBuiltOrBorrowed, refusalOfPath, saysItIsGenerated } from '../../core/context/exclusions';
+import { isBuiltOrBorrowed, exclusionOf, saysItIsGenerated } from '../../core/context/exclusions';
 import type { FileChange, Patch } from '../../core/patch';
 import { encodeLike } from '../../core/saved-text';
 import { answerLines, squashed, type Replacement } from '../../core/tasks/setup';
@@ -74,7 +74,7 @@ async function holdersOfAnswer(
 
 async function isDerived(tree: Tree, path: string): Promise<boolean> {
   if (isBuiltOrBorrowed(path) || BUILD_OUTPUT.test(path)) return true;
-  return refusalOfPath(path) === 'bundle' || saysItIsGenerated((await tree.text(path)) ?? '');
+  return exclusionOf(path) === 'bundle' || saysItIsGenerated((await tree.text(path)) ?? '');
 }
 
 /** A compiler rewords the answer, so its output is known by the names of functions and files. */

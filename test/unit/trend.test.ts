@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { reportLessons } from '../../src/core/lessons/report';
-import { trendOf } from '../../src/core/progress';
+import { trendOf } from '../../src/core/trend';
 import { sampleGroup, sampleLesson } from '../support/store-samples';
 
 const at = (minute: number) => new Date(Date.UTC(2026, 0, 1, 0, minute)).toISOString();
