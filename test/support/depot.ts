@@ -30,7 +30,7 @@ it('bay ${n} takes a ${load} load', () => {
   return files;
 }
 
-export function answerFor(bay: number) {
+function answerFor(bay: number) {
   return `  const cratesInBay = pallets * ${bay + 100};\n  return labelled(cratesInBay);`;
 }
 

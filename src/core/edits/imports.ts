@@ -27,10 +27,9 @@ export function importedNames(statement: Statement): readonly string[] {
 /** Adds what the reply imports and the file does not. It never takes an import away. */
 export function addImports(file: Outline, reply: Outline, wanted: readonly Statement[]): Splice[] {
   const statements = statementsOutside(file, outermost(file));
-  const existing = statements.filter(isImport);
   if (file.language === 'go') return addGoImports(file, { statements, wanted });
 
-  const imports = existing.map(readImport);
+  const imports = statements.filter(isImport).map(readImport);
   const held = new Set(imports.flatMap(({ names }) => names));
   const splices: Splice[] = [];
   const added: string[] = [];

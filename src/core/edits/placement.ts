@@ -3,8 +3,15 @@ import { looksLikeMember, type Pair, type Sides } from './counterparts';
 import { Refusal, type Splice } from './edit';
 import { reindent, unitsOf } from './indentation';
 import { indentOf, isBlank, squeeze } from './lines';
-import { contains, linesInsideStrings, linesOf, nameLineOf, outermost } from './outline';
-import { signatureOf, type Outline } from './outline';
+import {
+  contains,
+  linesInsideStrings,
+  linesOf,
+  nameLineOf,
+  outermost,
+  signatureOf,
+  type Outline,
+} from './outline';
 import { refusePlaceholders } from './placeholders';
 
 const VISIBILITY = /^(?:export (?:default )?|pub(?:\([\w :]+\))? )/;

@@ -3,8 +3,14 @@ import type { Sides } from './counterparts';
 import { Refusal, type CodeEdit, type Splice } from './edit';
 import { importedNames, isImport } from './imports';
 import { isBlank, shareKept, trimBlankLines, wordsOf } from './lines';
-import { fullName, linesOf, outermost, statementsOutside } from './outline';
-import type { Outline, Statement } from './outline';
+import {
+  fullName,
+  linesOf,
+  outermost,
+  statementsOutside,
+  type Outline,
+  type Statement,
+} from './outline';
 import { refusePlaceholders } from './placeholders';
 import { demonstrationsIn, isExport, withoutRambling } from './rambling';
 
@@ -64,17 +70,17 @@ export function replaceWholeFile(
   const lines = [...label, ...trimBlankLines(edit.lines)];
   refusePlaceholders(file, lines);
 
-  const [before, after] = [file, lines].map((all) => all.filter((line) => !isBlank(line)).length);
-  const dropped = (before ?? 0) - (after ?? 0);
-  if (after === 0 || (dropped > (after ?? 0) && dropped > MOST_LINES_DROPPED_FREELY)) {
+  const hasText = (line: string): boolean => !isBlank(line);
+  const [before, after] = [file.filter(hasText).length, lines.filter(hasText).length];
+  const dropped = before - after;
+  if (after === 0 || (dropped > after && dropped > MOST_LINES_DROPPED_FREELY)) {
     throw new Refusal(
-      `As a whole file, this would drop ${dropped} of its ${count(before ?? 0, 'line')}. ` +
+      `As a whole file, this would drop ${dropped} of its ${count(before, 'line')}. ` +
         'Send all of the file, or change a part with a SEARCH/REPLACE block.',
     );
   }
 
   // Blank lines at either end are not seen in a fence, so they stay as they were.
-  const hasText = (line: string): boolean => !isBlank(line);
   const start = Math.max(0, file.findIndex(hasText));
   return { start, end: file.findLastIndex(hasText) + 1, lines };
 }

@@ -79,7 +79,7 @@ const batchWork = z.object({
   outcome: outcome.optional(),
 });
 
-export const trainingRecordSchema = z.object({
+const trainingRecordSchema = z.object({
   kind: z.literal('training'),
   ...common,
   /** The options that were given, as text. Others do not resume it. */
@@ -105,7 +105,7 @@ const armScore = z.object({
   playedBy: z.string(),
 });
 
-export const evaluationRecordSchema = z.object({
+const evaluationRecordSchema = z.object({
   kind: z.literal('evaluation'),
   ...common,
   /** A hash of the lessons that were measured. */

@@ -8,7 +8,7 @@ export interface Shard {
   readonly of: number;
 }
 
-export const MOST_SHARDS = 64;
+const MOST_SHARDS = 64;
 
 export function checkShard({ index, of }: Shard): void {
   if (Number.isInteger(index) && index >= 1 && index <= of && of <= MOST_SHARDS) return;

@@ -99,7 +99,7 @@ function matcher({ cases, reported }: Expectations): (rule: Rule) => boolean {
   };
   for (const one of cases) for (const value of new Set(one.values)) index(value, one);
 
-  const holds = (keys: readonly string[], { answer }: Rule): boolean =>
+  return ({ keys, answer }) =>
     (byValue.get(keys[0] ?? '') ?? []).some(({ values }) => {
       const rest = without(values, keys);
       if (!rest) return false;
@@ -109,8 +109,6 @@ function matcher({ cases, reported }: Expectations): (rule: Rule) => boolean {
       const spelled = answer.filter((value) => !isSingleton(value));
       return without(rest, spelled) !== undefined || spelled.every((value) => reported.has(value));
     });
-
-  return (rule) => holds(rule.keys, rule);
 }
 
 /** A key such as `"[2,3]"` or `"2,3"` stands for the arguments that it spells out. */

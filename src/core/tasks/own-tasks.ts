@@ -53,16 +53,14 @@ export function parseOwnTasks(file: string): Reading<OwnTask[]> {
     if (json.trim() === '') continue;
     const line = index + 1;
     const task = parseLine(json);
-    const twin = typeof task !== 'string' && tasks.find(({ id }) => id === task.id);
-
-    if (typeof task === 'string') flaws.push({ line, severity: 'error', message: task });
-    else if (!twin) tasks.push({ ...task, line });
-    else
-      flaws.push({
-        line,
-        severity: 'error',
-        message: `This repeats line ${twin.line}. Remove it.`,
-      });
+    if (typeof task === 'string') {
+      flaws.push({ line, severity: 'error', message: task });
+      continue;
+    }
+    const twin = tasks.find(({ id }) => id === task.id);
+    const message = twin && `This repeats line ${twin.line}. Remove it.`;
+    if (message) flaws.push({ line, severity: 'error', message });
+    else tasks.push({ ...task, line });
   }
   return { value: tasks, flaws };
 }

@@ -3,7 +3,7 @@ import type { Draft } from '../../core/lessons/operations';
 import type { Score } from '../../core/reward';
 import type { SetAside } from '../../core/run';
 import type { Budget } from '../../core/settings';
-import type { SuiteSummary, Withheld } from '../../core/test-run';
+import type { SuiteSummary, TestStatus, Withheld } from '../../core/test-run';
 import type { Host, Learning } from '../api';
 import type { Ports } from '../ports';
 import { lessonsFor } from './lessons-for';
@@ -71,7 +71,7 @@ export interface Check extends Score {
 /** A test that the base lacks. It can fail a change, but earns nothing. */
 export interface AddedTest {
   readonly id: string;
-  readonly status: 'passed' | 'failed' | 'skipped';
+  readonly status: TestStatus;
   /** On the base's code. `null` unless it passes now, and could be tried there. */
   readonly failsWithoutChange: boolean | null;
 }

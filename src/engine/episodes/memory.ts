@@ -8,8 +8,8 @@ import {
   indexEpisodes,
   sharedWords,
   wordSimilarities,
+  type EpisodeIndex,
 } from '../../core/episodes/similarity';
-import type { EpisodeIndex } from '../../core/episodes/similarity';
 import { condense, searchWords } from '../../core/episodes/situation';
 import { Fault } from '../../core/fault';
 import type { Secret } from '../../core/practice/answers';
@@ -18,8 +18,6 @@ import { renderEpisodes, renderForSmallModel } from '../../prompts/episodes';
 import type { Embedder } from '../ports';
 import { openEmbeddings } from './embeddings';
 import type { EpisodeStore } from './port';
-
-export type { Episode, FinishedRun, Recalled, Situation };
 
 /** Trouble with the store or the embedding model becomes a notice, and never fails a solve. */
 export interface Memory {

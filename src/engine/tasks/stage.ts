@@ -25,8 +25,6 @@ export interface Stage {
   readonly reference: Patch;
   /** Tells this task from others in evidence and episodes. A run's task keeps the key that it had. */
   readonly key: string;
-  /** The commit or run that the task takes back, whose own episodes hold the answer. */
-  readonly origin: string | null;
 }
 
 /**
@@ -95,7 +93,6 @@ async function stageOf(
     bench,
     reference: veiled(reversed(scene.breakage), veils),
     key: recipe.key ?? shortHash(recipe.id, 12),
-    origin: recipe.origin ?? null,
   };
 }
 

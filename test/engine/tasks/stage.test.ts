@@ -144,16 +144,15 @@ describe('a stage', function () {
 
     const stages = await own.call(async (call) => {
       const tasks = (await tasksFor(call)).sort((a, b) => a.request.localeCompare(b.request));
-      const factsOf = async ({ bench, reference, origin }) => [
+      const factsOf = async ({ bench, reference }) => [
         bench.targets.map(({ name }) => name),
         reference.length,
-        origin,
       ];
       return Promise.all(tasks.map((one) => withStage(call, one, factsOf)));
     });
     assert.deepEqual(stages, [
-      [['ships free from fifty'], 1, commit],
-      [['tidies a name'], 0, null],
+      [['ships free from fifty'], 1],
+      [['tidies a name'], 0],
     ]);
   });
 
