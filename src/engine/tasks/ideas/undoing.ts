@@ -37,9 +37,8 @@ export async function undoingChanges(
     const text = await tree.text(path);
     if (text === undefined) return undefined;
 
-    for (const hunk of hunks.filter(
-      ({ lines }) => isNew || !ADDS_INLINE_TEST.test(lines.join('\n')),
-    )) {
+    for (const hunk of hunks) {
+      if (!isNew && ADDS_INLINE_TEST.test(hunk.lines.join('\n'))) continue;
       const replacement = undoing({ path, text }, hunk);
       if (!replacement) return undefined;
       setup.push(isNew ? { ...replacement, replace: null } : replacement);
