@@ -7,6 +7,7 @@ import type { RawSettings } from '../protocol/server';
 
 const text = z.string().trim();
 const positive = z.number().positive();
+const seconds = positive.max(LONGEST_WAIT_SECONDS);
 const price = z.object({ input: z.number().min(0), output: z.number().min(0) });
 
 /** Nothing here has a default: what the user left unset is for `.grpo/config.json` to decide. */
@@ -17,7 +18,7 @@ const settingsSchema = z.object({
       name: text,
       reflector: text,
       embedder: text,
-      requestTimeoutSeconds: positive,
+      requestTimeoutSeconds: seconds,
       editFormat: z.enum(EDIT_FORMATS),
       window: positive.int(),
       prices: z.record(z.string(), price),
@@ -27,7 +28,7 @@ const settingsSchema = z.object({
   agent: z
     .object({
       command: text,
-      timeoutSeconds: positive.max(LONGEST_WAIT_SECONDS),
+      timeoutSeconds: seconds,
       parallel: positive.int().max(MOST_PARALLEL_AGENTS),
     })
     .partial()
@@ -35,7 +36,7 @@ const settingsSchema = z.object({
   tests: z
     .object({
       command: text,
-      timeoutSeconds: positive,
+      timeoutSeconds: seconds,
       network: z.boolean(),
       confine: z.boolean(),
     })

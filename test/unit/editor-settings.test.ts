@@ -4,6 +4,7 @@ import { EDIT_FORMATS } from '../../src/core/chat';
 import { DEFAULT_CONFIG } from '../../src/core/config';
 import { DEFAULT_AGENT, DEFAULT_REQUEST_TIMEOUT_SECONDS } from '../../src/core/settings';
 import { chosenModel, environmentKey } from '../../src/server/endpoint';
+import { parseSettings } from '../../src/server/settings';
 
 const read = (path: string) => readFileSync(new URL(`../../${path}`, import.meta.url), 'utf8');
 
@@ -65,6 +66,16 @@ describe("the extension's settings", () => {
     }
     assert.deepEqual(settings['grpo.model.editFormat'].enum, ['', ...EDIT_FORMATS]);
   });
+
+  for (const [section, name] of [
+    ['model', 'requestTimeoutSeconds'],
+    ['tests', 'timeoutSeconds'],
+    ['agent', 'timeoutSeconds'],
+  ]) {
+    it(`refuse ${section}.${name} where it would overflow its timer`, () => {
+      assert.throws(() => parseSettings({ [section]: { [name]: 9_999_999 } }), /is not valid/);
+    });
+  }
 
   it('are all in the manual', () => {
     const manual = read('docs/editor.md');
