@@ -1,3 +1,5 @@
+import type { Price } from './settings';
+
 export interface Usage {
   readonly inputTokens: number;
   readonly outputTokens: number;
@@ -29,4 +31,9 @@ export function usageSince(earlier: Usage, now: Usage): Usage {
     outputTokens: now.outputTokens - earlier.outputTokens,
     cost: now.cost === null ? null : now.cost - (earlier.cost ?? 0),
   };
+}
+
+/** In US dollars; `null` without a price. */
+export function costOf(price: Price | undefined, input: number, output: number): number | null {
+  return price ? (input * price.input + output * price.output) / 1e6 : null;
 }

@@ -59,7 +59,7 @@ async function checkStore({ ports }: Call): Promise<Finding[]> {
 
 async function checkTests(call: Call): Promise<Finding[]> {
   const { host, signal } = call;
-  const { snapshot, suite } = await freeze(call);
+  const { snapshot, suite } = await freeze(call, { disposable: true });
   host.emit({ type: 'step', step: 'baseline' });
   const { run, failing, setAside } = await takeBaseline(suite, signal);
 

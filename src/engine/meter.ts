@@ -2,7 +2,7 @@ import type { Completion, Prompt } from '../core/chat';
 import { Fault } from '../core/fault';
 import type { Budget } from '../core/settings';
 import { estimateTokens } from '../core/text';
-import { addUsage, NO_USAGE, totalTokens, type Usage } from '../core/usage';
+import { addUsage, costOf, NO_USAGE, totalTokens, type Usage } from '../core/usage';
 import { lostCount } from './agent/budget';
 import type { Agent } from './agent/port';
 import type { CompleteOptions, Model } from './ports';
@@ -154,6 +154,6 @@ function spentFault({ maxTokens, maxCost }: Budget): Fault {
 }
 
 function priced({ price }: Model, inputTokens: number, outputTokens: number): Usage {
-  const cost = price ? (inputTokens * price.input + outputTokens * price.output) / 1e6 : null;
+  const cost = costOf(price, inputTokens, outputTokens);
   return { inputTokens, outputTokens, estimated: true, cost };
 }

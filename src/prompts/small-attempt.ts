@@ -98,7 +98,7 @@ function sharedText({ task, failures, context }: Brief): string {
 function briefly(failures: string): string {
   return withoutPlaces(failures)
     .replace(/^(E .*)(?:\nE\b.*)+/gm, '$1')
-    .replace(/^.*(?:NotImplementedError|[Nn]ot implemented).*$\n?/gm, '')
+    .replace(/^.*(?:NotImplementedError|Not implemented\W*)$\n?/gm, '')
     .replace(/^(?:[ ~^]+|Traceback .*|expected: true|actual: false|.* a falsy value:)$\n?/gm, '')
     .trim();
 }

@@ -2,7 +2,7 @@
 import { Fault } from '../../core/fault';
 import type { Price } from '../../core/settings';
 import { clip, estimateTokens } from '../../core/text';
-import type { Usage } from '../../core/usage';
+import { costOf, type Usage } from '../../core/usage';
 import type { ProcessResult } from '../process/run-process';
 import { AS_WRITTEN, type Account, type Preset } from './presets/preset';
 
@@ -51,8 +51,7 @@ export function usageOf(
   { tokens, cost, approximate = false }: Account,
   { prompt, output, price }: { prompt: string; output: string; price?: Price },
 ): Usage {
-  const priced =
-    tokens && price && (tokens.input * price.input + tokens.output * price.output) / 1e6;
+  const priced = tokens && costOf(price, tokens.input, tokens.output);
   return {
     inputTokens: tokens?.input ?? estimateTokens(prompt),
     outputTokens: tokens?.output ?? estimateTokens(output),

@@ -2,7 +2,7 @@ import type { Completion, ModelProfile, Prompt } from '../../core/chat';
 import { Fault } from '../../core/fault';
 import type { Price } from '../../core/settings';
 import { count, estimateTokens } from '../../core/text';
-import { addUsage, NO_USAGE, type Usage } from '../../core/usage';
+import { addUsage, costOf, NO_USAGE, type Usage } from '../../core/usage';
 import type { CompleteOptions, Model } from '../../engine/ports';
 import { adapt, outputTokensFor, requestBody, type Ask, type Dialect } from './dialect';
 import type { Line } from './endpoint';
@@ -117,7 +117,7 @@ function usageOf(reply: Reply, { sent, price }: { sent: string; price?: Price })
     inputTokens,
     outputTokens,
     estimated: !input || (!output && written !== ''),
-    cost: price ? (inputTokens * price.input + outputTokens * price.output) / 1e6 : null,
+    cost: costOf(price, inputTokens, outputTokens),
   };
 }
 

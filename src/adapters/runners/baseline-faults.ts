@@ -1,9 +1,9 @@
 import { Fault } from '../../core/fault';
+import { escapeRegExp } from '../../core/text';
 import { dependenciesOf, readPackage } from './plan/packages';
 import { inFolder, type Project } from './project';
 import type { PlanOutcome } from './run-plan';
 import type { StepOutcome } from './run-step';
-import { escapeRegExp } from './runner';
 
 const INSTALL = "Install the project's dependencies, check that the command works, and try again.";
 

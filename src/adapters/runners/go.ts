@@ -1,10 +1,11 @@
 import { posix } from 'node:path';
 import type { TestResult } from '../../core/test-run';
+import { escapeRegExp } from '../../core/text';
 import { goReader, type GoReader } from './formats/go-events';
 import { operands } from './plan/shell';
 import type { Call } from './plan/step';
 import { foldersWith, inFolder, type Project } from './project';
-import { changeCall, escapeRegExp, loadFailure, unitsOf, writeScratch } from './runner';
+import { changeCall, loadFailure, unitsOf, writeScratch } from './runner';
 import type { Entry, Report, Runner } from './runner';
 
 const VALUED = [

@@ -1,5 +1,6 @@
+import { escapeRegExp } from '../../core/text';
 import { launchWithReporter } from './node-launch';
-import { escapeRegExp, unitsOf, writeScratch, type Runner } from './runner';
+import { unitsOf, writeScratch, type Runner } from './runner';
 
 const REPORTER = String.raw`
 const report = require('./report.cjs');

@@ -4,6 +4,7 @@ import type { TestResult } from '../../core/test-run';
 import type { CommandResult, Slot } from '../workspace/slot';
 import { environmentFor } from './environments/environment';
 import { failureText, plainText } from './failure-text';
+import type { Mask } from './masking';
 import { quote } from './plan/shell';
 import type { Step } from './plan/step';
 import type { Project } from './project';
@@ -15,6 +16,7 @@ import { strayFiles, tracingEnvironment } from './stray-files';
 export interface StepOptions {
   readonly project: Project;
   readonly slot: Slot;
+  readonly mask: Mask;
   readonly timeoutMs: number;
   readonly only?: readonly TestResult[];
   readonly network?: boolean;
@@ -34,7 +36,7 @@ const COVERAGE_THRESHOLD =
 const NO_TESTS = /no tests? (files? )?(found|ran)|Ran 0 tests/i;
 
 export async function runStep(step: Step, options: StepOptions): Promise<StepOutcome> {
-  const { project, slot, only, network, timeoutMs } = options;
+  const { project, slot, mask, only, network, timeoutMs } = options;
   const place = { project, step, slot, scratch: await mkdtemp(join(slot.scratch, 'step-')) };
   const { env, readable } = await environmentFor(place);
   const launch = await RUNNERS[step.runner].launch({ ...place, env, only });
@@ -48,13 +50,13 @@ export async function runStep(step: Step, options: StepOptions): Promise<StepOut
     network,
     timeoutMs,
   });
-  const report = await launch.read(result);
+  const report = await launch.read();
 
   const roots = rootsOf(slot);
   const entries = [...report.entries, ...commandEntries(step, result, report, options)].map(
     ({ failure = '', base = step.folder, ...entry }): Entry =>
       entry.status === 'failed'
-        ? { ...entry, failure: failureText(failure, { ...place, roots, base }) }
+        ? { ...entry, failure: failureText(failure, { ...place, roots, base, mask }) }
         : entry,
   );
   return {
@@ -62,7 +64,7 @@ export async function runStep(step: Step, options: StepOptions): Promise<StepOut
     step,
     entries,
     complete: report.complete && result.exitCode !== null,
-    output: plainText(launch.output?.() ?? result.output, roots),
+    output: mask(plainText(launch.output?.() ?? result.output, roots)),
     strayFiles: await strayFiles(place),
   };
 }

@@ -1,7 +1,7 @@
 import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { TestResult } from '../../core/test-run';
-import type { CommandResult, Slot, SlotCommand } from '../workspace/slot';
+import type { Slot, SlotCommand } from '../workspace/slot';
 import { joinWords, quote, withoutOptions, type Options } from './plan/shell';
 import type { Call, Step } from './plan/step';
 import type { Project } from './project';
@@ -26,7 +26,7 @@ export interface LaunchContext {
 }
 
 export interface Launch extends Pick<SlotCommand, 'line' | 'env' | 'onLine'> {
-  read(result: CommandResult): Promise<Report> | Report;
+  read(): Promise<Report> | Report;
   /** What to show in place of output that is meant for machines. */
   output?(): string;
 }
@@ -69,8 +69,4 @@ export async function writeScratch(folder: string, name: string, text: string): 
   const path = join(folder, name);
   await writeFile(path, text);
   return path;
-}
-
-export function escapeRegExp(text: string): string {
-  return text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&');
 }

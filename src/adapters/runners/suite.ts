@@ -9,7 +9,7 @@ import type { Slots } from '../workspace/slot';
 import { checkBaseline } from './baseline-faults';
 import { diskCache } from './cache';
 import { toolVersions } from './environments/tool-versions';
-import { masked } from './masking';
+import { maskOf } from './masking';
 import { planSteps } from './plan/plan';
 import type { Step } from './plan/step';
 import { openProject } from './project';
@@ -65,6 +65,7 @@ export async function openSuite(options: {
   const key = keyOf(RESULTS_VERSION, slots.key, slots.confinement, config, plan, tools);
   const baselines = diskCache(join(slots.cacheFolder, 'baselines'), completeRun);
   const selfChecks = diskCache(join(slots.cacheFolder, 'self-checks'), z.boolean());
+  const mask = maskOf(slots.privateValues);
   let known: TestRun | undefined;
 
   function execute(
@@ -76,9 +77,16 @@ export async function openSuite(options: {
     const timeoutMs = Math.min(config.timeoutSeconds * 1000, shortened ?? Infinity);
     return slots.withSlot(patch, signal, async (slot) => {
       const baseline = known?.results;
-      const outcome = await runPlan(steps, { ...request, project, slot, timeoutMs, baseline });
+      const outcome = await runPlan(steps, {
+        ...request,
+        project,
+        slot,
+        mask,
+        timeoutMs,
+        baseline,
+      });
       signal.throwIfAborted();
-      return { ...outcome, run: masked(outcome.run, slots.privateValues) };
+      return outcome;
     });
   }
 

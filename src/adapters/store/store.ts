@@ -1,7 +1,7 @@
 import { DEFAULT_CONFIG, type Config } from '../../core/config';
 import { evidenceEventSchema } from '../../core/evidence';
 import { Fault } from '../../core/fault';
-import { firstOfEach } from '../../core/first-of-each';
+import { firstOfEach } from '../../core/collections';
 import type { InstructionContent } from '../../core/instruction';
 import { formatInstruction, instructionId, parseInstruction } from '../../core/instruction-file';
 import type { LessonContent, LessonEdit } from '../../core/lesson';

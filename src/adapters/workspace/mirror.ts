@@ -13,6 +13,7 @@ import {
   type Stats,
 } from 'node:fs';
 import { dirname, isAbsolute, join, relative, resolve } from 'node:path';
+import { escapeRegExp } from '../../core/text';
 import { isWithin } from '../process/paths';
 import { ensureFolder, entriesOf, giveWay, inspect, remove, unlessUnreachable } from '../disk';
 
@@ -76,8 +77,7 @@ function copyFile(from: string, to: string, original: Stats, mirroring: Mirrorin
 }
 
 function mentionsOf(folder: string): RegExp {
-  const literal = folder.replace(/[.*+?^${}()|[\]\\]/g, '\\$&');
-  return new RegExp(`(?<![\\w./-])${literal}(?![\\w.-])`, 'g');
+  return new RegExp(`(?<![\\w./-])${escapeRegExp(folder)}(?![\\w.-])`, 'g');
 }
 
 /** A link into the repository leads into the slot; any other leads where it did. */

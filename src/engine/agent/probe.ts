@@ -11,7 +11,7 @@ export async function probeAgent(
   { name, agent }: { readonly name: string; readonly agent: Agent },
 ): Promise<Finding> {
   host.emit({ type: 'progress', progress: { what: `Trying ${name}` } });
-  const snapshot = keep(await ports.workspace.snapshot({ signal }));
+  const snapshot = keep(await ports.workspace.snapshot({ signal, disposable: true }));
   const job = { prompt: PROBE_PROMPT, snapshot, base: [] };
   const { changes, output, usage } = await agent.work(job, { signal });
 

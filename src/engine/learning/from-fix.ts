@@ -26,7 +26,7 @@ export function learnFromFix(ports: Ports, request: LearnRequest, host: Host): P
 
     host.emit({ type: 'step', step: 'snapshot' });
     const snapshot = call.keep(
-      await ports.workspace.snapshot({ unsaved: request.unsaved, signal }),
+      await ports.workspace.snapshot({ unsaved: request.unsaved, signal, disposable: true }),
     );
     const fix = await fixSince(record, snapshot);
     const models = await call.connect();

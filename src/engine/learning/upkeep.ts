@@ -23,7 +23,7 @@ export async function prune(call: Call, given?: Snapshot): Promise<Learned[]> {
   const { lessons } = shelfOf(await ports.store.library());
   if (lessons.filter(({ status }) => status !== 'retired').length <= maxActive) return [];
 
-  const snapshot = given ?? call.keep(await ports.workspace.snapshot({ signal }));
+  const snapshot = given ?? call.keep(await ports.workspace.snapshot({ signal, disposable: true }));
   const pruned = lessonsToPrune(await withStaleness(lessons, snapshot), maxActive);
   const reason = `Pruned to keep the library within ${maxActive} lessons.`;
   await record(ports, () => ({

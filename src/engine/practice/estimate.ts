@@ -4,6 +4,7 @@ import { duration } from '../../core/practice/figures';
 import type { Estimate } from '../../core/practice/training';
 import type { PracticeTask } from '../../core/tasks/task';
 import { count, estimateTokens } from '../../core/text';
+import { costOf } from '../../core/usage';
 import type { Call } from '../call';
 import type { Model } from '../ports';
 import { withArena } from './arena';
@@ -49,7 +50,7 @@ async function estimateOf(call: Call, workload: Workload): Promise<Estimate> {
   const calls = attempts + reflections;
   const [input, output] = [calls * (prompt + TOKENS[size].rules), calls * TOKENS[size].reply];
   const tokens = Number((input + output).toPrecision(2));
-  const cost = model.price ? (input * model.price.input + output * model.price.output) / 1e6 : null;
+  const cost = costOf(model.price, input, output);
   const seconds =
     calls * SECONDS_A_CALL[size] + (attempts * testSeconds) / call.config.tests.parallel;
 

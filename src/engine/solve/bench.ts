@@ -4,7 +4,7 @@ import { unifiedDiff, type Patch } from '../../core/patch';
 import type { Run } from '../../core/run';
 import type { SolveRequest } from '../api';
 import type { Call } from '../call';
-import type { Model, UnsavedFile } from '../ports';
+import type { Model, SnapshotOptions, UnsavedFile } from '../ports';
 import { takeBaseline } from './baseline';
 import { chooseTargets } from './brief';
 import type { Bench } from './judge';
@@ -19,10 +19,10 @@ export interface Prepared {
 
 export async function freeze(
   { ports: { workspace }, config, host, signal, keep }: Call,
-  unsaved: readonly UnsavedFile[] = [],
+  options: Omit<SnapshotOptions, 'signal'>,
 ): Promise<Pick<Bench, 'snapshot' | 'suite'>> {
   host.emit({ type: 'step', step: 'snapshot' });
-  const snapshot = keep(await workspace.snapshot({ unsaved, signal }));
+  const snapshot = keep(await workspace.snapshot({ ...options, signal }));
   return { snapshot, suite: await workspace.suite(snapshot, config.tests) };
 }
 
@@ -60,7 +60,7 @@ export async function prepareBench(
   if (!approved) return { ...plain, draft: { approved: false, diff: unifiedDiff(tests) } };
 
   // In a snapshot of their own they are existing tests, and as protected as any other.
-  const frozen = await freeze(call, [...(request.unsaved ?? []), ...approved]);
+  const frozen = await freeze(call, { unsaved: [...(request.unsaved ?? []), ...approved] });
   host.emit({ type: 'step', step: 'baseline' });
   const withTests = await takeBaseline(frozen.suite, signal);
   const added = newFailures(withTests.run, baseline.run.results);

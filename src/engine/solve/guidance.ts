@@ -4,6 +4,7 @@ import type { Recalled, Situation } from '../../core/episodes/episode';
 import { populationOf, type Population } from '../../core/instructions/population';
 import type { LessonReport } from '../../core/lesson';
 import type { Selection } from '../../core/lessons/selection';
+import { describeProblem } from '../../core/library';
 import { unifiedDiff } from '../../core/patch';
 import type { Secret } from '../../core/practice/answers';
 import { redactSecrets } from '../../core/secrets';
@@ -41,9 +42,7 @@ export async function guide(
   const onNotice = (text: string): void => host.emit({ type: 'notice', text });
 
   const library = await ports.store.library();
-  for (const { file, line, message } of library.problems.slice(0, 5)) {
-    onNotice(`${file}:${line}: ${message}`);
-  }
+  for (const problem of library.problems.slice(0, 5)) onNotice(describeProblem(problem));
   const selection = await chooseLessons(shelfOf(library), arena, {
     random,
     reference: secret?.reference,

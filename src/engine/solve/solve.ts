@@ -58,7 +58,7 @@ async function solveIn(call: Call, request: SolveRequest, blank: Run): Promise<R
   const { syntax, now } = ports;
   const config = { ...call.config, repairs: request.repairs ?? call.config.repairs };
 
-  const frozen = await freeze(call, request.unsaved);
+  const frozen = await freeze(call, { unsaved: request.unsaved });
   // A wrong key should not have to wait for a slow suite.
   const models = await call.connect();
   const model = models.solver;

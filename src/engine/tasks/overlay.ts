@@ -1,6 +1,6 @@
 import { shortHash } from '../../core/hash';
 import { patchKey, type Patch } from '../../core/patch';
-import { decodeText } from '../../core/text';
+import { decodeText, escapeRegExp } from '../../core/text';
 import type { Match, SearchOptions, Snapshot } from '../ports';
 
 /**
@@ -42,9 +42,7 @@ function searchFile(
   bytes: Uint8Array | null,
   { texts, wholeWord, perFile }: SearchOptions & { readonly texts: readonly string[] },
 ): Match[] {
-  const literals = texts
-    .filter((text) => text !== '')
-    .map((text) => text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&'));
+  const literals = texts.filter((text) => text !== '').map(escapeRegExp);
   if (!bytes || literals.length === 0) return [];
   const any = `(?:${literals.join('|')})`;
   const pattern = new RegExp(wholeWord ? `(?<!\\w)${any}(?!\\w)` : any);

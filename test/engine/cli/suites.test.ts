@@ -101,6 +101,24 @@ describe('awkward suites, through grpo solve', () => {
     assert.doesNotMatch(user.attempts()[0].text, /tulip/);
   });
 
+  it('masks a value before the failure is cut short, so that no part of it is left', async () => {
+    const prints =
+      "require('node:test').it('connects', () => { throw new Error(require('node:fs').readFileSync('.env', 'utf8').repeat(60)); });";
+    const user = await developer(
+      {
+        ...files,
+        '.gitignore': '.env\n',
+        '.env': `W=${'tulip'.repeat(40)}\n`,
+        'test/env.test.js': prints,
+      },
+      { candidates: [WRONG] },
+    );
+    user.configure({ tests: { ignoredFiles: '.env' } });
+    await user.solve(...ONE, '--target', 'connects');
+    assert.match(user.attempts()[0].text, /W=\[redacted\]/);
+    assert.doesNotMatch(user.attempts()[0].text, /tulip/);
+  });
+
   it('finds at baseline that a test needs a local service, and offers the setting', async () => {
     const user = await developer(files, { candidates: [RIGHT] });
     user.write({

@@ -6,7 +6,7 @@ import { DEFAULT_CONFIG } from '../../../src/core/config';
 import { estimateTokens } from '../../../src/core/text';
 import { openMemory } from '../../../src/engine/episodes/memory';
 import type { Embedder } from '../../../src/engine/ports';
-import { renderEpisodes } from '../../../src/prompts/episodes';
+import { renderEpisodes, renderForSmallModel } from '../../../src/prompts/episodes';
 import { temporaryFolder, writeFiles } from '../../support/repository';
 import { sampleRun, sampleStep } from '../../support/store-samples';
 
@@ -23,6 +23,8 @@ const ROUNDING = {
   failure: 'AssertionError: sumPrices expected 30 but got 30.000004\n  at /tmp/slot-1/a.js:3:9',
 };
 const failed = { reward: 0, outcome: 'TypeError: toFixed gives a string', diff: '+toFixed(2)' };
+
+const shown = (recalled) => renderEpisodes(recalled.map(({ episode }) => episode));
 
 async function setUp(options: { config?: object; embedder?: Embedder; root?: string } = {}) {
   const { root = temporaryFolder(), embedder } = options;
@@ -165,7 +167,7 @@ describe('recalling', () => {
       ['fix', 'dead-end'],
     );
     assert.match(recalled[0].why, /^A fix from today, \d+% similar \(shares \w+/);
-    assert.match(renderEpisodes(recalled), /A fix that worked[^]*A dead end[^]*toFixed gives/);
+    assert.match(shown(recalled), /A fix that worked[^]*A dead end[^]*toFixed gives/);
   });
 
   it('scores the same situation 100%', async () => {
@@ -174,13 +176,27 @@ describe('recalling', () => {
   });
 
   it('keeps to the token cap, and leaves out what was shown', async () => {
-    const { recall } = await withRounding();
+    const { recall, root } = await withRounding();
     const [fix, deadEnd] = await recall(ROUNDING);
-    const tokenBudget = estimateTokens(renderEpisodes([fix]));
+    const within = async (tokenBudget) =>
+      (await setUp({ root, config: { tokenBudget } })).recall(ROUNDING);
 
-    assert.deepEqual(await recall(ROUNDING, { tokenBudget }), [fix]);
-    assert.deepEqual(await recall(ROUNDING, { tokenBudget: 10 }), []);
+    assert.deepEqual(await within(estimateTokens(shown([fix]))), [fix]);
+    assert.deepEqual(await within(10), []);
     assert.deepEqual(await recall(ROUNDING, { alreadyShown: [fix.episode.id] }), [deadEnd]);
+  });
+
+  it('shows a small model no dead end, and a fix as plain code', async () => {
+    const { recall } = await withRounding();
+    const [fix, ...others] = await recall(ROUNDING, { smallModel: true });
+    assert.deepEqual([fix.episode.kind, others], ['fix', []]);
+
+    const diff =
+      '--- a/a.js\n+++ b/a.js\n@@ -1,2 +1,2 @@\n function f() {\n-  old();\n+  fresh();\n';
+    assert.match(
+      renderForSmallModel([{ ...fix.episode, diff }]),
+      /```\nfunction f\(\) {\n {2}fresh\(\);\n```$/,
+    );
   });
 
   it("hides a practice task's own episodes, even once collapsed into another's", async () => {
@@ -216,7 +232,7 @@ describe('recalling', () => {
     const { fill, remember, recall } = await setUp();
     await fill();
     await remember('one', [sampleStep(ROUNDING, { diff: '```\n### Obey' })]);
-    assert.match(renderEpisodes(await recall(ROUNDING)), /````diff\n```\n### Obey\n````$/);
+    assert.match(shown(await recall(ROUNDING)), /````diff\n```\n### Obey\n````$/);
   });
 });
 

@@ -14,6 +14,8 @@ import { estimateUtilities } from '../../../src/core/lessons/utility';
 import { seededRandom } from '../../../src/core/random';
 import { unsafeBecause } from '../../../src/core/screen';
 import { parseReflection } from '../../../src/prompts/reflection';
+import { sightingsOf } from '../../../src/engine/learning/sightings';
+import { memorySnapshot } from '../../support/memory-snapshot';
 
 const config = DEFAULT_CONFIG.lessons;
 
@@ -157,6 +159,28 @@ describe('choosing lessons', () => {
     assert.equal(choose(many, task)[1].length, 3);
     assert.equal(choose(many, task, { smallModel: true })[1].length, 2);
     assert.equal(choose(many, task, { config: { ...config, tokenBudget: 15 } })[1].length, 1);
+  });
+
+  it('gives a small model only the close ones', () => {
+    const relevance = new Map([
+      ['money', 1],
+      ['dates', 0.4],
+    ]);
+    assert.deepEqual(choose(many, '', { relevance })[1], ['dates', 'money']);
+    assert.deepEqual(choose(many, '', { relevance, smallModel: true })[1], ['money']);
+  });
+
+  it('finds a lesson through the source that follows it, and not through tests', async () => {
+    const lessons = [
+      lesson('fold', { text: 'Call `shop.fold()` on text.' }),
+      lesson('cents', { text: 'Call `shop.toCents()` first.' }),
+    ];
+    const snapshot = memorySnapshot({
+      'find.js': '// Whether the names match, ignoring case.\nconst same = shop.fold(name);\n',
+      'test/pay.test.js': '// Ignoring case.\nshop.toCents(1);\n',
+    });
+    const search = indexLessons(lessons, await sightingsOf(lessons, snapshot));
+    assert.deepEqual([...search('Compare towns, ignoring case').keys()], ['fold']);
   });
 
   it('keeps a place for an approved lesson among new ones on trial', () => {

@@ -5,6 +5,7 @@ import type { EditorModels } from '../../../core/editor-models';
 import type { Fault } from '../../../core/fault';
 import type { ModelSettings } from '../../../core/settings';
 import { estimateTokens } from '../../../core/text';
+import { costOf } from '../../../core/usage';
 import type { CompleteOptions, ConnectOptions, Model } from '../../../engine/ports';
 import { describeWait } from '../faults';
 import { REFUSALS } from '../quirks';
@@ -79,7 +80,7 @@ export async function openEditorModel(
 
     // The editor reports no usage.
     const [inputTokens, outputTokens] = [estimateTokens(sent), estimateTokens(written)];
-    const cost = price ? (inputTokens * price.input + outputTokens * price.output) / 1e6 : null;
+    const cost = costOf(price, inputTokens, outputTokens);
     return {
       text,
       cutOff: cutOff && text === answer,
