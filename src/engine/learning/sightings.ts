@@ -20,8 +20,9 @@ export async function sightingsOf(
   snapshot: Snapshot,
 ): Promise<Map<string, string>> {
   const named = lessons.map(({ id, text }) => ({ id, names: symbolsIn(text) }));
+  const most = Math.min(MOST_SHARERS, lessons.length - 1);
   const telling = [...new Set(named.flatMap(({ names }) => names))].filter(
-    (name) => named.filter(({ names }) => names.includes(name)).length <= MOST_SHARERS,
+    (name) => named.filter(({ names }) => names.includes(name)).length <= most,
   );
   if (telling.length === 0) return new Map();
 

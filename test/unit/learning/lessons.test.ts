@@ -166,7 +166,7 @@ describe('choosing lessons', () => {
       ['money', 1],
       ['dates', 0.4],
     ]);
-    assert.deepEqual(choose(many, '', { relevance })[1], ['dates', 'money']);
+    assert.deepEqual(choose(many, '', { relevance })[1], ['money', 'dates']);
     assert.deepEqual(choose(many, '', { relevance, smallModel: true })[1], ['money']);
   });
 
