@@ -99,7 +99,10 @@ function briefly(failures: string): string {
   return withoutPlaces(failures)
     .replace(/^(E .*)(?:\nE\b.*)+/gm, '$1')
     .replace(/^.*(?:NotImplementedError|Not implemented\W*)$\n?/gm, '')
-    .replace(/^(?:[ ~^]+|Traceback .*|expected: true|actual: false|.* a falsy value:)$\n?/gm, '')
+    .replace(
+      /^(?:[ ~^]+|Traceback .*|\d+ more failed\.|expected: true|actual: false|.* a falsy value:)$\n?/gm,
+      '',
+    )
     .trim();
 }
 

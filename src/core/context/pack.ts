@@ -157,7 +157,13 @@ function addSources(
 function addUnusedImports(selection: Selection, file: SourceFile, { explored }: Material): void {
   const reserve = selection.tokensLeft() * (1 - FOR_UNUSED_IMPORTS);
   const importer = explored.get(file.path);
-  for (const { file: from, piece } of importer ? unusedImports(importer, explored) : []) {
+  const wanted = importer ? unusedImports(importer, explored) : [];
+  // All the code goes first, since one long comment could take the room of the rest.
+  for (const { file: from, piece } of wanted) {
+    const code = { from: piece.definition?.startLine ?? piece.from, to: piece.to };
+    selection.add(from, { ranges: [code], reserve });
+  }
+  for (const { file: from, piece } of wanted) {
     selection.add(from, { ranges: withHeads(from, piece), reserve });
   }
 }

@@ -8,7 +8,7 @@ import type { Host } from '../api';
 import { withCall, type Call } from '../call';
 import type { Ports, Snapshot } from '../ports';
 import { takeBaseline } from '../solve/baseline';
-import { chooseTargets } from '../solve/brief';
+import { chooseTargets } from '../solve/targets';
 import { createJudge, type Bench, type Judgement } from '../solve/judge';
 import { checkRequest } from '../solve/request';
 import { accountOf } from './account';

@@ -22,8 +22,15 @@ const NETWORK_ERROR =
 const ALLOW_NETWORK =
   'Allow it with --allow-network, the network setting, or "tests": { "network": true } in .grpo/config.json.';
 
-/** Runs the untouched snapshot, and sorts its failures into steady, flaky and cut off from the network. */
-export async function takeBaseline(suite: Suite, signal: AbortSignal): Promise<Baseline> {
+/**
+ * Runs the untouched snapshot, and sorts its failures into steady, flaky and cut off from the network.
+ * `onFailures` is told of them before they are sorted.
+ */
+export async function takeBaseline(
+  suite: Suite,
+  signal: AbortSignal,
+  onFailures?: (failures: readonly TestResult[]) => void,
+): Promise<Baseline> {
   const { confinement } = suite.summary;
   const offline = confinement.kind === 'confined' && !confinement.network;
 
@@ -35,6 +42,7 @@ export async function takeBaseline(suite: Suite, signal: AbortSignal): Promise<B
 
   const failures = run.results.filter((result) => result.status === 'failed');
   if (failures.length === 0) return { run, failing: [], setAside: [], needCompany: [] };
+  onFailures?.(failures);
 
   // This run holds none of a model's code, so it may have the network. One run then usually
   // shows both that a failure is steady and that confinement is not its cause.

@@ -2,12 +2,13 @@ import { newFailures } from '../../core/drafted-tests';
 import { Fault } from '../../core/fault';
 import { unifiedDiff, type Patch } from '../../core/patch';
 import type { Run } from '../../core/run';
+import type { TestResult } from '../../core/test-run';
 import type { SolveRequest } from '../api';
 import type { Call } from '../call';
 import type { Model, SnapshotOptions, UnsavedFile } from '../ports';
 import { takeBaseline } from './baseline';
-import { chooseTargets } from './brief';
 import type { Bench } from './judge';
+import { chooseTargets, wantedAmong } from './targets';
 import { draftTests } from './test-drafting';
 
 export interface Prepared {
@@ -32,15 +33,19 @@ export async function prepareBench(
   options: Pick<Bench, 'snapshot' | 'suite'> & {
     readonly request: SolveRequest;
     readonly drafter: Model;
+    /** Told of the targets that there will be, unless a test proves flaky or the user picks others. */
+    readonly onLikelyTargets: (targets: readonly TestResult[]) => void;
   },
 ): Promise<Prepared> {
   const { host, signal } = call;
-  const { snapshot, suite, request, drafter } = options;
+  const { snapshot, suite, request, drafter, onLikelyTargets } = options;
   const { byExitCodeOnly } = suite.summary;
   if (request.writeTests && byExitCodeOnly) throw NEEDS_REPORT;
 
   host.emit({ type: 'step', step: 'baseline' });
-  const baseline = await takeBaseline(suite, signal);
+  const baseline = await takeBaseline(suite, signal, (failures) => {
+    if (!request.writeTests) onLikelyTargets(wantedAmong(failures, request));
+  });
   const targets = request.writeTests ? [] : await chooseTargets(request, baseline, host);
   const plain = { bench: { snapshot, suite, baseline, targets }, tests: [], draft: null };
 

@@ -5,59 +5,57 @@ import { describeFailures } from '../../core/failures';
 import { Fault } from '../../core/fault';
 import type { Plan } from '../../core/run';
 import { redactSecrets } from '../../core/secrets';
-import { namedTargets, proposeTargets, testsNamed } from '../../core/targets';
 import type { TestResult } from '../../core/test-run';
 import { estimateTokens } from '../../core/text';
 import type { Brief } from '../../core/context';
-import type { Host, SolveRequest } from '../api';
+import type { SolveRequest } from '../api';
 import { gatherContext } from '../context/gather';
 import type { Syntax } from '../ports';
-import { networkFault, type Baseline } from './baseline';
 import type { Bench } from './judge';
 
 /** A small model does worse with more to read, and reads slowly. */
 const SMALL_CONTEXT_TOKENS = 1200;
 
-export async function chooseTargets(
-  request: SolveRequest,
-  baseline: Baseline,
-  host: Host,
-): Promise<TestResult[]> {
-  const { failing, setAside, run } = baseline;
-  const names = request.targets ?? [];
-  const cutOff = run.results.filter((test) =>
-    setAside.some(({ id, reason }) => id === test.id && reason === 'needs-network'),
-  );
+type Subject = Pick<Bench, 'snapshot' | 'targets'>;
 
-  // Without the network, the very tests that the task may be about cannot be judged.
-  const candidates = [...failing, ...cutOff];
-  const wanted =
-    names.length > 0
-      ? names.flatMap((name) => testsNamed(name, candidates))
-      : proposeTargets(request.task, candidates);
-  if (wanted.length > 0 && wanted.every((test) => cutOff.includes(test))) {
-    throw networkFault(wanted.map(({ id }) => id));
-  }
-  if (names.length > 0) return namedTargets(names, failing);
-
-  const proposed = proposeTargets(request.task, failing);
-  if (failing.length < 2 || !host.chooseTargets) return proposed;
-  const chosen = await host.chooseTargets({
-    failing: failing.map(({ id }) => id),
-    proposed: proposed.map(({ id }) => id),
-  });
-  host.signal.throwIfAborted();
-  return failing.filter(({ id }) => chosen.includes(id));
-}
-
-export async function writeBrief(options: {
+interface BriefOptions {
   readonly request: Pick<SolveRequest, 'task' | 'files' | 'focus' | 'unlocked'>;
-  readonly bench: Bench;
+  readonly bench: Subject;
   readonly syntax: Syntax;
   readonly profile: ModelProfile;
   readonly config: Config;
   readonly importedRules?: readonly ImportedRule[];
-}): Promise<Brief> {
+}
+
+export interface Briefer {
+  /** Begins on a brief that may be wanted, while tests are still running. */
+  anticipate(bench: Subject): void;
+  write(bench: Subject): Promise<Brief>;
+  /** Waits for what was begun, which reads the snapshot. */
+  readonly settle: () => Promise<void>;
+}
+
+export function createBriefer(options: Omit<BriefOptions, 'bench'>): Briefer {
+  let early: { bench: Subject; brief: Promise<Brief | undefined> } | undefined;
+  const keyOf = ({ snapshot, targets }: Subject): string =>
+    JSON.stringify([snapshot.id, targets.map(({ id }) => id)]);
+
+  return {
+    anticipate(bench) {
+      // If this brief is wanted after all, its fault comes up again.
+      early = { bench, brief: writeBrief({ ...options, bench }).catch(() => undefined) };
+    },
+    async write(bench) {
+      const known = early && keyOf(early.bench) === keyOf(bench) ? await early.brief : undefined;
+      return known ?? writeBrief({ ...options, bench });
+    },
+    async settle() {
+      await early?.brief;
+    },
+  };
+}
+
+export async function writeBrief(options: BriefOptions): Promise<Brief> {
   const { request, bench, syntax, profile, config } = options;
   const { task, files = [], focus, unlocked = [] } = request;
   const failures = failuresFor(profile, bench.targets);

@@ -8,7 +8,7 @@ import { learnFromGroup } from '../learning/from-group';
 import type { Meter } from '../meter';
 import type { Ports } from '../ports';
 import { freeze, prepareBench, withApprovedTests } from './bench';
-import { planOf, writeBrief } from './brief';
+import { createBriefer, planOf } from './brief';
 import { playGroup } from './group';
 import { guide } from './guidance';
 import { createJudge } from './judge';
@@ -65,16 +65,18 @@ async function solveIn(call: Call, request: SolveRequest, blank: Run): Promise<R
   const learns = request.learn !== false && !request.first;
   if (request.writeTests) requireReflector(models);
   if (learns && !canReflect(models)) host.emit({ type: 'notice', text: NO_LESSONS });
+
+  const importedRules = importedRulesIn(await ports.store.library(), config);
+  const briefer = createBriefer({ request, syntax, profile: model.profile, config, importedRules });
   const { bench, tests, draft } = await prepareBench(call, {
     ...frozen,
     request,
     drafter: models.reflector,
-  });
+    onLikelyTargets: (targets) => briefer.anticipate({ ...frozen, targets }),
+  }).finally(briefer.settle);
 
   host.emit({ type: 'step', step: 'context' });
-  const importedRules = importedRulesIn(await ports.store.library(), config);
-  const { profile } = model;
-  const brief = await writeBrief({ request, bench, syntax, profile, config, importedRules });
+  const brief = await briefer.write(bench);
   const arena = { brief, bench, judge: createJudge(bench, request.task), model, syntax, config };
   const guidance = await guide(call, { arena, request, embedder: models.embedder });
   const plan = planOf(bench, brief, model.name);

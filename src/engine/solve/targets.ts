@@ -1,0 +1,42 @@
+import { namedTargets, proposeTargets, testsNamed } from '../../core/targets';
+import type { TestResult } from '../../core/test-run';
+import type { Host, SolveRequest } from '../api';
+import { networkFault, type Baseline } from './baseline';
+
+export async function chooseTargets(
+  request: SolveRequest,
+  baseline: Baseline,
+  host: Host,
+): Promise<TestResult[]> {
+  const { failing, setAside, run } = baseline;
+  const names = request.targets ?? [];
+  const cutOff = run.results.filter((test) =>
+    setAside.some(({ id, reason }) => id === test.id && reason === 'needs-network'),
+  );
+
+  // Without the network, the very tests that the task may be about cannot be judged.
+  const wanted = wantedAmong([...failing, ...cutOff], request);
+  if (wanted.length > 0 && wanted.every((test) => cutOff.includes(test))) {
+    throw networkFault(wanted.map(({ id }) => id));
+  }
+  if (names.length > 0) return namedTargets(names, failing);
+
+  const proposed = proposeTargets(request.task, failing);
+  if (failing.length < 2 || !host.chooseTargets) return proposed;
+  const chosen = await host.chooseTargets({
+    failing: failing.map(({ id }) => id),
+    proposed: proposed.map(({ id }) => id),
+  });
+  host.signal.throwIfAborted();
+  return failing.filter(({ id }) => chosen.includes(id));
+}
+
+/** Those that the request names, or else those that its words suggest. */
+export function wantedAmong(
+  failures: readonly TestResult[],
+  { task, targets = [] }: SolveRequest,
+): TestResult[] {
+  if (targets.length === 0) return proposeTargets(task, failures);
+  const named = new Set(targets.flatMap((name) => testsNamed(name, failures)));
+  return failures.filter((test) => named.has(test));
+}
