@@ -9,8 +9,8 @@ const report = require('./report.cjs');
 const Mocha = Object.keys(require.cache)
   .filter((path) => /[\\/]lib[\\/]mocha\.c?js$/.test(path))
   .map((path) => require.cache[path].exports)
-  .find((exported) => exported.prototype && exported.prototype.loadFilesAsync);
-const { loadFilesAsync, run } = Mocha.prototype;
+  .find((exported) => exported.prototype && exported.prototype.loadFiles);
+const { loadFiles, loadFilesAsync, run } = Mocha.prototype;
 let write;
 let outermost;
 
@@ -26,30 +26,45 @@ function reopenInterface(mocha) {
 }
 
 // Mocha gives up on the whole run when one file does not load, so they are loaded one by one.
-Mocha.prototype.loadFilesAsync = async function (...args) {
-  if (outermost) return loadFilesAsync.apply(this, args);
-  outermost = this;
+function* oneByOne(mocha) {
+  outermost = mocha;
   write = report.open();
 
-  const { files } = this;
+  const { files } = mocha;
   for (const file of files) {
-    this.files = [file];
-    try {
-      await loadFilesAsync.apply(this, args);
-    } catch (error) {
+    mocha.files = [file];
+    yield (error) => {
       console.error(error);
       write({ type: 'load', file: resolve(file), failure: report.describe(error) });
-      keepFiles(this.suite, (other) => other !== resolve(file));
-      reopenInterface(this);
-    }
+      keepFiles(mocha.suite, (other) => other !== resolve(file));
+      reopenInterface(mocha);
+    };
   }
-  this.files = files;
+  mocha.files = files;
 
   // Every file is loaded even so, because any of them may hold root hooks.
-  if (report.only) keepFiles(this.suite, (file) => report.only.includes(file));
+  if (report.only) keepFiles(mocha.suite, (file) => report.only.includes(file));
+}
+
+Mocha.prototype.loadFilesAsync = async function (...args) {
+  if (outermost) return loadFilesAsync.apply(this, args);
+  for (const onError of oneByOne(this)) await loadFilesAsync.apply(this, args).catch(onError);
 };
 
+// Before version 7, the run itself loads the files.
+function loadForOldRun(mocha) {
+  for (const onError of oneByOne(mocha)) {
+    try {
+      loadFiles.call(mocha);
+    } catch (error) {
+      onError(error);
+    }
+  }
+  mocha.loadFiles = () => {};
+}
+
 Mocha.prototype.run = function (...args) {
+  if (!loadFilesAsync && !outermost) loadForOldRun(this);
   if (this === outermost) {
     const Reporter = this._reporter;
     this._reporter = function (runner, options) {

@@ -55,6 +55,8 @@ export interface FinishedRun {
   readonly commit: string | null;
   readonly model: string;
   readonly candidates: readonly { readonly attempts: readonly PastAttempt[] }[];
+  /** A practice task's answer. It is kept as a fix, but is no sibling to compare with. */
+  readonly reference?: PastAttempt;
 }
 
 export interface PastAttempt {

@@ -13,7 +13,8 @@ export function notableEpisodes(
   run: FinishedRun,
   options: { readonly at: Date; readonly window: number },
 ): Episode[] {
-  return run.candidates.flatMap(({ attempts }) =>
+  const references = run.reference ? [{ attempts: [run.reference] }] : [];
+  return [...run.candidates, ...references].flatMap(({ attempts }) =>
     attempts.flatMap((attempt, index) => {
       const kind = kindOf(attempt, attempts.slice(0, index));
       if (!kind) return [];

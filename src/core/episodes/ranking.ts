@@ -17,6 +17,8 @@ export interface RankOptions {
   readonly config: Config['episodes'];
   readonly now: Date;
   readonly promoted: readonly string[];
+  /** Its lessons are chosen closely, so the episodes of their runs need no likeness of their own. */
+  readonly smallModel?: boolean;
   /** Set for a practice task. */
   readonly secret?: Secret;
   readonly alreadyShown: readonly string[];
@@ -33,16 +35,14 @@ export function rank(
 ): Ranked[] {
   const { config, now } = options;
   const promotedRuns = new Set(options.promoted);
-  const lowest = config.minSimilarity / (1 + config.lessonWeight);
   const ranked: Ranked[] = [];
 
   episodes.forEach((episode, at) => {
     const similarity = similarities[at] ?? 0;
-    if (similarity === 0 || similarity < lowest || !mayBeShown(episode, options)) return;
-
     const promoted = episode.runs.some((run) => promotedRuns.has(run));
-    const relevance = similarity * (promoted ? 1 + config.lessonWeight : 1);
-    if (relevance < config.minSimilarity) return;
+    const least = promoted && options.smallModel ? config.minSimilarity : 0;
+    const relevance = Math.max(least, similarity * (promoted ? 1 + config.lessonWeight : 1));
+    if (relevance === 0 || relevance < config.minSimilarity || !mayBeShown(episode, options)) return;
 
     const merit =
       config.recencyWeight * recencyOf(episode, now, config.halfLifeDays) +

@@ -8,6 +8,7 @@ import { evolutionAllowance } from '../../core/instructions/upkeep';
 import { contrastIn, type Contrast } from '../../core/lessons/contrast';
 import { wordingOf } from '../../core/lessons/trials';
 import { unifiedDiff } from '../../core/patch';
+import type { Secret } from '../../core/practice/answers';
 import type { Run } from '../../core/run';
 import { redactSecrets } from '../../core/secrets';
 import { taskKey } from '../../core/targets';
@@ -34,7 +35,7 @@ export interface Played {
   readonly guidance: Allotment;
   readonly models: Omit<Connection, 'close'>;
   /** Set in training. */
-  readonly practice?: { readonly task: string; readonly key: string; readonly batch: string };
+  readonly practice?: Secret & { readonly task: string; readonly batch: string };
 }
 
 const NOTHING: Learning = { learned: [], diagnosis: null };
@@ -129,12 +130,22 @@ function episodesOf(played: Played): FinishedRun {
         shown: attempt.episodes,
       })),
   });
+  // In practice the reference stands in, where no candidate found a fix.
+  const reference = run.verdict === 'solved' ? [] : (played.practice?.reference ?? []);
+  const known = {
+    situation: situationIn(arena, arena.brief.failures),
+    diff: unifiedDiff(reference),
+    reward: 1,
+    outcome: '',
+    shown: [],
+  };
   return {
     run: run.run,
     task: keyOf(played),
     commit: arena.bench.snapshot.commit,
     model: arena.model.name,
     candidates: group.trackers.map((tracker) => stepsOf(tracker.attempts())),
+    reference: reference.length > 0 ? known : undefined,
   };
 }
 

@@ -47,7 +47,7 @@ export function exercise(
       final: run.candidates.map(({ reward }) => reward ?? 0),
     };
 
-    const practice = { task: task.id, key: secret.key, batch };
+    const practice = { ...secret, task: task.id, batch };
     const played = { run, arena, group, guidance, models, practice };
     if (!canTeach(played)) return { rewards };
     await keepGroup(call, played);

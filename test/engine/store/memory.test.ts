@@ -186,6 +186,13 @@ describe('recalling', () => {
     assert.deepEqual(await recall(ROUNDING, { alreadyShown: [fix.episode.id] }), [deadEnd]);
   });
 
+  it("shows a small model a chosen lesson's fix, however unlike the task", async () => {
+    const { recall, runsFor } = await withRounding();
+    const promoted = [(await recall(ROUNDING))[0].episode.run];
+    assert.deepEqual(await runsFor({ task: 'Paint fences' }, { promoted }), []);
+    assert.deepEqual(await runsFor({ task: 'Paint fences' }, { promoted, smallModel: true }), promoted);
+  });
+
   it('shows a small model no dead end, and a fix as plain code', async () => {
     const { recall } = await withRounding();
     const [fix, ...others] = await recall(ROUNDING, { smallModel: true });
