@@ -2,20 +2,21 @@
  * `grpo train` and then `grpo eval`, in a synthetic house or in a clone of a real repository whose
  * tests run. The folder keeps the state, so the same command resumes.
  *
- *   learning --folder FOLDER [--house lending] [--train FLAGS] [--eval FLAGS] [--seed 1]
+ *   learning --folder FOLDER [--house lending|ferry] [--train FLAGS] [--eval FLAGS] [--seed 1]
  */
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { parseArgs } from 'node:util';
 import { signedPoints } from '../../src/core/practice/figures';
 import { totalTokens } from '../../src/core/usage';
+import { ferry } from './learning/ferry';
 import { lending } from './learning/lending';
 import { buildHouse } from './learning/synthetic';
 import { written } from './support/figures';
 import { grpo } from './support/grpo';
 import { openLedger } from './support/ledger';
 
-const HOUSES = { lending };
+const HOUSES = { lending, ferry };
 
 const { values: flags } = parseArgs({
   options: {

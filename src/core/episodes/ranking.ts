@@ -42,7 +42,8 @@ export function rank(
     const promoted = episode.runs.some((run) => promotedRuns.has(run));
     const least = promoted && options.smallModel ? config.minSimilarity : 0;
     const relevance = Math.max(least, similarity * (promoted ? 1 + config.lessonWeight : 1));
-    if (relevance === 0 || relevance < config.minSimilarity || !mayBeShown(episode, options)) return;
+    if (relevance === 0 || relevance < config.minSimilarity || !mayBeShown(episode, options))
+      return;
 
     const merit =
       config.recencyWeight * recencyOf(episode, now, config.halfLifeDays) +

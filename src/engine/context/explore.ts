@@ -4,6 +4,7 @@ import { directLeads, importLeads, lastResortLeads } from '../../core/context/le
 import { textOf } from '../../core/context/lines';
 import { identifiersIn, usesIn } from '../../core/context/names';
 import { stemOf } from '../../core/context/paths';
+import { holdsPlaceholder } from '../../core/context/placeholder';
 import { rank, type Ranked } from '../../core/context/rank';
 import type { Repository } from './reader';
 import { searchDefinitions, searchWords } from './searches';
@@ -55,7 +56,8 @@ export async function explore(
 
   const ranked = rank(explored, clues);
   const readAtFirst = explored.size;
-  await follow(await calleeLeads(ranked, explored, repository), SECOND_ROUND);
+  const callees = await calleeLeads(ranked, explored, repository);
+  await follow([...placeholderLeads(ranked, explored), ...callees], SECOND_ROUND);
   return { explored, ranked: explored.size > readAtFirst ? rank(explored, clues) : ranked };
 }
 
@@ -70,6 +72,17 @@ async function calleeLeads(
   );
   const names = namesIn(best.map(({ text }) => text)).filter((name) => !known.has(name));
   return searchDefinitions({ names, from: best[0]?.path ?? '', nearness: 0.5 }, repository);
+}
+
+/** A function that is yet to be written calls nothing, so its file's imports stand in. */
+function placeholderLeads(
+  ranked: readonly Ranked[],
+  explored: ReadonlyMap<string, Explored>,
+): Lead[] {
+  const piece = ranked.find((one) => !one.piece.isTest)?.piece;
+  const home = piece && explored.get(piece.path);
+  if (!home || !holdsPlaceholder(home.file, piece)) return [];
+  return home.imports.map((path) => ({ path, nearness: 0.5, reason: `imported by ${home.path}` }));
 }
 
 /** The longest first, since a search takes only so many and short ones are mostly locals. */

@@ -34,10 +34,10 @@ const HELPERS = `def fails(function, *arguments):
     return False
 `;
 
-const inspection = (duties) => `import re
+const inspection = (jobs) => `import re
 import unittest
 
-DUTIES = ${JSON.stringify(duties)}
+DUTIES = ${JSON.stringify(jobs.map(({ path, rule }) => ({ path, ...rule })))}
 
 
 class House(unittest.TestCase):
@@ -368,12 +368,12 @@ class Test(TestCase):
         assert ${check}
 `,
   }),
-  common: (duties) => ({
+  common: (jobs) => ({
     '.gitignore': '__pycache__/\n',
     'library/__init__.py': '',
     'library/house.py': HOUSE,
     'tests/__init__.py': '',
     'tests/helpers.py': `from unittest import TestCase\n\n\n${HELPERS}`,
-    'tests/test_house.py': inspection(duties),
+    'tests/test_house.py': inspection(jobs),
   }),
 };

@@ -26,10 +26,10 @@ export interface House {
   stub: string;
   indent(line: string): string;
   pathOf(name: string): string;
-  /** One function, and its test, whose name holds `test_<name>_works`. */
+  /** One function. Its test, here or among the rest, has `test_<name>_works` in its name. */
   filesOf(job: Job): Record<string, string>;
   /** All the rest, with a test that holds each written function to its rule. */
-  common(duties: { path: string; mark: string; message: string }[]): Record<string, string>;
+  common(jobs: (Job & { path: string; rule: Omit<Rule, 'jobs'> })[]): Record<string, string>;
 }
 
 function jobsOf({ rules, splits: { train, validation }, indent, pathOf }: House) {
@@ -53,7 +53,7 @@ function filesOf(house: House, { withSealed }: { withSealed: boolean }) {
   const own = jobs.map((job) =>
     house.filesOf(job.split === 'sealed' && !withSealed ? { ...job, body: house.stub } : job),
   );
-  return Object.assign(house.common(jobs.map(({ path, rule }) => ({ path, ...rule }))), ...own);
+  return Object.assign(house.common(jobs), ...own);
 }
 
 /** It first makes sure that every task has an answer. */

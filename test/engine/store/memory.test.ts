@@ -190,7 +190,10 @@ describe('recalling', () => {
     const { recall, runsFor } = await withRounding();
     const promoted = [(await recall(ROUNDING))[0].episode.run];
     assert.deepEqual(await runsFor({ task: 'Paint fences' }, { promoted }), []);
-    assert.deepEqual(await runsFor({ task: 'Paint fences' }, { promoted, smallModel: true }), promoted);
+    assert.deepEqual(
+      await runsFor({ task: 'Paint fences' }, { promoted, smallModel: true }),
+      promoted,
+    );
   });
 
   it('shows a small model no dead end, and a fix as plain code', async () => {

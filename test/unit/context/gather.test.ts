@@ -70,6 +70,21 @@ describe('gatherContext', () => {
       assert.deepEqual(suspectsIn(context), ['total']);
     });
 
+    it('for an unwritten function, though its test file leads to more files than are read', async () => {
+      const names = Array.from({ length: 70 }, (_, n) => `job${n}`);
+      const fileOf = (name) =>
+        `const shop = require('./shop');\n\nfunction ${name}() {\n  // TODO\n}\n`;
+      const testOf = (name) =>
+        `test('${name}', () => {\n  require('../src/${name}').${name}();\n});\n`;
+      const files = {
+        ...Object.fromEntries(names.map((name) => [`src/${name}.js`, fileOf(name)])),
+        'src/shop.js': 'function toCents(price) {\n  return price * 100;\n}\n',
+        'test/all.test.js': names.map(testOf).join(''),
+      };
+      const context = await gather(files, { targets: failing('test/all.test.js', 'job7') });
+      assert.ok(pathsIn(context).includes('src/shop.js'));
+    });
+
     it("by the task's words when there is no target", async () => {
       const context = await gather(shop, { task: 'Receipts should be sent twice' });
       assert.deepEqual(pathsIn(context), ['src/mail.ts']);
