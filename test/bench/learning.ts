@@ -2,7 +2,8 @@
  * `grpo train` and then `grpo eval`, in a synthetic house or in a clone of a real repository whose
  * tests run. The folder keeps the state, so the same command resumes.
  *
- *   learning --folder FOLDER [--house lending|ferry] [--train FLAGS] [--eval FLAGS] [--seed 1]
+ *   learning --folder FOLDER [--house lending|ferry] [--seed 1]
+ *            [--mine='FLAGS'] [--train='FLAGS'] [--eval='FLAGS']
  */
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
@@ -22,8 +23,12 @@ const { values: flags } = parseArgs({
   options: {
     folder: { type: 'string' },
     house: { type: 'string' },
-    train: { type: 'string', default: '--epochs 1' },
-    eval: { type: 'string', default: '--arms irrelevant,nothing,lessons,episodes,all' },
+    mine: { type: 'string' },
+    train: { type: 'string', default: '--epochs 1 --batch-size 6' },
+    eval: {
+      type: 'string',
+      default: '--arms irrelevant,nothing,lessons,episodes,all --candidates 1',
+    },
     seed: { type: 'string', default: '1' },
   },
 });
@@ -40,6 +45,11 @@ function finish(command: 'train' | 'eval') {
     if (result.status !== 'finished') throw new Error(result.message);
     return result;
   });
+}
+
+if (flags.mine) {
+  const args = ['tasks', 'mine', ...flags.mine.split(' ')];
+  await once(args.join(' '), () => grpo(folder, args));
 }
 
 const training = await finish('train');

@@ -9,6 +9,9 @@ import * as installed from './toolchains';
 
 const PYTHON_PACKAGES = ['pytest>=8,<10', 'pytest-xdist>=3,<4', 'setuptools>=77', 'wheel'];
 
+/** It is installed apart, since its program has the name of the current one's. */
+const OLD_MOCHA_PACKAGE = 'mocha@5.2.0';
+
 const TOOLCHAINS = [
   ['python3', '--version', 'Python 3.9 or later, with venv'],
   ['go', 'version', 'Go 1.21 or later'],
@@ -26,8 +29,10 @@ function install() {
   for (const [program, flag, name] of TOOLCHAINS) {
     if (spawnSync(program, [flag]).status !== 0) throw new Error(`Install ${name}.`);
   }
-  const { FIXTURES, VIRTUAL_ENVIRONMENT, MAVEN_REPOSITORY } = installed;
-  run(FIXTURES, 'npm', 'ci', '--ignore-scripts', '--no-audit', '--no-fund');
+  const { FIXTURES, VIRTUAL_ENVIRONMENT, MAVEN_REPOSITORY, OLD_MOCHA } = installed;
+  const quietly = ['--ignore-scripts', '--no-audit', '--no-fund'];
+  run(FIXTURES, 'npm', 'ci', ...quietly);
+  run(FIXTURES, 'npm', 'install', '--prefix', OLD_MOCHA, ...quietly, OLD_MOCHA_PACKAGE);
   run(FIXTURES, 'python3', '-m', 'venv', VIRTUAL_ENVIRONMENT);
   run(FIXTURES, join(VIRTUAL_ENVIRONMENT, 'bin', 'pip'), 'install', '-q', ...PYTHON_PACKAGES);
 
@@ -39,7 +44,9 @@ function install() {
 }
 
 const lock = readFileSync(join(installed.FIXTURES, 'package-lock.json'), 'utf8');
-const wanted = shortHash([lock, PYTHON_PACKAGES, PROJECTS.maven.files['pom.xml']].join());
+const wanted = shortHash(
+  [lock, OLD_MOCHA_PACKAGE, PYTHON_PACKAGES, PROJECTS.maven.files['pom.xml']].join(),
+);
 const isPrepared =
   [installed.PREPARED, installed.NODE_MODULES].every((path) => existsSync(path)) &&
   readFileSync(installed.PREPARED, 'utf8') === wanted;

@@ -6,6 +6,7 @@ export const FIXTURES = fileURLToPath(new URL('../fixtures', import.meta.url));
 export const NODE_MODULES = join(FIXTURES, 'node_modules');
 export const VIRTUAL_ENVIRONMENT = join(FIXTURES, '.installed', 'venv');
 export const MAVEN_REPOSITORY = join(FIXTURES, '.installed', 'maven');
+export const OLD_MOCHA = join(FIXTURES, '.installed', 'old-mocha');
 export const PREPARED = join(FIXTURES, '.installed', 'prepared');
 
 /** The environment in which the projects of `projects.ts` find their runners. */

@@ -1,6 +1,9 @@
 import assert from 'node:assert/strict';
+import { cpSync } from 'node:fs';
+import { join } from 'node:path';
 import { manifest, PROJECTS } from '../../support/projects';
-import { resultOf, statuses, suiteOf } from './harness';
+import { OLD_MOCHA } from '../../support/toolchains';
+import { repositoryOf, resultOf, statuses, suiteAt, suiteOf } from './harness';
 
 interface Case {
   files: Record<string, string>;
@@ -253,6 +256,20 @@ describe('mocha', () => {
     assert.deepEqual(statuses(await project.baseline()), {
       'test/a.js (loading)': 'failed',
       'test/b.js > group > works': 'passed',
+    });
+  });
+
+  it('is read in version 5, which loads its files in another way', async () => {
+    const { files, target, passing } = PROJECTS.mocha;
+    const { root } = repositoryOf({ ...files, 'test/a.js': "throw new Error('no');" });
+    cpSync(join(OLD_MOCHA, 'node_modules'), join(root, 'node_modules'), {
+      recursive: true,
+      verbatimSymlinks: true,
+    });
+    assert.deepEqual(statuses(await (await suiteAt(root)).baseline()), {
+      'test/a.js (loading)': 'failed',
+      [target]: 'failed',
+      [passing!]: 'passed',
     });
   });
 });
