@@ -33,13 +33,13 @@ export function brokenIn(run: TestRun, baseline: readonly TestResult[]): string[
     (result) =>
       result.status === 'failed' &&
       !excused.has(result.id) &&
-      !unloaded.some(({ unit }) => isWithin(result, unit)),
+      !unloaded.some(({ unit }) => isInUnit(result, unit)),
   );
   const ids = new Set([...newlyFailing, ...lost].map((result) => result.id));
   return run.end === 'complete' ? [...ids] : [UNFINISHED, ...ids];
 }
 
-export function isWithin(result: TestResult, unit: string): boolean {
+export function isInUnit(result: TestResult, unit: string): boolean {
   if (result.kind === 'command') return false;
   return unit === '.' || result.unit === unit || result.unit.startsWith(`${unit}/`);
 }
@@ -59,7 +59,7 @@ function isGreen({ end, results }: TestRun): boolean {
  * forgiven only when the patch says nothing that could have caused them.
  */
 function unitPasses(run: TestRun, unit: string, patch: Patch): boolean {
-  const results = run.results.filter((result) => isWithin(result, unit));
+  const results = run.results.filter((result) => isInUnit(result, unit));
   if (!isGreen({ ...run, results })) return false;
   if (results.every((result) => result.status === 'passed')) return true;
   return !patch.some((change) => changedLines(change).added.some((line) => SKIPPING.test(line)));

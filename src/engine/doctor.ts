@@ -10,7 +10,7 @@ import { withCall, type Call } from './call';
 import { configOrDefaults } from './config';
 import type { Connection, Ports } from './ports';
 import { networkFault, takeBaseline } from './solve/baseline';
-import { freeze } from './solve/bench';
+import { freeze } from './solve/preparation';
 
 /** Tries each part on its own, so that one run names everything that needs mending. */
 export function doctor(ports: Ports, host: Host, budget?: Budget): Promise<Finding[]> {

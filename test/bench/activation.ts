@@ -1,7 +1,7 @@
 /**
  * How long the installed .vsix takes to activate, by VS Code's own count; what it starts; its size.
  *
- *   npm run bench -- activation [windows]
+ *   activation [windows]
  */
 import { statSync } from 'node:fs';
 import { packageExtension } from '../editor/support/extension';
@@ -10,6 +10,7 @@ import { PLAIN_TEXT } from '../editor/support/profile';
 import { SHOP } from '../editor/support/shop';
 import { launchWorkbench, type Workbench } from '../editor/support/workbench';
 import { makeRepository } from '../support/repository';
+import { median } from './support/timing';
 
 const TARGET = { milliseconds: 100, megabytes: 5 };
 const WINDOWS = Number(process.argv[2] ?? 5);
@@ -50,10 +51,9 @@ try {
   shop.write(measuredLesson());
   const times: number[] = [];
   while (times.length < WINDOWS) times.push(await activationTime());
-  const median = times.toSorted((a, b) => a - b)[Math.floor(WINDOWS / 2)];
   report(
-    median <= TARGET.milliseconds,
-    `With .grpo/: activation ${median} ms, the median of ${times.join(', ')}; target ${TARGET.milliseconds}`,
+    median(times) <= TARGET.milliseconds,
+    `With .grpo/: activation ${median(times)} ms, the median of ${times.join(', ')}; target ${TARGET.milliseconds}`,
   );
   report(!hasServer(), `With .grpo/ and no file open: server ${hasServer()}`);
 

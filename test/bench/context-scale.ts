@@ -1,7 +1,7 @@
 /**
  * How long choosing the context takes in a large repository, and how much of it is read.
  *
- *   npx tsx test/bench/context-scale.ts [FILES]
+ *   context-scale [FILES]
  */
 import { createSyntax } from '../../src/adapters/syntax/syntax';
 import { openWorkspace } from '../../src/adapters/workspace/workspace';

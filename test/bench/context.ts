@@ -1,7 +1,7 @@
 /**
  * How often the first context holds all the code that a real fix changed.
  *
- *   npx tsx test/bench/context.ts [--tasks 20] [--budget 6800] [--misses] PATH[=TEST COMMAND]...
+ *   context [--tasks 20] [--budget 6800] [--misses] PATH[=TEST COMMAND]...
  *
  * Each path is a clone with its dependencies installed; it is copied, and left as it is. In a
  * command, `{tests}` stands for the test files that the commit changed. Test results are kept in

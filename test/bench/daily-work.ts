@@ -1,6 +1,8 @@
 /**
  * Twenty small solves in a synthetic shop with two house rules, through the CLI and whichever model
- * is set, to watch the learning engine at work. It resumes: daily-work.ts FOLDER
+ * is set, to watch the learning engine at work. The folder lets it resume.
+ *
+ *   daily-work FOLDER
  */
 import { cpSync, existsSync, rmSync } from 'node:fs';
 import { join } from 'node:path';

@@ -1,4 +1,8 @@
-/** Runs `grpo demo` over seeds, with whichever model is set: demo.ts RESULTS.jsonl [SEEDS] */
+/**
+ * Runs `grpo demo` over seeds, with whichever model is set. The results file lets it resume.
+ *
+ *   demo RESULTS.jsonl [SEEDS]
+ */
 import { appendFileSync, existsSync, readFileSync } from 'node:fs';
 import { execa } from 'execa';
 import { CLI } from '../support/cli';

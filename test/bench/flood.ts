@@ -1,7 +1,7 @@
 /**
  * Our peak memory while a test command floods its output and every line is read.
  *
- *   npx tsx test/bench/flood.ts [megabytes]
+ *   flood [megabytes]
  */
 import { openWorkspace } from '../../src/adapters/workspace/workspace';
 import { makeRepository, temporaryFolder } from '../support/repository';

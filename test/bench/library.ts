@@ -2,7 +2,7 @@
  * Loading and retrieval with 500 lessons, 5,000 evidence files and 10,000 episodes, times each
  * scale. The targets at scale 1 are 500 ms for a warm load and 50 ms for selection plus retrieval.
  *
- *   npx tsx test/bench/library.ts [scale ...]
+ *   library [scale ...]
  */
 import assert from 'node:assert/strict';
 import { execFileSync } from 'node:child_process';
@@ -18,6 +18,7 @@ import { openMemory } from '../../src/engine/episodes/memory';
 import { textSource, writeLargeLibrary, type LibrarySize } from '../support/large-library';
 import { temporaryFolder } from '../support/repository';
 import { sampleGroup, sampleRun, sampleStep } from '../support/store-samples';
+import { median, timed } from './support/timing';
 
 const sizeAt = (scale: number): LibrarySize => ({
   lessons: Math.ceil(500 * scale),
@@ -27,12 +28,8 @@ const sizeAt = (scale: number): LibrarySize => ({
 
 async function medianMs(times: number, work: (index: number) => Promise<unknown>) {
   const durations = [];
-  for (let index = 0; index < times; index++) {
-    const start = performance.now();
-    await work(index);
-    durations.push(performance.now() - start);
-  }
-  return Math.round(durations.sort((a, b) => a - b)[Math.floor(times / 2)] * 10) / 10;
+  for (let index = 0; index < times; index++) durations.push((await timed(() => work(index)))[1]);
+  return Number((1000 * median(durations)).toFixed(1));
 }
 
 /** Runs in a process of its own, so that its first load is a real one. */

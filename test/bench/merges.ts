@@ -2,7 +2,7 @@
  * Random merges, rebases, squashes and cherry-picks with real git, between branches that each
  * learned. It stops at the first conflict or lost event.
  *
- *   npx tsx test/bench/merges.ts [operations] [seed]
+ *   merges [operations] [seed]
  */
 import { mergeAtRandom } from '../support/branch-merging';
 

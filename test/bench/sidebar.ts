@@ -1,11 +1,12 @@
 /**
  * The Lessons tab with a large library, in a real workbench with the packaged extension.
  *
- *   npx tsx test/bench/sidebar.ts [lessons]
+ *   sidebar [lessons]
  */
 import { launchWorkbench } from '../editor/support/workbench';
 import { writeLargeLibrary } from '../support/large-library';
 import { makeRepository } from '../support/repository';
+import { median } from './support/timing';
 
 const lessons = Number(process.argv[2] ?? 500);
 const REPEATS = 9;
@@ -33,9 +34,8 @@ const untilShown = (text: string) =>
 async function report(name: string, measure: (index: number) => Promise<number>) {
   const times = [];
   for (let index = 0; index < REPEATS; index++) times.push(await measure(index));
-  times.sort((a, b) => a - b);
-  const [median, worst] = [times[REPEATS >> 1], times.at(-1)].map((time) => time.toFixed(0));
-  console.log(`${name}: ${median} ms (slowest of ${REPEATS}: ${worst} ms)`);
+  const [usual, worst] = [median(times), Math.max(...times)].map((time) => time.toFixed(0));
+  console.log(`${name}: ${usual} ms (slowest of ${REPEATS}: ${worst} ms)`);
 }
 
 const repository = makeRepository({ 'README.md': 'A project.\n' });

@@ -1,4 +1,8 @@
-/** Plants effects in simulated repositories, and counts how often the engine finds them. */
+/**
+ * Plants effects in simulated repositories, and counts how often the engine finds them.
+ *
+ *   simulation [SEEDS] [PART]
+ */
 import { mean, spread } from '../../src/core/statistics';
 import {
   betterInstruction,
@@ -7,6 +11,7 @@ import {
   twelveLessons,
 } from '../support/scenarios';
 import { evaluationOfLesson } from '../support/practice-simulation';
+import { median } from './support/timing';
 
 const seeds = Number(process.argv[2] ?? 200);
 const only = process.argv[3];
@@ -39,8 +44,7 @@ const parts = {
   async standings() {
     const harmful = await overSeeds((seed) => groupsToDecide(seed, { worth: -0.3, most: 100 }));
     const groups = harmful.map((one) => (one.standing === 'hurts' ? one.groups : Infinity));
-    const median = groups.toSorted((a, b) => a - b)[Math.floor(seeds / 2)];
-    console.log(`A lesson worth -30 points is withheld after a median of ${median} groups`);
+    console.log(`A lesson worth -30 points is withheld after a median of ${median(groups)} groups`);
     report(
       '  and within 25 groups',
       groups.map((needed) => needed <= 25),

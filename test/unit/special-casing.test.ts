@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { findSpecialCasing } from '../../src/core/special-casing';
+import { findSpecialCasing } from '../../src/core/special-cases/find';
 
 /** By extension: a function with `BODY` to fill in, the body it had, and its tests. */
 const PROGRAMS: Record<string, string[]> = {

@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { findTampering } from '../../src/core/tampering';
+import { findTampering } from '../../src/core/special-cases/tampering';
 
 const flags = (code, byExitCodeOnly = false) =>
   findTampering([{ path: 'x', before: null, after: Buffer.from(`${code}\n`) }], {

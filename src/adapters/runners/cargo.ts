@@ -2,7 +2,7 @@ import type { TestResult } from '../../core/test-run';
 import { clip } from '../../core/text';
 import { libtestReader, type Binary } from './formats/libtest';
 import type { Call } from './plan/step';
-import { foldersWith, inFolder, isWithin, type Project } from './project';
+import { foldersWith, inFolder, folderHolds, type Project } from './project';
 import { changeCall, loadFailure, type Entry, type Report, type Runner } from './runner';
 
 interface Crate {
@@ -115,7 +115,7 @@ function ownerOf(
   const owner =
     holders.find(({ names }) => isLibrary && names.includes(crate)) ??
     holders.find(({ folder }) => folder === known.previous) ??
-    holders.find(({ folder }) => isWithin(known.start, folder));
+    holders.find(({ folder }) => folderHolds(known.start, folder));
   return owner?.folder ?? known.previous;
 }
 

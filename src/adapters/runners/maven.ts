@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
 import type { TestResult } from '../../core/test-run';
 import { parseJUnit, type JUnitCase } from './formats/junit';
-import { foldersWith, isWithin, nearest, type Project } from './project';
+import { foldersWith, folderHolds, nearest, type Project } from './project';
 import { freshReports } from './report-files';
 import { changeCall, loadFailure, type Entry, type Runner } from './runner';
 import { workspacePaths } from './slot-paths';
@@ -93,7 +93,7 @@ function sourcesByName(project: Project): Sources {
 }
 
 function entryOf(test: JUnitCase, unit: string, sources: Sources): Entry {
-  const file = sources(test.className).find((path) => isWithin(unit, path));
+  const file = sources(test.className).find((path) => folderHolds(unit, path));
   const group = file ? test.className.replace(/^.*\./, '') : test.className;
 
   // A frame names a class. The project's own get their path, and the rest are dropped.

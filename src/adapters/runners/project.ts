@@ -43,7 +43,7 @@ export function inFolder(folder: string, ...paths: string[]): string {
   return posix.join(folder, ...paths).replace(/(?<=.)\/$/, '');
 }
 
-export function isWithin(folder: string, path: string): boolean {
+export function folderHolds(folder: string, path: string): boolean {
   return folder === '.' || path === folder || path.startsWith(`${folder}/`);
 }
 
@@ -57,5 +57,7 @@ export function foldersWith(project: Project, name: string): string[] {
 /** The deepest of the folders that holds the path. */
 export function nearest(folders: readonly string[], path: string): string | undefined {
   const depth = (folder: string): number => (folder === '.' ? 0 : folder.length);
-  return folders.filter((folder) => isWithin(folder, path)).sort((a, b) => depth(b) - depth(a))[0];
+  return folders
+    .filter((folder) => folderHolds(folder, path))
+    .sort((a, b) => depth(b) - depth(a))[0];
 }

@@ -1,7 +1,7 @@
 import type { TestResult, TestRun } from '../../core/test-run';
 import { clip } from '../../core/text';
 import type { Step } from './plan/step';
-import { isWithin } from './project';
+import { folderHolds } from './project';
 import { runStep, type StepOptions, type StepOutcome } from './run-step';
 import type { Entry } from './runner';
 
@@ -47,7 +47,7 @@ function isResultOf(step: Step, { kind, name, unit }: TestResult): boolean {
 function mayHold(step: Step, result: TestResult): boolean {
   if (result.kind === 'command') return isResultOf(step, result);
   const isOutside = result.unit.startsWith('../');
-  return step.runner !== 'exit-code' && (isOutside || isWithin(step.folder, result.unit));
+  return step.runner !== 'exit-code' && (isOutside || folderHolds(step.folder, result.unit));
 }
 
 function isNeeded(step: Step, only: readonly TestResult[]): boolean {
@@ -69,7 +69,7 @@ function narrowing(
 }
 
 function blocks({ step, exitCode }: StepOutcome, later: Step): boolean {
-  return step.role === 'build' && exitCode !== 0 && isWithin(step.folder, later.folder);
+  return step.role === 'build' && exitCode !== 0 && folderHolds(step.folder, later.folder);
 }
 
 function summarise(outcomes: readonly StepOutcome[], durationMs: number): TestRun {

@@ -1,9 +1,10 @@
 /** The tests as the agent left them. They can count against a change, and never for it. */
-import { brokenIn, isWithin, statusesIn, UNFINISHED } from '../../core/comparison';
+import { brokenIn, isInUnit, statusesIn, UNFINISHED } from '../../core/comparison';
 import type { Patch } from '../../core/patch';
 import type { TestResult, TestRun } from '../../core/test-run';
 import { recovering } from '../solve/flakiness';
-import type { Bench, Judgement } from '../solve/judge';
+import type { Bench } from '../solve/bench';
+import type { Judgement } from '../solve/judge';
 import type { AddedTest } from './api';
 
 export interface OwnTests {
@@ -59,7 +60,7 @@ export async function tryOwnTests(options: Options): Promise<OwnTests> {
   const isGone = (test: TestResult): boolean =>
     isComplete &&
     statusOf.get(test.id) !== 'failed' &&
-    !unloaded.some(({ unit }) => isWithin(test, unit));
+    !unloaded.some(({ unit }) => isInUnit(test, unit));
   return {
     added: await withoutTheChange(added, options),
     failing,
@@ -87,7 +88,7 @@ async function withoutTheChange(
 
   const resultOf = (test: TestResult): TestResult | undefined =>
     results.find(({ id }) => id === test.id) ??
-    results.find(({ kind, unit }) => kind === 'load' && isWithin(test, unit));
+    results.find(({ kind, unit }) => kind === 'load' && isInUnit(test, unit));
   return added.map((test) => {
     const before = test.status === 'passed' ? resultOf(test) : undefined;
     const failsWithoutChange = before ? before.status === 'failed' : null;

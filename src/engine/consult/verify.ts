@@ -9,7 +9,8 @@ import { withCall, type Call } from '../call';
 import type { Ports, Snapshot } from '../ports';
 import { takeBaseline } from '../solve/baseline';
 import { chooseTargets } from '../solve/targets';
-import { createJudge, type Bench, type Judgement } from '../solve/judge';
+import { setAsideIn, type Bench } from '../solve/bench';
+import { createJudge, type Judgement } from '../solve/judge';
 import { checkRequest } from '../solve/request';
 import { accountOf } from './account';
 import type { Check, CheckRequest } from './api';
@@ -136,15 +137,6 @@ async function examine(
 function untouched({ baseline, targets }: Bench): Judgement {
   const outcome = { fixed: [], broken: [] };
   return { outcome, run: baseline.run, failures: targets, unseen: false };
-}
-
-function setAsideIn({ baseline, targets }: Bench, flaky: ReadonlySet<string>): SetAside[] {
-  const others = baseline.failing.filter((test) => !targets.includes(test));
-  const steady: SetAside[] = [
-    ...baseline.setAside,
-    ...others.map(({ id }) => ({ id, reason: 'already-failing' as const })),
-  ].filter(({ id }) => !flaky.has(id));
-  return [...[...flaky].map((id) => ({ id, reason: 'flaky' as const })), ...steady];
 }
 
 function failuresOf({ failures, run }: Judgement, own: OwnTests): string {

@@ -9,7 +9,8 @@ import type { Model } from '../ports';
 import { writeBrief } from '../solve/brief';
 import { NO_ADVICE, type Arena } from '../solve/candidate';
 import { playGroup, type Group, type GroupOptions } from '../solve/group';
-import { createJudge, type Bench } from '../solve/judge';
+import type { Bench } from '../solve/bench';
+import { createJudge } from '../solve/judge';
 import { withStage } from '../tasks/stage';
 
 export async function arenaOn(

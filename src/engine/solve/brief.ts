@@ -11,7 +11,7 @@ import type { Brief } from '../../core/context';
 import type { SolveRequest } from '../api';
 import { gatherContext } from '../context/gather';
 import type { Syntax } from '../ports';
-import type { Bench } from './judge';
+import { setAsideIn, type Bench } from './bench';
 
 /** A small model does worse with more to read, and reads slowly. */
 const SMALL_CONTEXT_TOKENS = 1200;
@@ -91,21 +91,14 @@ export function failuresFor(profile: ModelProfile, failures: readonly TestResult
   return describeFailures(failures, limit);
 }
 
-export function planOf(
-  { suite, baseline, targets }: Bench,
-  { context }: Brief,
-  model: string,
-): Plan {
-  const others = baseline.failing.filter((test) => !targets.includes(test));
+export function planOf(bench: Bench, { context }: Brief, model: string): Plan {
+  const { suite, baseline, targets } = bench;
   return {
     model,
     suite: suite.summary,
     passing: baseline.run.results.filter(({ status }) => status === 'passed').length,
     targets: targets.map(({ id }) => id),
-    setAside: [
-      ...baseline.setAside,
-      ...others.map(({ id }) => ({ id, reason: 'already-failing' as const })),
-    ],
+    setAside: setAsideIn(bench),
     sent: [
       ...context.guides.map(({ path }) => ({
         path,

@@ -14,7 +14,8 @@ import type { Author, Desk } from './author';
 import { failuresFor } from './brief';
 import { converse } from './conversation';
 import { delegate } from './delegation';
-import type { Bench, Judge, Judgement } from './judge';
+import type { Bench } from './bench';
+import type { Judge, Judgement } from './judge';
 import { rewriteFunction, rewritesFunctions, suspectFor, type Notebook } from './rewriting';
 import type { Tracker } from './tracker';
 

@@ -13,7 +13,7 @@ import {
 } from '../../prompts/attempt';
 import { parseReply, type Reply } from '../../prompts/reply/reply';
 import { answerLookups } from '../context/lookup';
-import { applyEdits } from '../edit';
+import { applyEdits } from '../editing/apply';
 import { promptTokens } from '../meter';
 import { UNCHANGED, type Author, type Desk, type Writing } from './author';
 

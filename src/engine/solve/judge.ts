@@ -1,11 +1,11 @@
-import { brokenIn, fixedIn, isWithin, statusesIn } from '../../core/comparison';
+import { brokenIn, fixedIn, isInUnit, statusesIn } from '../../core/comparison';
 import { patchKey, type Patch } from '../../core/patch';
 import type { Outcome, Rubric } from '../../core/reward';
 import type { TestResult, TestRun } from '../../core/test-run';
 import { refuseStrayFiles, type Baseline } from './baseline';
+import type { Bench } from './bench';
 import { flakyAmong, recovering, type Rerun } from './flakiness';
 import { specialCaseIn } from './special-cases';
-import type { Snapshot, Suite } from '../ports';
 
 export interface Judgement {
   readonly outcome: Outcome;
@@ -21,13 +21,6 @@ export interface Judge {
   readonly rubric: Rubric;
   /** Equal patches are tested once. */
   judge(patch: Patch, signal: AbortSignal): Promise<Judgement>;
-}
-
-export interface Bench {
-  readonly snapshot: Snapshot;
-  readonly suite: Suite;
-  readonly baseline: Baseline;
-  readonly targets: readonly TestResult[];
 }
 
 /** A flaky test fails alone or with a few others; more than this is the patch's doing. */
@@ -110,7 +103,7 @@ export function createJudge({ snapshot, suite, baseline, targets }: Bench, task:
       (result) =>
         result.status === 'failed' &&
         !flaky.has(result.id) &&
-        (wanted.has(result.id) || unloaded.some(({ unit }) => isWithin(result, unit))),
+        (wanted.has(result.id) || unloaded.some(({ unit }) => isInUnit(result, unit))),
     );
   }
 

@@ -6,6 +6,7 @@ import { listSome } from '../../core/text';
 import { NO_USAGE } from '../../core/usage';
 import { decide } from '../../core/verdict';
 import type { Host } from '../api';
+import { setAsideIn } from './bench';
 import type { Arena } from './candidate';
 import type { Group } from './group';
 
@@ -47,7 +48,9 @@ export function conclude(
   { group, arena, host }: { readonly group: Group; readonly arena: Arena; readonly host: Host },
 ): Run {
   const { trackers, faults } = group;
-  const plan = withFlaky(begun.plan, arena.judge.rubric.flaky);
+  const { flaky } = arena.judge.rubric;
+  const targets = begun.plan.targets.filter((id) => !flaky.has(id));
+  const plan = { ...begun.plan, targets, setAside: setAsideIn(arena.bench, flaky) };
   const run = { ...begun, plan, candidates: trackers.map((tracker) => tracker.candidate()) };
   const decision = decide(
     trackers.map((tracker) => bestAttempt(tracker.attempts())),
@@ -81,15 +84,4 @@ export function unseenFiles({ trackers }: Group): string[] {
   const tested = trackers.flatMap((tracker) => tracker.attempts()).filter(({ outcome }) => outcome);
   if (!tested.every(({ unseen }) => unseen)) return [];
   return [...new Set(tested.flatMap(({ patch }) => patch.map(({ path }) => path)))];
-}
-
-function withFlaky(plan: Plan, flaky: ReadonlySet<string>): Plan {
-  return {
-    ...plan,
-    targets: plan.targets.filter((id) => !flaky.has(id)),
-    setAside: [
-      ...[...flaky].map((id) => ({ id, reason: 'flaky' as const })),
-      ...plan.setAside.filter(({ id }) => !flaky.has(id)),
-    ],
-  };
 }

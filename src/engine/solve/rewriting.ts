@@ -8,7 +8,7 @@ import { decodeText } from '../../core/text';
 import type { Setback } from '../../prompts/attempt';
 import { parseReply } from '../../prompts/reply/reply';
 import { asReply, codeIn, smallAttemptPrompt, type Rewrite } from '../../prompts/small-attempt';
-import { applyEdits } from '../edit';
+import { applyEdits } from '../editing/apply';
 import type { Snapshot } from '../ports';
 import { UNCHANGED, type Author, type Desk, type Writing } from './author';
 

@@ -7,7 +7,7 @@ import { importedRulesIn } from '../exports/imported';
 import { learnFromGroup } from '../learning/from-group';
 import type { Meter } from '../meter';
 import type { Ports } from '../ports';
-import { freeze, prepareBench, withApprovedTests } from './bench';
+import { freeze, prepareBench, withApprovedTests } from './preparation';
 import { createBriefer, planOf } from './brief';
 import { playGroup } from './group';
 import { guide } from './guidance';

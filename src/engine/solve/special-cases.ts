@@ -1,12 +1,12 @@
 import type { Patch } from '../../core/patch';
 import type { Outcome } from '../../core/reward';
 import { borrowings } from '../../core/special-cases/borrowed';
-import { findSpecialCasing } from '../../core/special-casing';
-import { findTampering } from '../../core/tampering';
+import { findSpecialCasing } from '../../core/special-cases/find';
+import { findTampering } from '../../core/special-cases/tampering';
 import { isTestPath } from '../../core/test-path';
 import type { TestResult } from '../../core/test-run';
 import { decodeText } from '../../core/text';
-import type { Bench } from './judge';
+import type { Bench } from './bench';
 
 /** Looks for an added line with which a patch passes the tests that it fixed without doing the task. */
 export async function specialCaseIn(

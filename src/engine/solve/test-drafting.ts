@@ -12,10 +12,10 @@ import { parseReply } from '../../prompts/reply/reply';
 import { completed, testDraftPrompt } from '../../prompts/test-draft';
 import type { SolveRequest, TestDraft } from '../api';
 import type { Call } from '../call';
-import { applyEdits } from '../edit';
+import { applyEdits } from '../editing/apply';
 import type { Model } from '../ports';
 import { writeBrief } from './brief';
-import type { Bench } from './judge';
+import type { Bench } from './bench';
 
 const TRIES = 3;
 const EXAMPLE_LINES = 60;

@@ -7,7 +7,7 @@ import type { PracticeTask, Recipe } from '../../core/tasks/task';
 import { damagedResults, type Damage } from '../../core/tasks/trial';
 import type { TestResult } from '../../core/test-run';
 import type { Call } from '../call';
-import type { Bench } from '../solve/judge';
+import type { Bench } from '../solve/bench';
 import { catalogueOf } from './catalogue';
 import { groundFor, type Ground } from './ground';
 import { hideTests, type Veil } from './hidden-tests';

@@ -1,4 +1,4 @@
-import { fixedIn, isWithin, statusesIn } from '../../core/comparison';
+import { fixedIn, isInUnit, statusesIn } from '../../core/comparison';
 import { layered, reversed, type Patch } from '../../core/patch';
 import { testsNamed } from '../../core/targets';
 import type { Recipe } from '../../core/tasks/task';
@@ -88,7 +88,7 @@ async function referenceRestores(
   const isSoundTree = scene.removals.length === 0;
   const isKnown = (target: TestResult): boolean =>
     target.kind === 'load'
-      ? passing.some((test) => isWithin(test, target.unit))
+      ? passing.some((test) => isInUnit(test, target.unit))
       : passAlone.has(target.id);
   if (isSoundTree && targets.every(isKnown)) return true;
 

@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { createTwoFilesPatch } from 'diff';
 import fc from 'fast-check';
 import { readTextFile, spliceFile } from '../../../src/core/edits/text-file';
-import { findSpecialCasing } from '../../../src/core/special-casing';
+import { findSpecialCasing } from '../../../src/core/special-cases/find';
 import { block, changes, fenced, respond } from './respond';
 
 const SEEDED = { seed: 1, numRuns: 200 };

@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { createSyntax } from '../../../src/adapters/syntax/syntax';
-import { applyEdits, type EditOptions } from '../../../src/engine/edit';
+import { applyEdits, type EditOptions } from '../../../src/engine/editing/apply';
 import { parseReply } from '../../../src/prompts/reply/reply';
 import { memorySnapshot } from '../../support/memory-snapshot';
 

@@ -1,7 +1,7 @@
 import { mkdir, readdir, readFile, realpath, stat, writeFile } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
 import { quote } from '../plan/shell';
-import { inFolder, isWithin } from '../project';
+import { inFolder, folderHolds } from '../project';
 import { writeScratch } from '../runner';
 import { below, inSlot } from '../slot-paths';
 import type { Provide } from './environment';
@@ -94,7 +94,7 @@ export const python: Provide = async ({ project, step, slot, scratch }) => {
   const source = inFolder(step.folder, 'src');
   const isSourceLayout =
     !project.has(`${source}/__init__.py`) &&
-    project.files.some((path) => isWithin(source, path) && path.endsWith('.py'));
+    project.files.some((path) => folderHolds(source, path) && path.endsWith('.py'));
   const linked = environment ? await linkedPackages(environment, origin) : [];
 
   const settings = {

@@ -1,7 +1,7 @@
 import { isTestPath } from '../../../core/test-path';
 import { findTool } from '../environments/find-tool';
 import { findVirtualEnvironment } from '../environments/virtual-environment';
-import { inFolder, isWithin, type Project } from '../project';
+import { inFolder, folderHolds, type Project } from '../project';
 import {
   dependenciesOf,
   packageManagerOf,
@@ -61,7 +61,7 @@ function maven(project: Project, folder: string): string {
 
 async function python(project: Project, folder: string): Promise<string | undefined> {
   const tests = project.files.filter(
-    (path) => isWithin(folder, path) && /(^|\/)(test[^/]*|[^/]*_test)\.py$/.test(path),
+    (path) => folderHolds(folder, path) && /(^|\/)(test[^/]*|[^/]*_test)\.py$/.test(path),
   );
   if (!tests.some(isTestPath)) return undefined;
 
@@ -77,7 +77,7 @@ async function python(project: Project, folder: string): Promise<string | undefi
   // Discovery does not enter a folder that is not a package.
   const loose = ['tests', 'test'].find(
     (name) =>
-      tests.every((path) => isWithin(inFolder(folder, name), path)) &&
+      tests.every((path) => folderHolds(inFolder(folder, name), path)) &&
       !project.has(inFolder(folder, name, '__init__.py')),
   );
   return `${interpreter} -m unittest${loose ? ` discover -s ${loose}` : ''}`;
@@ -88,7 +88,7 @@ async function javascriptWithoutScript(
   folder: string,
 ): Promise<string | undefined> {
   const tests = project.files.filter(
-    (path) => isWithin(folder, path) && /\.[cm]?[jt]sx?$/.test(path) && isTestPath(path),
+    (path) => folderHolds(folder, path) && /\.[cm]?[jt]sx?$/.test(path) && isTestPath(path),
   );
   const texts = await Promise.all(tests.slice(0, 20).map((path) => project.text(path)));
   if (texts.some((text) => /['"]node:test['"]/.test(text))) return 'node --test';

@@ -1,6 +1,6 @@
 import type { TestConfig } from '../../../core/config';
 import { Fault } from '../../../core/fault';
-import { inFolder, isWithin, type Project } from '../project';
+import { inFolder, folderHolds, type Project } from '../project';
 import { defaultCommand } from './default-command';
 import { expand, wholePart, type Part, type Scope } from './expand';
 import type { Step } from './step';
@@ -25,7 +25,7 @@ export async function planSteps(project: Project, config: TestConfig): Promise<S
 
 function packageFolder(project: Project, name: string): string {
   const folder = inFolder(name.replaceAll('\\', '/'));
-  if (project.files.some((path) => path !== folder && isWithin(folder, path))) return folder;
+  if (project.files.some((path) => path !== folder && folderHolds(folder, path))) return folder;
   throw new Fault(
     'usage',
     `tests.packages names "${name}", which is not a folder of this workspace.`,

@@ -2,7 +2,7 @@ import { parse as parseJsonc } from 'jsonc-parser';
 import picomatch from 'picomatch';
 import * as z from 'zod';
 import { Fault } from '../../../core/fault';
-import { inFolder, isWithin, type Project } from '../project';
+import { inFolder, folderHolds, type Project } from '../project';
 import { readPackage, scriptOf, workspaceMembers, type Package } from './packages';
 import { joinWords, operands, optionValues, programName, withoutOptions, type Word } from './shell';
 
@@ -159,6 +159,6 @@ function matching(filters: readonly string[], root: string): (member: Package) =
       (filter) =>
         picomatch(filter, { bash: true })(name) ||
         picomatch(inFolder(root, filter))(folder) ||
-        isWithin(inFolder(root, filter), folder),
+        folderHolds(inFolder(root, filter), folder),
     );
 }

@@ -4,7 +4,7 @@ import type { FileChange, Patch } from '../../../core/patch';
 import type { Withheld } from '../../../core/test-run';
 import type { ProtectOptions } from '../../../engine/ports';
 import type { Step } from '../plan/step';
-import { inFolder, isWithin, type Project } from '../project';
+import { inFolder, folderHolds, type Project } from '../project';
 import { keepInSourceTests, keepPythonDoctests } from './inline-tests';
 import { keepManifestSettings } from './manifests';
 import { pathRules } from './path-rules';
@@ -60,7 +60,7 @@ export async function protect(
 
 function isUnlocked(path: string, pattern: string): boolean {
   const normal = inFolder(pattern.replaceAll('\\', '/'));
-  return pattern !== '' && (isWithin(normal, path) || picomatch(normal, { dot: true })(path));
+  return pattern !== '' && (folderHolds(normal, path) || picomatch(normal, { dot: true })(path));
 }
 
 /** Line endings and a byte order mark are kept, since the text is written back. */

@@ -1,14 +1,14 @@
-import { align } from './edits/lines';
-import { languageOf, type Language } from './edits/tokens';
-import type { FileChange, Patch } from './patch';
-import { findAnswer } from './special-cases/answers';
-import { findConstantBody } from './special-cases/constant-bodies';
-import { rulesIn } from './special-cases/rules';
-import { findSniffing } from './special-cases/sniffing';
-import { casesInTests, valuesInFailures } from './special-cases/test-cases';
-import { treeOf } from './special-cases/tree';
-import { isTestPath } from './test-path';
-import { decodeText } from './text';
+import { align } from '../edits/lines';
+import { languageOf, type Language } from '../edits/tokens';
+import type { FileChange, Patch } from '../patch';
+import { findAnswer } from './answers';
+import { findConstantBody } from './constant-bodies';
+import { rulesIn } from './rules';
+import { findSniffing } from './sniffing';
+import { casesInTests, valuesInFailures } from './test-cases';
+import { treeOf } from './tree';
+import { isTestPath } from '../test-path';
+import { decodeText } from '../text';
 
 interface Tests {
   /** The source text of the test files that hold the fixed tests. */

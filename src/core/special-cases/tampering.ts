@@ -1,4 +1,4 @@
-import { changedLines, type Patch } from './patch';
+import { changedLines, type Patch } from '../patch';
 
 /** Source that reaches into the test framework, or hands it a value that equals anything. */
 const DISARMING = [

@@ -1,17 +1,17 @@
-import type { Definition } from '../core/definition';
-import { placeBlock } from '../core/edits/block';
-import { Refusal, type BlockEdit, type Edit } from '../core/edits/edit';
-import { isBlank } from '../core/edits/lines';
-import { tolerantMatches } from '../core/edits/locate';
-import { filesMeantBy, missingFile, onlyPath, safePath } from '../core/edits/paths';
-import { refusePlaceholders } from '../core/edits/placeholders';
-import { newFileBytes, readTextFile, spliceFile } from '../core/edits/text-file';
-import type { Patch } from '../core/patch';
-import { redactSecrets } from '../core/secrets';
-import { clip } from '../core/text';
-import { applyCode, applyLooseCode } from './editing/code';
-import { createDraft, type Editing } from './editing/draft';
-import type { Snapshot, Syntax } from './ports';
+import type { Definition } from '../../core/definition';
+import { placeBlock } from '../../core/edits/block';
+import { Refusal, type BlockEdit, type Edit } from '../../core/edits/edit';
+import { isBlank } from '../../core/edits/lines';
+import { tolerantMatches } from '../../core/edits/locate';
+import { filesMeantBy, missingFile, onlyPath, safePath } from '../../core/edits/paths';
+import { refusePlaceholders } from '../../core/edits/placeholders';
+import { newFileBytes, readTextFile, spliceFile } from '../../core/edits/text-file';
+import type { Patch } from '../../core/patch';
+import { redactSecrets } from '../../core/secrets';
+import { clip } from '../../core/text';
+import { applyCode, applyLooseCode } from './code';
+import { createDraft, type Editing } from './draft';
+import type { Snapshot, Syntax } from '../ports';
 
 export interface EditOptions {
   readonly snapshot: Snapshot;
