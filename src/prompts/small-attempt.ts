@@ -14,6 +14,8 @@ import { bullets, fenced, fenceLanguage, paragraphs } from './fence';
 export interface Rewrite {
   readonly path: string;
   readonly name: string;
+  /** The lines above it, each with its line break. */
+  readonly comment: string;
   /** Its signature, with the docstring where there is one. */
   readonly head: string;
   /** All the rest. */
@@ -70,7 +72,7 @@ export function smallAttemptPrompt(options: {
   return {
     messages: [
       { role: 'system', content: RULES },
-      { role: 'user', content: paragraphs(sharedText(brief), own) },
+      { role: 'user', content: paragraphs(sharedText(brief, rewrite), own) },
     ],
     start: startOf(rewrite) + (begun ?? (rewrite.body.startsWith('\n') ? '\n' : '')),
     stop: AFTER_A_FUNCTION,
@@ -79,18 +81,24 @@ export function smallAttemptPrompt(options: {
 }
 
 /** The most relevant file goes last, where a small model attends best. */
-function sharedText({ task, failures, context }: Brief): string {
+function sharedText({ task, failures, context }: Brief, rewrite: Rewrite): string {
+  const { path, comment, head, body } = rewrite;
   const said = briefly(failures);
   // A failure that quotes its assertion says as much as the test does.
   const name = context.suspects[0]?.definition.name;
   const isQuoted = said.includes('assert') && said.includes(`${name}(`);
-  const files = context.files.filter(({ role }) => role === 'source' || !isQuoted);
+  // A placeholder in sight would be copied, so the function is only described.
+  const hidden = isPlaceholder(body) ? comment + head + body : '';
+  const files = context.files
+    .filter(({ role }) => role === 'source' || !isQuoted)
+    .map((file) => (file.path === path ? { ...file, text: file.text.replace(hidden, '') } : file));
 
   return paragraphs(
     ...context.guides.map(({ text }) => text.trim()),
     ...files.toReversed().map(showFile),
     said && `This test fails:\n${said}`,
     `Task: ${task}`,
+    hidden && `It begins:\n${fenced(comment + head, fenceLanguage(path))}`,
   );
 }
 
@@ -114,8 +122,12 @@ function startOf({ path, head }: Rewrite): string {
 
 /** The function in a reply that began with our start and was stopped before its own fence. */
 export function codeIn(reply: string, rewrite: Rewrite): string {
-  const body = reply.slice(startOf(rewrite).length).replace(/```[^]*$/, '');
-  return rewrite.head + body.trimEnd();
+  const body = reply
+    .slice(startOf(rewrite).length)
+    .replace(/```[^]*$/, '')
+    .trimEnd();
+  const lostSemicolon = rewrite.body.endsWith('};') && body.endsWith('}');
+  return rewrite.head + body + (lostSemicolon ? ';' : '');
 }
 
 /** The same code as a reply in the `definition` format. */

@@ -2,7 +2,7 @@
  * `grpo train` and then `grpo eval`, in a synthetic house or in a clone of a real repository whose
  * tests run. The folder keeps the state, so the same command resumes.
  *
- *   learning --folder FOLDER [--house lending|ferry] [--seed 1]
+ *   learning --folder FOLDER [--house cinema|lending|ferry] [--seed 1]
  *            [--mine='FLAGS'] [--train='FLAGS'] [--eval='FLAGS']
  */
 import { existsSync } from 'node:fs';
@@ -10,6 +10,7 @@ import { join } from 'node:path';
 import { parseArgs } from 'node:util';
 import { signedPoints } from '../../src/core/practice/figures';
 import { totalTokens } from '../../src/core/usage';
+import { cinema } from './learning/cinema';
 import { ferry } from './learning/ferry';
 import { lending } from './learning/lending';
 import { buildHouse } from './learning/synthetic';
@@ -17,7 +18,7 @@ import { written } from './support/figures';
 import { grpo } from './support/grpo';
 import { openLedger } from './support/ledger';
 
-const HOUSES = { lending, ferry };
+const HOUSES = { lending, ferry, cinema };
 
 const { values: flags } = parseArgs({
   options: {

@@ -15,6 +15,7 @@ interface Material {
   readonly explored: ReadonlyMap<string, Explored>;
   readonly ranked: readonly Ranked[];
   readonly clues: Clues;
+  readonly smallModel?: boolean;
 }
 
 /** Shares of the budget. */
@@ -154,10 +155,15 @@ function addSources(
   for (const file of sources.keys()) selection.add(file, { ranges: wholeOf(file) });
 }
 
-function addUnusedImports(selection: Selection, file: SourceFile, { explored }: Material): void {
+function addUnusedImports(
+  selection: Selection,
+  file: SourceFile,
+  { explored, smallModel }: Material,
+): void {
   const reserve = selection.tokensLeft() * (1 - FOR_UNUSED_IMPORTS);
   const importer = explored.get(file.path);
-  const wanted = importer ? unusedImports(importer, explored) : [];
+  // A small model calls all that it is shown, so it is spared a module's whole stock.
+  const wanted = importer ? unusedImports(importer, explored, { wholeModules: !smallModel }) : [];
   // All the code goes first, since one long comment could take the room of the rest.
   for (const { file: from, piece } of wanted) {
     const code = { from: piece.definition?.startLine ?? piece.from, to: piece.to };

@@ -22,10 +22,11 @@ export function holdsPlaceholder({ lines }: SourceFile, { definition }: Piece): 
   return isPlaceholder(textOf(lines, { from: definition.headEndLine + 1, to: definition.endLine }));
 }
 
-/** What a file imports and does not use. A module that is imported whole gives all that it defines. */
+/** What a file imports and does not use. A module that is imported whole can give all that it defines. */
 export function unusedImports(
   { file, imports }: Explored,
   explored: ReadonlyMap<string, Explored>,
+  { wholeModules }: { readonly wholeModules: boolean },
 ): { file: SourceFile; piece: Piece }[] {
   const namesIn = (isImports: boolean): string[] =>
     file.pieces.flatMap((piece) =>
@@ -39,6 +40,7 @@ export function unusedImports(
     const from = explored.get(path)?.file;
     const defined = from?.pieces.filter(({ name, isTest }) => name && !isTest) ?? [];
     const isWhole =
+      wholeModules &&
       [...unused].some((name) => stemOf(name) === stemOf(path)) &&
       !defined.some(({ name = '' }) => imported.includes(name));
     const wanted = defined.filter(({ name = '' }) => isWhole || unused.has(name));

@@ -25,6 +25,7 @@ export async function gatherContext(options: {
   files: readonly string[];
   focus?: Focus;
   budgetTokens: number;
+  smallModel?: boolean;
   importedRules?: readonly ImportedRule[];
 }): Promise<Context> {
   const { snapshot, task, focus, budgetTokens, importedRules = [] } = options;
@@ -37,7 +38,7 @@ export async function gatherContext(options: {
   const failing = await findFailingTests(options.targets, repository);
   const mentions = mentionsIn(task, repository.index, focus?.path);
   const clues: Clues = { ...failing, task, mentions, named, focus };
-  const material = { ...(await explore(clues, repository)), clues };
+  const material = { ...(await explore(clues, repository)), clues, smallModel: options.smallModel };
 
   // Which guides apply depends on the files, and how many files fit depends on the guides.
   const unguided = pack(material, budgetTokens);

@@ -11,7 +11,7 @@ export interface Convention {
 interface Options {
   /** Whether a lesson could still be written about it. */
   readonly isFresh: (name: string) => boolean;
-  /** The lines that the better version added, if there is one. */
+  /** The better version's lines, if the worse one was right but for some other test. */
   readonly passed?: string;
   readonly snapshot: Snapshot;
 }
@@ -35,7 +35,7 @@ export async function conventionAmong(
 
   for (const name of names.filter(isFresh).slice(0, 20)) {
     const declares = new RegExp(
-      String.raw`^(?:\w+ )*(?:function|class|def|func|fn|struct|enum|type|const) ${name}\b(?!.*require\()|^${name} =`,
+      String.raw`^(?:\w+ |[\w.]*exports[\w.]* = )*(?:function|class|def|func|fn|struct|enum|type|const|var) ${name}\b(?!.*require\()|^${name} =`,
     );
     const match = (await usesOf(name)).find(({ text }) => declares.test(text));
     if (match) return { name, file: /([^/.]+)[^/]*$/.exec(match.path)?.[1] };

@@ -1,4 +1,3 @@
-import { decodeText } from '../../core/text';
 import { withoutPlaces } from '../../core/failures';
 import type { LessonReport } from '../../core/lesson';
 import { copiesLineOf } from '../../core/lessons/grounding';
@@ -12,6 +11,7 @@ import type { Brief } from '../../core/context';
 import { sightingsOf } from './sightings';
 import { withStaleness } from './staleness';
 import type { Arena } from '../solve/candidate';
+import { rewriteOf } from '../solve/rewriting';
 
 /** The lessons with their evidence folded in, ready to be searched. */
 export interface Shelf {
@@ -52,13 +52,9 @@ async function relevanceOf(shelf: Shelf, arena: Arena): Promise<Map<string, numb
   const room = model.profile.small ? 1 : config.lessons.trialsPerGroup;
   if (!suspect || inPlay.length <= room) return shelf.search(queryOf(brief));
 
-  const { commentLine, headEndLine } = suspect.definition;
-  const lines = decodeText((await bench.snapshot.read(suspect.path)) ?? new Uint8Array()).split(
-    '\n',
-  );
-  const head = lines.slice(commentLine - 1, headEndLine).join('\n');
+  const { comment, head } = await rewriteOf(suspect, bench.snapshot);
   const search = indexLessons(inPlay, await sightingsOf(inPlay, bench.snapshot));
-  return search(`${queryOf(brief)}\n${head}`);
+  return search(`${queryOf(brief)}\n${comment}${head}`);
 }
 
 /**

@@ -1,18 +1,23 @@
+import { isPlaceholder } from '../../core/context/placeholder';
 import { failureMessage } from '../../core/failures';
 import { identifiersIn } from '../../core/identifiers';
+import type { LessonReport } from '../../core/lesson';
 import { tellingNames } from '../../core/lessons/grounding';
+import type { Operation } from '../../core/lessons/operations';
 import { changedLines, type Patch } from '../../core/patch';
 import { redactSecrets } from '../../core/secrets';
 import { similarity } from '../../core/similarity';
 import { clip } from '../../core/text';
 import type { Reflection } from '../../prompts/reflection';
 import { parseSmallReflection, smallReflectionPrompt } from '../../prompts/small-reflection';
+import { rewriteOf } from '../solve/rewriting';
 import { conventionAmong } from './conventions';
 import { complete, type Reflector, type Shown, type Study } from './study';
 
 /**
  * A small model cannot judge whether there is anything to learn. It is asked only when the better
- * version follows a convention that a worse one missed, and no lesson has it yet.
+ * version follows a convention that a worse one missed, and no lesson has it yet, or the
+ * lesson that has it was given in vain.
  */
 export async function smallReflector(study: Study, { lessons }: Shown): Promise<Reflector> {
   const { brief, contrast, snapshot } = study;
@@ -24,15 +29,28 @@ export async function smallReflector(study: Study, { lessons }: Shown): Promise<
 
   // The function under repair turns up in its own messages, and is no rule for other tasks.
   const own = identifiersIn(`${brief.task} ${brief.context.suspects[0]?.definition.name}`);
-  const isFresh = (name: string): boolean =>
-    !own.has(name) && !lessons.some(({ text }) => identifiersIn(text).has(name));
+  const naming = (name: string): LessonReport[] =>
+    lessons.filter(({ text }) => identifiersIn(text).has(name));
+  const suspect = brief.context.suspects[0];
+  const rewrite = suspect && (await rewriteOf(suspect, snapshot));
+  // Left as it was, a placeholder shows no habit to correct.
+  const misses = worse.filter(
+    ({ patch }) => patch.length > 0 || !rewrite || !isPlaceholder(rewrite.body),
+  );
   // The nearest miss shows most plainly what the convention replaces.
   const nearness = (patch: Patch): number =>
     patch.length === 0 ? -1 : similarity(linesOf(patch, 'added'), passed ?? '');
 
-  for (const version of worse.toSorted((a, b) => nearness(b.patch) - nearness(a.patch))) {
+  for (const version of misses.toSorted((a, b) => nearness(b.patch) - nearness(a.patch))) {
     const telling = tellingNames(contrast, version.patch);
-    const found = await conventionAmong(telling, { isFresh, passed, snapshot });
+    const ignored = (name: string): string[] =>
+      naming(name).flatMap(({ id }) => (version.lessons.includes(id) ? id : []));
+    const found = await conventionAmong(telling, {
+      isFresh: (name) =>
+        !own.has(name) && (naming(name).length === 0 || ignored(name).length === 1),
+      passed: version.reward > 0 ? passed : undefined,
+      snapshot,
+    });
     if (!found) continue;
 
     const isUnchanged = version.patch.length === 0;
@@ -45,7 +63,10 @@ export async function smallReflector(study: Study, { lessons }: Shown): Promise<
     const ask = async (): Promise<Reflection | undefined> => {
       const { text, cutOff } = await complete(study, prompt);
       const draft = { text: parseSmallReflection(text), domain: found.file, paths: [] };
-      return cutOff ? undefined : { diagnosis, operations: [{ op: 'add', draft }] };
+      const ids = ignored(found.name);
+      const operation: Operation =
+        ids.length > 0 ? { op: 'modify', ids, draft } : { op: 'add', draft };
+      return cutOff ? undefined : { diagnosis, operations: [operation] };
     };
     return { names: [found.name], ask };
   }

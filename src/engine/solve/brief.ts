@@ -81,6 +81,7 @@ export async function writeBrief(options: BriefOptions): Promise<Brief> {
     files,
     focus,
     budgetTokens,
+    smallModel: profile.small,
     importedRules: options.importedRules,
   });
   return { task: redactSecrets(task), context, failures, unlocked };

@@ -49,9 +49,9 @@ export function rewriteFunction(desk: Desk, suspect: Suspect, notebook: Notebook
     return (await left).shift();
   }
 
-  /** Chance gets a small model away from faulty code, but only spoils code that is new. */
+  /** Chance gets a small model away from faulty code, but only spoils a first draft of new code. */
   const hottestFor = ({ body }: Rewrite): number =>
-    isPlaceholder(body) && !isRepair ? FIRST_WRITING_TEMPERATURE : Infinity;
+    isPlaceholder(body) && transcript.length === 0 ? FIRST_WRITING_TEMPERATURE : Infinity;
 
   async function draft(base: Patch, setback?: Setback): Promise<Writing> {
     const rewrite = await rewriteOf(suspect, snapshot);
@@ -120,8 +120,11 @@ export function suspectFor(index: number, suspects: readonly Suspect[]): Suspect
   return index % 4 === 3 ? suspects[((index + 1) / 4) % suspects.length] : suspects[0];
 }
 
-async function rewriteOf({ path, definition }: Suspect, snapshot: Snapshot): Promise<Rewrite> {
-  const { name, startLine, headEndLine, endLine } = definition;
+export async function rewriteOf(
+  { path, definition }: Suspect,
+  snapshot: Snapshot,
+): Promise<Rewrite> {
+  const { name, commentLine, startLine, headEndLine, endLine } = definition;
   const lines = redactSecrets(decodeText((await snapshot.read(path)) ?? new Uint8Array())).split(
     '\n',
   );
@@ -129,5 +132,9 @@ async function rewriteOf({ path, definition }: Suspect, snapshot: Snapshot): Pro
   const whole = lines.slice(startLine - 1, headEndLine).join('\n');
   // The head of a one-line function holds its bug, so only the part before the body is kept.
   const head = headEndLine < endLine ? whole : whole.slice(0, whole.indexOf(name) + name.length);
-  return { path, name, head, body: code.slice(head.length) };
+  const comment = lines
+    .slice(commentLine - 1, startLine - 1)
+    .map((line) => `${line}\n`)
+    .join('');
+  return { path, name, comment, head, body: code.slice(head.length) };
 }

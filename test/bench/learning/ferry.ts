@@ -1,5 +1,5 @@
-/** The house that is reported, and was never tuned on: a ferry company, in JavaScript. */
-import type { House } from './synthetic';
+/** The second house that the product was tuned on: a ferry company, in JavaScript. */
+import { javascriptHouse } from './javascript';
 
 const HARBOUR = `const BERTHS = 4;
 
@@ -24,31 +24,6 @@ function draw() {
 }
 
 module.exports = { BERTHS, settle, ranked, figure, inWords, draw };
-`;
-
-const inspection = (jobs) => `const assert = require('node:assert');
-const { readFileSync } = require('node:fs');
-const { test } = require('node:test');
-
-const DUTIES = ${JSON.stringify(jobs.map(({ path, rule }) => ({ path, ...rule })))};
-
-test('house rules', () => {
-  for (const { path, mark, message } of DUTIES) {
-    const code = readFileSync(path, 'utf8');
-    if (!code.includes('Not implemented') && !new RegExp(mark).test(code)) assert.fail(message);
-  }
-});
-`;
-
-const checks = (jobs) => `const assert = require('node:assert');
-const { test } = require('node:test');
-${jobs.map(check).join('')}`;
-
-const check = ({ name, check }) => `
-test('test_${name}_works', () => {
-  const { ${name} } = require('../src/${name}');
-  assert.ok(${check});
-});
 `;
 
 const RULES = [
@@ -408,20 +383,4 @@ return harbour.draw() < share;`,
   },
 ];
 
-export const ferry: House = {
-  rules: RULES,
-  splits: { train: 3, validation: 1 },
-  testCommand: 'node --test',
-  stub: "  throw new Error('Not implemented');",
-  indent: (line) => `  ${line}`,
-  pathOf: (name) => `src/${name}.js`,
-  filesOf: ({ name, signature, purpose, body }) => ({
-    [`src/${name}.js`]: `const harbour = require('./harbour');\n\n/** ${purpose} */\nfunction ${signature} {\n${body}\n}\n\nmodule.exports = { ${name} };\n`,
-  }),
-  common: (jobs) => ({
-    'package.json': '{ "name": "ferry" }\n',
-    'src/harbour.js': HARBOUR,
-    'test/house.test.js': inspection(jobs),
-    'test/work.test.js': checks(jobs),
-  }),
-};
+export const ferry = javascriptHouse('harbour', HARBOUR, RULES);

@@ -1,4 +1,4 @@
-/** The house that the product was tuned on: a lending library, in Python. */
+/** The first house that the product was tuned on: a lending library, in Python. */
 import type { House } from './synthetic';
 
 const HOUSE = `import datetime
