@@ -4,6 +4,7 @@ import { departuresFrom, gistOf } from '../../src/core/doubts';
 import { NO_USAGE } from '../../src/core/usage';
 import { gatherContext } from '../../src/engine/context/gather';
 import { openNotebook, rewriteFunction } from '../../src/engine/solve/rewriting';
+import { codeIn } from '../../src/prompts/small-attempt';
 import { memorySnapshot } from '../support/memory-snapshot';
 
 const HEAD = 'def total(a, b):\n    """Adds.\n\n    At length.\n    """';
@@ -74,6 +75,19 @@ describe('the author for a small model', () => {
       assert.ok(prompts.every(({ draft }) => draft === undefined));
     });
   }
+
+  it('describes a function that is not written, and does not show its placeholder', async () => {
+    const { one, prompts } = await groupOn('\n    raise NotImplementedError', wrongOr);
+    await one.write([]);
+    assert.match(prompts[0].messages[1].content, /It begins:\n```python\ndef total[^]*At length/);
+    assert.doesNotMatch(prompts[0].messages[1].content, /NotImplemented/);
+  });
+
+  it('keeps the semicolon after an assigned function', () => {
+    const rewrite = { path: 'a.js', head: 'exports.f = function f() {', body: '\n  old();\n};' };
+    const reply = `\`\`\`javascript\n${rewrite.head}\n  fresh();\n}`;
+    assert.equal(codeIn(reply, rewrite), `${rewrite.head}\n  fresh();\n};`);
+  });
 
   it('takes code that only gained a comment as unchanged', async () => {
     const { one } = await groupOn(BODY, () => '    return a - b  # Fixed.');

@@ -1,5 +1,8 @@
+import { readFile } from 'node:fs/promises';
+import { createRequire } from 'node:module';
+import { join } from 'node:path';
 import { launchWithReporter } from './node-launch';
-import { writeScratch, type Runner } from './runner';
+import { writeScratch, type LaunchContext, type Runner } from './runner';
 
 /** Loaded with `--require`. It leaves the project's own reporter in place. */
 const HOOK = String.raw`
@@ -105,6 +108,20 @@ function listen(runner) {
 }
 `;
 
+/** They overrule the project's configuration file. */
+const NEGATIONS = ['--no-bail', '--no-watch', '--no-parallel'];
+
+/** Mocha before version 6 stops at them. */
+async function refusesNegations({ project, step }: LaunchContext): Promise<boolean> {
+  try {
+    const fromThere = createRequire(join(project.origin, step.folder, 'package.json'));
+    const manifest = await readFile(fromThere.resolve('mocha/package.json'), 'utf8');
+    return /"version":\s*"[0-5]\./.test(manifest);
+  } catch {
+    return false;
+  }
+}
+
 export const mocha: Runner = {
   label: 'mocha',
 
@@ -112,7 +129,7 @@ export const mocha: Runner = {
     const hook = await writeScratch(context.scratch, 'hook.cjs', HOOK);
     return launchWithReporter(context, /[\\/]_?mocha(\.c?js)?$/, {
       remove: { flags: ['--bail', '-b', '--watch', '-w', '--parallel', '-p'] },
-      after: ['--require', hook, '--no-bail', '--no-watch', '--no-parallel'],
+      after: ['--require', hook, ...((await refusesNegations(context)) ? [] : NEGATIONS)],
     });
   },
 };

@@ -1,6 +1,7 @@
 import assert from 'node:assert/strict';
 import { copyFileSync, readdirSync } from 'node:fs';
 import { basename, join } from 'node:path';
+import { openEpisodeStore } from '../../../src/adapters/store/episode-store';
 import { closeModels } from '../../support/cli';
 import { bayIn } from '../../support/depot';
 import { temporaryFolder } from '../../support/repository';
@@ -68,6 +69,13 @@ describe('grpo train and grpo eval', () => {
       user.read('.grpo/local/report.html'),
       /Better: on[^]*<svg[^]*When returning a load/,
     );
+  });
+
+  it('keep the reference as an episode where no candidate solved the task', async () => {
+    const user = await trainee(PUPIL, { episodes: { minEpisodes: 1 } });
+    await user.grpo('train', ...ONCE, '--tasks', '1', '--candidates', '1');
+    const { episodes } = await openEpisodeStore({ root: user.root }).load();
+    assert.deepEqual(episodes.map(({ kind }) => kind).sort(), ['dead-end', 'fix']);
   });
 
   it('go on after a spent budget, Ctrl-C and a kill, and repeat no finished group', async () => {

@@ -68,6 +68,9 @@ describe('gatherContext', () => {
       const context = await gather(files, { task: 'Implement `total`.' });
       assert.deepEqual(pathsIn(context), ['shop/cart.py', 'shop/money.py']);
       assert.deepEqual(suspectsIn(context), ['total']);
+
+      const forSmall = await gather(files, { task: 'Implement `total`.', smallModel: true });
+      assert.deepEqual(pathsIn(forSmall), ['shop/cart.py']);
     });
 
     it('for an unwritten function, though its test file leads to more files than are read', async () => {

@@ -4,9 +4,12 @@ import { memorySnapshot } from '../../support/memory-snapshot';
 
 const BEFORE = 'function reserve() {\n}\n';
 
+const RESERVE = { name: 'reserve', commentLine: 1, startLine: 1, headEndLine: 1, endLine: 2 };
+
 const version = (reward, line) => ({
   reward,
   failures: 'Not like that.',
+  lessons: [],
   patch: [
     {
       path: 'seats.js',
@@ -17,16 +20,16 @@ const version = (reward, line) => ({
 });
 
 /** What a small model is asked, and what is made of its answer, when `passing` beat a plain Error. */
-async function reflectionOn(passing, lessons = []) {
+async function reflectionOn(passing, { library = [], ...miss } = {}) {
   const prompts = [];
   const study = {
     brief: {
       task: 'Reject too many.',
-      context: { suspects: [{ definition: { name: 'reserve' } }] },
+      context: { suspects: [{ path: 'seats.js', definition: RESERVE }] },
     },
     contrast: {
       kind: 'group',
-      versions: [version(1, passing), version(0, "throw new Error('No.');")],
+      versions: [version(1, passing), { ...version(0, "throw new Error('No.');"), ...miss }],
     },
     snapshot: memorySnapshot({
       'seats.js': BEFORE,
@@ -41,8 +44,10 @@ async function reflectionOn(passing, lessons = []) {
       },
     },
   };
-  const { operations } = await (await smallReflector(study, { lessons, related: [] })).ask([]);
-  return { prompts, drafts: operations.map(({ draft }) => draft) };
+  const { operations } = await (
+    await smallReflector(study, { lessons: library, related: [] })
+  ).ask([]);
+  return { prompts, operations, drafts: operations.map(({ draft }) => draft) };
 }
 
 describe('reflection by a small model', () => {
@@ -54,15 +59,42 @@ describe('reflection by a small model', () => {
     ]);
   });
 
-  it('is asked about a built-in that the source calls often, if no other call differs', async () => {
-    const { prompts } = await reflectionOn('return Object.freeze(seats);');
+  it('is asked about a built-in that the source calls often, if a near miss lacks only that', async () => {
+    const nearMiss = { reward: 0.1 };
+    const { prompts } = await reflectionOn('return Object.freeze(seats);', nearMiss);
     assert.match(prompts[0].messages.at(-1).content, /when to use `Object.freeze`/);
-    assert.deepEqual((await reflectionOn('return Object.freeze(seats.slice());')).prompts, []);
+    assert.deepEqual((await reflectionOn('return Object.freeze(seats);')).prompts, []);
+    assert.deepEqual(
+      (await reflectionOn('return Object.freeze(seats.slice());', nearMiss)).prompts,
+      [],
+    );
+  });
+
+  it('rewrites a lesson that the worse version was given and did not follow', async () => {
+    const library = [{ id: 'vague', text: 'When in doubt, use ShopError.' }];
+    const { operations } = await reflectionOn("throw new ShopError('No.');", {
+      library,
+      lessons: ['vague'],
+    });
+    assert.deepEqual(
+      operations.map(({ op, ids }) => [op, ids]),
+      [['modify', ['vague']]],
+    );
+  });
+
+  it('draws nothing from a placeholder that was left as it was', async () => {
+    assert.deepEqual(
+      (await reflectionOn("throw new ShopError('No.');", { patch: [] })).prompts,
+      [],
+    );
   });
 
   it('is not asked about another built-in, the function under repair, or a name that a lesson has', async () => {
     const known = [{ text: 'When refusing, use ShopError.' }];
     assert.deepEqual((await reflectionOn("throw new RangeError('Cannot reserve.');")).prompts, []);
-    assert.deepEqual((await reflectionOn("throw new ShopError('No.');", known)).prompts, []);
+    assert.deepEqual(
+      (await reflectionOn("throw new ShopError('No.');", { library: known })).prompts,
+      [],
+    );
   });
 });
