@@ -4,11 +4,12 @@
  *
  *   soak [--solves 200] [--seed 1] [--no-confine]
  */
-import { readdirSync, readFileSync } from 'node:fs';
+import { readdirSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { isDeepStrictEqual, parseArgs } from 'node:util';
 import { execa } from 'execa';
 import { CancellationTokenSource } from 'vscode-languageserver/node';
+import { workspacesFolder } from '../../src/adapters/workspace/cache-layout';
 import { integerBelow, seededRandom, shuffled } from '../../src/core/random';
 import { startEditor } from '../engine/server/editor';
 import { cleanEnvironment, isAttempt } from '../support/cli';
@@ -25,6 +26,9 @@ const { values: flags } = parseArgs({
     'no-confine': { type: 'boolean', default: false },
   },
 });
+/** Over the second half, when all that is capped has met its cap. */
+const MOST_GROWTH = 1.2;
+
 const solves = Number(flags.solves);
 const random = seededRandom(flags.seed);
 
@@ -111,7 +115,17 @@ for (const [index, name] of plan.entries()) {
     complain(`${ending}. ${(reply.value ?? reply.problem)?.message}`);
   if (!isDeepStrictEqual(fingerprint(repository.root), before)) complain('the tree changed.');
   for (const stray of await strays()) complain(`it left ${stray}`);
-  if ((index + 1) % Math.ceil(solves / 8) === 0) footprints[index + 1] = await footprint();
+  if ((index + 1) % Math.ceil(solves / 8) === 0) {
+    footprints[index + 1] = await footprint();
+    // The cache is swept once an hour. This stands for that hour.
+    rmSync(join(workspacesFolder(env.GRPO_CACHE_DIR), 'last-sweep'), { force: true });
+  }
+}
+
+const samples = Object.values(footprints);
+for (const what of ['memory, MB', 'open files', 'cache, KB']) {
+  const [halfway, last] = [samples[samples.length >> 1][what], samples.at(-1)[what]];
+  if (last > MOST_GROWTH * halfway) broken.push(`${what} grew from ${halfway} to ${last}.`);
 }
 
 const { lessons, problems } = (await editor.call('library', { findStale: false })).value;

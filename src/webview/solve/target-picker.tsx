@@ -27,8 +27,8 @@ export function TargetPicker({ choice }: { choice: TargetChoice }): VNode {
   return (
     <Form label="Targets" onSubmit={submit}>
       <p>
-        {count(failing.length, 'test')} {failing.length === 1 ? 'fails' : 'fail'}. Which should this
-        task turn green? No tokens have been spent yet.
+        {count(failing.length, 'test')} fail. Which should this task turn green? No tokens have been
+        spent yet.
       </p>
       <p class="line spaced">
         <Link onClick={() => tick(failing)}>All</Link>
