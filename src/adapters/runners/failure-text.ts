@@ -2,7 +2,7 @@ import { sep } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { stripVTControlCharacters } from 'node:util';
 import { clip, escapeRegExp } from '../../core/text';
-import type { Mask } from './masking';
+import type { SecretMask } from './masking';
 import { inFolder, type Project } from './project';
 
 const FAILURE_LIMIT = 4000;
@@ -29,7 +29,13 @@ export function plainText(text: string, roots: readonly string[]): string {
 /** What a model needs in order to repair a failure: its message, and the project's own frames. */
 export function failureText(
   raw: string,
-  place: { project: Project; roots: readonly string[]; base: string; scratch: string; mask: Mask },
+  place: {
+    project: Project;
+    roots: readonly string[];
+    base: string;
+    scratch: string;
+    mask: SecretMask;
+  },
 ): string {
   const plain = place.mask(plainText(clip(raw, 10 * FAILURE_LIMIT), place.roots));
   const reporterFrames = new RegExp(`^ *at .*${escapeRegExp(place.scratch)}.*\\n?`, 'gm');

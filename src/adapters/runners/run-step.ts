@@ -4,7 +4,7 @@ import type { TestResult } from '../../core/test-run';
 import type { CommandResult, Slot } from '../workspace/slot';
 import { environmentFor } from './environments/environment';
 import { failureText, plainText } from './failure-text';
-import type { Mask } from './masking';
+import type { SecretMask } from './masking';
 import { quote } from './plan/shell';
 import type { Step } from './plan/step';
 import type { Project } from './project';
@@ -16,7 +16,7 @@ import { strayFiles, tracingEnvironment } from './stray-files';
 export interface StepOptions {
   readonly project: Project;
   readonly slot: Slot;
-  readonly mask: Mask;
+  readonly mask: SecretMask;
   readonly timeoutMs: number;
   readonly only?: readonly TestResult[];
   readonly network?: boolean;

@@ -9,7 +9,7 @@ import type { Slots } from '../workspace/slot';
 import { checkBaseline } from './baseline-faults';
 import { diskCache } from './cache';
 import { toolVersions } from './environments/tool-versions';
-import { maskOf } from './masking';
+import { secretMaskOf } from './masking';
 import { planSteps } from './plan/plan';
 import type { Step } from './plan/step';
 import { openProject } from './project';
@@ -65,7 +65,7 @@ export async function openSuite(options: {
   const key = keyOf(RESULTS_VERSION, slots.key, slots.confinement, config, plan, tools);
   const baselines = diskCache(join(slots.cacheFolder, 'baselines'), completeRun);
   const selfChecks = diskCache(join(slots.cacheFolder, 'self-checks'), z.boolean());
-  const mask = maskOf(slots.privateValues);
+  const mask = secretMaskOf(slots.privateValues);
   let known: TestRun | undefined;
 
   function execute(
