@@ -35,6 +35,8 @@ export interface RecallOptions {
   /** By similarity, unless this is a control. */
   readonly order?: 'similar' | 'random' | 'recent';
   readonly alreadyShown: readonly string[];
+  /** Lowers the configured cap. */
+  readonly tokenBudget?: number;
   /** It is shown a single fix, and a short one. */
   readonly smallModel?: boolean;
   readonly signal: AbortSignal;
@@ -89,8 +91,9 @@ export async function openMemory(options: MemoryOptions): Promise<Memory> {
     const weight = config.embeddingWeight;
     const similarities = meaning ? fused(byWords, { ...meaning, weight }) : byWords;
 
+    const budget = Math.min(config.tokenBudget, request.tokenBudget ?? Infinity);
     const fits = (shown: readonly Episode[]): boolean =>
-      estimateTokens(renderEpisodes(shown)) <= config.tokenBudget &&
+      estimateTokens(renderEpisodes(shown)) <= budget &&
       (!request.smallModel || suitsSmallModel(shown));
 
     const { order = 'similar' } = request;

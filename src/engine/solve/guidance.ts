@@ -26,6 +26,7 @@ export interface Allotment extends Pick<GroupOptions, 'waves' | 'advise'> {
 }
 
 const FIRST_WAVE = 2;
+const SMALL_EPISODE_TOKENS = 320;
 const LONGEST_SIBLING_DIFF = 3000;
 
 export async function guide(
@@ -86,12 +87,15 @@ export function recallFor(
   memory: Memory,
   options: Pick<RecallOptions, 'secret' | 'order' | 'signal'>,
 ): Recall {
+  const { profile } = arena.model;
+  const smallModel = rewritesFunctions(profile);
   return (failures, { lessons, alreadyShown }) =>
     memory.recall(situationIn(arena, failures), {
       ...options,
       promoted: lessons.flatMap(({ origin }) => origin?.run ?? []),
       alreadyShown,
-      smallModel: rewritesFunctions(arena.model.profile),
+      smallModel,
+      tokenBudget: profile.small && !smallModel ? SMALL_EPISODE_TOKENS : undefined,
     });
 }
 

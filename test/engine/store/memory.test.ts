@@ -183,6 +183,7 @@ describe('recalling', () => {
 
     assert.deepEqual(await within(estimateTokens(shown([fix]))), [fix]);
     assert.deepEqual(await within(10), []);
+    assert.deepEqual(await recall(ROUNDING, { tokenBudget: 10 }), []);
     assert.deepEqual(await recall(ROUNDING, { alreadyShown: [fix.episode.id] }), [deadEnd]);
   });
 
