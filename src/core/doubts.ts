@@ -2,6 +2,7 @@
  * A small model hands faulty code back unchanged, or spoils it somewhere else. But as it reads the
  * code it does hesitate at the fault, and those places can be tried one by one.
  */
+import { gistOf } from './gist';
 
 /** A place in a draft where the model might have written something else. */
 export interface Doubt {
@@ -37,13 +38,4 @@ function changesCode(draft: string, { at, written, instead }: Doubt): boolean {
   // To end a line early drops the rest of it.
   if (!instead.trim()) return instead.includes('\n') && written.trim() !== '';
   return gistOf(instead) !== gistOf(written);
-}
-
-/** Equal for code that differs only in its comments, quotes, final semicolons and blank lines. */
-export function gistOf(code: string): string {
-  return code
-    .replace(/(?:^|[ \t])(?:#|\/\/) [^'"`\n]*$/gm, '')
-    .replace(/;?\s*$/gm, '')
-    .replaceAll('"', "'")
-    .trim();
 }

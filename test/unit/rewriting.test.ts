@@ -1,6 +1,7 @@
 import assert from 'node:assert/strict';
 import { createSyntax } from '../../src/adapters/syntax/syntax';
-import { departuresFrom, gistOf } from '../../src/core/doubts';
+import { departuresFrom } from '../../src/core/doubts';
+import { gistOf, withoutRestyling } from '../../src/core/gist';
 import { NO_USAGE } from '../../src/core/usage';
 import { gatherContext } from '../../src/engine/context/gather';
 import { openNotebook, rewriteFunction } from '../../src/engine/solve/rewriting';
@@ -89,6 +90,12 @@ describe('the author for a small model', () => {
     assert.equal(codeIn(reply, rewrite), `${rewrite.head}\n  fresh();\n};`);
   });
 
+  it('leaves the lines that it only restyled as they were', async () => {
+    const body = "\n    log('sum')  # For the audit.\n    return a - b";
+    const { one } = await groupOn(body, () => '    log("sum")\n    return a + b');
+    assert.equal(codeOf(await one.write([])), `${HEAD}${body.replace('-', '+')}\n`);
+  });
+
   it('takes code that only gained a comment as unchanged', async () => {
     const { one } = await groupOn(BODY, () => '    return a - b  # Fixed.');
     assert.match((await one.write([])).why, /as it was/);
@@ -115,5 +122,21 @@ describe('gistOf', () => {
   it('tells apart strings that differ in a space or after a hash', () => {
     assert.notEqual(gistOf("join(' ')"), gistOf("join('')"));
     assert.notEqual(gistOf("say('a # b')"), gistOf("say('a # c')"));
+  });
+});
+
+describe('withoutRestyling', () => {
+  it('takes back semicolons, but not one that keeps two statements apart', () => {
+    const original = 'let a = 1\nlet b = 2\nreturn a';
+    const rewritten = 'let a = 1;\nlet b = 2;\n\n[a, b] = [b, a];\nreturn a;';
+    assert.equal(
+      withoutRestyling(original, rewritten, 'swap.js'),
+      'let a = 1\nlet b = 2;\n\n[a, b] = [b, a];\nreturn a',
+    );
+  });
+
+  it('keeps a new indent, and a semicolon in Rust', () => {
+    assert.equal(withoutRestyling('a\n  b', 'a\nb', 'a.py'), 'a\nb');
+    assert.equal(withoutRestyling('f()', 'f();\ng()', 'a.rs'), 'f();\ng()');
   });
 });

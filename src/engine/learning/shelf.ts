@@ -11,7 +11,7 @@ import type { Brief } from '../../core/context';
 import { sightingsOf } from './sightings';
 import { withStaleness } from './staleness';
 import type { Arena } from '../solve/candidate';
-import { rewriteOf } from '../solve/rewriting';
+import { rewriteOf } from '../context/rewrite';
 
 /** The lessons with their evidence folded in, ready to be searched. */
 export interface Shelf {

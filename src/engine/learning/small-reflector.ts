@@ -10,7 +10,7 @@ import { similarity } from '../../core/similarity';
 import { clip } from '../../core/text';
 import type { Reflection } from '../../prompts/reflection';
 import { parseSmallReflection, smallReflectionPrompt } from '../../prompts/small-reflection';
-import { rewriteOf } from '../solve/rewriting';
+import { rewriteOf } from '../context/rewrite';
 import { conventionAmong } from './conventions';
 import { complete, type Reflector, type Shown, type Study } from './study';
 

@@ -1,15 +1,14 @@
 import type { Message, ModelProfile, Prompt } from '../../core/chat';
 import type { Suspect } from '../../core/context';
 import { isPlaceholder } from '../../core/context/placeholder';
-import { departuresFrom, gistOf } from '../../core/doubts';
+import { departuresFrom } from '../../core/doubts';
+import { gistOf, withoutRestyling } from '../../core/gist';
 import { patchKey, type Patch } from '../../core/patch';
-import { redactSecrets } from '../../core/secrets';
-import { decodeText } from '../../core/text';
 import type { Setback } from '../../prompts/attempt';
 import { parseReply } from '../../prompts/reply/reply';
 import { asReply, codeIn, smallAttemptPrompt, type Rewrite } from '../../prompts/small-attempt';
+import { rewriteOf } from '../context/rewrite';
 import { applyEdits } from '../editing/apply';
-import type { Snapshot } from '../ports';
 import { UNCHANGED, type Author, type Desk, type Writing } from './author';
 
 /** What the rewriters of one group share, so that no repair repeats a version that has failed. */
@@ -53,8 +52,7 @@ export function rewriteFunction(desk: Desk, suspect: Suspect, notebook: Notebook
   const hottestFor = ({ body }: Rewrite): number =>
     isPlaceholder(body) && transcript.length === 0 ? FIRST_WRITING_TEMPERATURE : Infinity;
 
-  async function draft(base: Patch, setback?: Setback): Promise<Writing> {
-    const rewrite = await rewriteOf(suspect, snapshot);
+  async function draft(rewrite: Rewrite, base: Patch, setback?: Setback): Promise<Writing> {
     const departs = isRepair && !setback?.fixedSome && !isPlaceholder(rewrite.body);
     const begun = departs ? await nextDeparture(rewrite) : undefined;
     const lastTry =
@@ -70,9 +68,10 @@ export function rewriteFunction(desk: Desk, suspect: Suspect, notebook: Notebook
     const { text, cutOff } = await ask(prompt, { hottest });
     transcript.push(...prompt.messages, { role: 'assistant', content: text });
 
-    const code = codeIn(text, rewrite);
+    const original = rewrite.head + rewrite.body;
+    const code = withoutRestyling(original, codeIn(text, rewrite), rewrite.path);
     const gist = gistOf(code);
-    if (gist === gistOf(rewrite.head + rewrite.body)) return { kind: 'nothing', why: UNCHANGED };
+    if (gist === gistOf(original)) return { kind: 'nothing', why: UNCHANGED };
     if (isRepair && notebook.tried.has(gist)) return { kind: 'nothing', why: REPEATED };
     notebook.tried.add(gist);
 
@@ -102,8 +101,9 @@ export function rewriteFunction(desk: Desk, suspect: Suspect, notebook: Notebook
   }
 
   async function write(base: Patch, setback?: Setback): Promise<Writing> {
-    const first = await draft(base, setback);
-    const writing = first.kind === 'nothing' ? await draft(base, setback) : first;
+    const rewrite = await rewriteOf(suspect, snapshot);
+    const first = await draft(rewrite, base, setback);
+    const writing = first.kind === 'nothing' ? await draft(rewrite, base, setback) : first;
     isRepair = true;
     return writing;
   }
@@ -118,23 +118,4 @@ export function rewritesFunctions({ startsReplies, editFormat }: ModelProfile): 
 /** Most of a group goes after the likeliest function, and every fourth candidate after the next. */
 export function suspectFor(index: number, suspects: readonly Suspect[]): Suspect | undefined {
   return index % 4 === 3 ? suspects[((index + 1) / 4) % suspects.length] : suspects[0];
-}
-
-export async function rewriteOf(
-  { path, definition }: Suspect,
-  snapshot: Snapshot,
-): Promise<Rewrite> {
-  const { name, commentLine, startLine, headEndLine, endLine } = definition;
-  const lines = redactSecrets(decodeText((await snapshot.read(path)) ?? new Uint8Array())).split(
-    '\n',
-  );
-  const code = lines.slice(startLine - 1, endLine).join('\n');
-  const whole = lines.slice(startLine - 1, headEndLine).join('\n');
-  // The head of a one-line function holds its bug, so only the part before the body is kept.
-  const head = headEndLine < endLine ? whole : whole.slice(0, whole.indexOf(name) + name.length);
-  const comment = lines
-    .slice(commentLine - 1, startLine - 1)
-    .map((line) => `${line}\n`)
-    .join('');
-  return { path, name, comment, head, body: code.slice(head.length) };
 }
