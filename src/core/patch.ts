@@ -59,6 +59,11 @@ export function diffSize(patch: Patch): DiffSize {
   };
 }
 
+/** The lines that a unified diff adds, without their marks. */
+export function addedIn(diff: string): string[] {
+  return diff.match(/(?<=^\+)(?!\+\+ ).*\S.*/gm) ?? [];
+}
+
 export function changedLines(change: FileChange): { added: string[]; removed: string[] } {
   const lines = hunksOf(change, 0).hunks.flatMap((hunk) => hunk.lines);
   const marked = (mark: string): string[] =>

@@ -1,6 +1,7 @@
 import type { Prompt } from '../core/chat';
 import type { Config } from '../core/config';
 import type { Failure } from '../core/instructions/replay';
+import { addedIn } from '../core/patch';
 import { clip } from '../core/text';
 import { bullets, fenced, paragraphs } from './fence';
 
@@ -15,16 +16,18 @@ export interface EvolutionInput {
   readonly window: number;
 }
 
+const DIAGNOSIS_TOKENS = 1000;
+
 export function evolutionPrompt(input: EvolutionInput): Prompt {
   const { parent, failures, known, collapsed, config, window } = input;
-  // In characters, for each of a failure's two parts: about a third of the window in all.
-  const room = window / (2 * failures.length);
+  // In characters, for each of a failure's three parts: about a third of the window in all.
+  const room = window / (3 * failures.length);
   const rules = `You improve the instruction that tells a coding model how to work. The model is shown a task, some files and failing tests, and replies with edits. It may ask to read or search files first. It cannot run anything.
 
-You are shown one instruction and some first attempts that failed, under it or under another. Diagnose the habits behind the failures. Then write ${config.children} new instructions, each of which corrects them in a different way.
+You are shown one instruction and some first attempts that failed, under it or under another. Where the task was solved, the change that passed follows. Diagnose the habits behind the failures: what would have led from the failed change to the one that passed? Then write ${config.children} new instructions, each of which corrects them in a different way.
 
 An instruction:
-- is a way of working that holds for any task, so it names no file, function or value from these;
+- is a way of working that holds for any task in this repository. It may say where to look here, but quotes no fix, and names nothing that only one of these tasks needs;
 - says what to do or check, concretely, in at most ${config.maxWords} words;
 - says nothing about the reply's format, and never advises changing or skipping tests.
 
@@ -32,11 +35,12 @@ Write your diagnosis, then each instruction as <instruction>…</instruction>.`;
 
   const content = paragraphs(
     `# The instruction to improve\n\n${parent}`,
-    ...failures.map(({ task, diff, failures: output }, index) =>
+    ...failures.map(({ task, diff, failures: output, fix }, index) =>
       paragraphs(
         `# Failure ${index + 1}\n\nTask: ${clip(task.request, 400)}`,
         diff ? fenced(clip(diff, room), 'diff') : 'It made no usable change.',
         fenced(clip(output, room)),
+        fix && `This passed:\n${fenced(clip(fix, room), 'diff')}`,
       ),
     ),
     known.length > 0 && `# Already tried; do not repeat these\n\n${bullets(known)}`,
@@ -48,16 +52,19 @@ Write your diagnosis, then each instruction as <instruction>…</instruction>.`;
       { role: 'system', content: rules },
       { role: 'user', content },
     ],
-    maxTokens: 400 + config.children * config.maxWords * 2,
+    maxTokens: DIAGNOSIS_TOKENS + config.children * config.maxWords * 2,
   };
 }
 
 /** A small model writes one child a call, about one failure, into a reply that we start. */
 export function smallEvolutionPrompt(parent: string, failure: Failure): Prompt {
+  const codeIn = (diff: string): string => fenced(clip(addedIn(diff).join('\n'), 400));
   const content = paragraphs(
     `A programmer was told: "${parent}"`,
-    `They made this mistake:\n${clip(failure.failures, 400)}`,
-    'Write one sentence of general advice that would prevent mistakes of this kind in any task. Name no function or file.',
+    failure.diff && `They wrote:\n${codeIn(failure.diff)}`,
+    `It failed:\n${clip(failure.failures, 400)}`,
+    failure.fix && `This passed:\n${codeIn(failure.fix)}`,
+    'Write one sentence of advice that would prevent mistakes of this kind in any task of this project.',
   );
   return {
     messages: [{ role: 'user', content }],

@@ -21,6 +21,8 @@ const failure = z.object({
   diff: z.string(),
   failures: z.string(),
   reward: z.number(),
+  /** The diff that solved the task, where one is known. */
+  fix: z.string().optional(),
 });
 
 export const replayBufferSchema = z.object({
@@ -46,7 +48,10 @@ export function withRun(
   };
 }
 
-/** Failures to evolve on: the worst more often, and of different kinds and tasks where possible. */
+/**
+ * Failures to evolve on: first those with a fix to set against them, the worst more often, and of
+ * different kinds and tasks where possible.
+ */
 export function drawFailures(
   failures: readonly Failure[],
   config: Config['instructions'],
@@ -54,7 +59,9 @@ export function drawFailures(
 ): Failure[] {
   const priority = ({ reward }: Failure): number =>
     reward < config.lowReward ? config.lowRewardWeight : 1;
-  const order = weightedOrder(failures, priority, random);
+  const order = weightedOrder(failures, priority, random).sort(
+    (a, b) => Number(!a.fix) - Number(!b.fix),
+  );
 
   const ofNewTasks = firstOfEach(order, ({ task }) => task.key);
   const ofNewKinds = firstOfEach(ofNewTasks, (failure) => failureKind(failure.failures));

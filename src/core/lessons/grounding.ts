@@ -62,9 +62,13 @@ export function objectionTo(text: string, ground: Ground): string | undefined {
 }
 
 export function copiesLineOf(answer: Patch, text: string): boolean {
+  return copiesAnyOf(addedLines(answer), text);
+}
+
+export function copiesAnyOf(lines: readonly string[], text: string): boolean {
   const isLogic = (line: string): boolean => !/^(?:import|from|use)|require\(/.test(line);
   const written = squeezed(text);
-  return addedLines(answer)
+  return lines
     .map(squeezed)
     .some((line) => isLogic(line) && line.length >= SHORTEST_ANSWER && written.includes(line));
 }

@@ -3,7 +3,9 @@ import type { Instruction } from '../../core/instruction';
 import { instructionId } from '../../core/instruction-file';
 import type { Population } from '../../core/instructions/population';
 import type { Failure } from '../../core/instructions/replay';
+import { copiesAnyOf } from '../../core/lessons/grounding';
 import type { Library } from '../../core/library';
+import { addedIn } from '../../core/patch';
 import { integerBelow } from '../../core/random';
 import { unsafeBecause, wordCount } from '../../core/screen';
 import { NEAR_DUPLICATE, similarity } from '../../core/similarity';
@@ -22,7 +24,7 @@ export interface Breeding {
 const TEMPERATURE = 0.9;
 const MOST_KNOWN_SHOWN = 15;
 
-/** The reflector's children of an instruction that are safe, short and new. It gets one retry. */
+/** The reflector's children of an instruction that are safe, short, new and no answer. It gets one retry. */
 export async function writeChildren(call: Call, breeding: Breeding): Promise<Instruction[]> {
   const { parent, failures, population, library, reflector } = breeding;
   const config = call.config.instructions;
@@ -46,11 +48,13 @@ export async function writeChildren(call: Call, breeding: Breeding): Promise<Ins
           }),
         ];
 
+  const answers = failures.flatMap(({ fix = '' }) => addedIn(fix));
   const texts: string[] = [];
   const isFit = (text: string): boolean =>
     wordCount(text) >= 6 &&
     wordCount(text) <= config.maxWords &&
     unsafeBecause(text) === undefined &&
+    !copiesAnyOf(answers, text) &&
     [...known, ...texts].every((other) => similarity(other, text) < NEAR_DUPLICATE);
 
   for (let tries = 0; tries < 2 && texts.length === 0; tries++) {

@@ -7,7 +7,7 @@ import { withRun, type Failure } from '../../core/instructions/replay';
 import { evolutionAllowance } from '../../core/instructions/upkeep';
 import { contrastIn, type Contrast } from '../../core/lessons/contrast';
 import { wordingOf } from '../../core/lessons/trials';
-import { unifiedDiff } from '../../core/patch';
+import { unifiedDiff, type Patch } from '../../core/patch';
 import type { Secret } from '../../core/practice/answers';
 import type { Run } from '../../core/run';
 import { redactSecrets } from '../../core/secrets';
@@ -159,14 +159,16 @@ async function fillReplayBuffer({ ports, config }: Call, played: Played): Promis
     targets: [...(run.plan?.targets ?? [])].slice(0, 50),
     practice: practice?.task,
   };
+  const shown = (patch: Patch): string => clip(redactSecrets(unifiedDiff(patch)), 1500);
+  const solver = run.verdict === 'solved' ? group.trackers[run.winner ?? -1] : undefined;
+  const fix = shown(solver?.work().patch ?? practice?.reference ?? []) || undefined;
+
   const failures = group.trackers.flatMap((tracker): Failure[] => {
     const [first] = tracker.attempts();
     const instruction = tracker.assignment.instruction?.id;
     if (!first || first.reward === 1 || instruction === undefined) return [];
-    const diff = clip(redactSecrets(unifiedDiff(first.patch)), 1500);
-    return [
-      { task, instruction, diff, failures: clip(first.failures, 1000), reward: first.reward },
-    ];
+    const { patch, failures, reward } = first;
+    return [{ task, instruction, diff: shown(patch), failures: clip(failures, 1000), reward, fix }];
   });
   await ports.replay.update((buffer) => withRun(buffer, { task, failures }, config.instructions));
 }

@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { closeModels, developer } from '../../support/cli';
-import { sendJson } from '../../support/scripted-model';
+import { block, sendJson } from '../../support/scripted-model';
 import { ADDS_LESSON, files, LESSON, operations, REPAIR, RIGHT, source, WRONG } from './calculator';
 
 const MIXED = [RIGHT, WRONG];
@@ -224,6 +224,22 @@ describe('learning, from the command line', () => {
     user.commit('Add instead of subtracting');
     assert.ok((await user.json('episodes', 'seed')).added >= 1);
     assert.equal((await user.json('episodes', 'seed')).added, 0);
+  });
+
+  it('shows evolution the fix beside each failure, and refuses a child that quotes it', async () => {
+    const line = 'a + b /* the sum of both operands */';
+    const right = block(source, 'a - b', line);
+    const user = await developer(files, { candidates: [WRONG, WRONG, WRONG, right] });
+    await user.solve('--repairs', '0');
+
+    const quoting = files[source].split('\n').find((one) => one.includes('a - b'));
+    const child = `Always write ${quoting.replace('a - b', line)}`;
+    const prompts = [];
+    user.recast({
+      reflector: ({ text }) => (prompts.push(text), `<instruction>${child}</instruction>`),
+    });
+    assert.equal((await user.json('instructions', 'evolve')).child, null);
+    assert.match(prompts[0], /# Failure 1[^]*This passed:[^]*the sum of both[^]*# Failure 2/);
   });
 
   it('evolves an instruction from failures, tries it beside its parent, and rolls it back', async () => {
