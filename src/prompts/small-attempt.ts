@@ -31,6 +31,8 @@ export interface LastTry {
 const RULES =
   'You are a careful programmer. You fix one function at a time, and reply with code only.';
 
+const DOCSTRING = /(?:"""|''')\s*$/;
+
 /** Each begins something that follows a function, which the model would go on to write. */
 const AFTER_A_FUNCTION = [
   '\n```',
@@ -56,15 +58,17 @@ export function smallAttemptPrompt(options: {
   readonly lastTry?: LastTry;
   /** How the body is to begin. */
   readonly begun?: string;
+  /** The present code is left out, as a placeholder always is, since it would be copied. */
+  readonly blind?: boolean;
 }): Prompt {
-  const { brief, guidance, rewrite, lastTry, begun } = options;
+  const { brief, guidance, rewrite, lastTry, begun, blind = isPlaceholder(rewrite.body) } = options;
   const language = fenceLanguage(rewrite.path);
 
   const own = paragraphs(
     guidance.instruction,
     guidance.recalled,
     lastTry && `This version is wrong:\n${fenced(lastTry.code, language)}`,
-    `Write the ${isPlaceholder(rewrite.body) ? '' : 'corrected '}function \`${rewrite.name}\`.`,
+    `Write the ${blind ? '' : 'corrected '}function \`${rewrite.name}\`.`,
     lastTry && `It must fix this error: ${briefly(lastTry.failures)}`,
     guidance.lessons.length > 0 && `Follow these rules:\n${bullets(guidance.lessons)}`,
   );
@@ -72,7 +76,7 @@ export function smallAttemptPrompt(options: {
   return {
     messages: [
       { role: 'system', content: RULES },
-      { role: 'user', content: paragraphs(sharedText(brief, rewrite), own) },
+      { role: 'user', content: paragraphs(sharedText(brief, rewrite, blind), own) },
     ],
     start: startOf(rewrite) + (begun ?? (rewrite.body.startsWith('\n') ? '\n' : '')),
     stop: AFTER_A_FUNCTION,
@@ -80,15 +84,31 @@ export function smallAttemptPrompt(options: {
   };
 }
 
+/**
+ * Has the model read the function as its own reply, to learn where it would have written otherwise.
+ * With the code in sight it mostly expects a copy, so a function that is documented is read blind.
+ */
+export function proofreadingPrompt(brief: Brief, rewrite: Rewrite): Prompt {
+  const blind = rewrite.comment !== '' || DOCSTRING.test(rewrite.head);
+  const prompt = smallAttemptPrompt({
+    brief,
+    rewrite,
+    guidance: { lessons: [] },
+    begun: '',
+    blind,
+  });
+  // The break gives it the chance to doubt that the last line is complete.
+  return { ...prompt, draft: `${rewrite.body}\n` };
+}
+
 /** The most relevant file goes last, where a small model attends best. */
-function sharedText({ task, failures, context }: Brief, rewrite: Rewrite): string {
+function sharedText({ task, failures, context }: Brief, rewrite: Rewrite, blind: boolean): string {
   const { path, comment, head, body } = rewrite;
   const said = briefly(failures);
   // A failure that quotes its assertion says as much as the test does.
   const name = context.suspects[0]?.definition.name;
   const isQuoted = said.includes('assert') && said.includes(`${name}(`);
-  // A placeholder in sight would be copied, so the function is only described.
-  const hidden = isPlaceholder(body) ? comment + head + body : '';
+  const hidden = blind ? comment + head + body : '';
   const files = context.files
     .filter(({ role }) => role === 'source' || !isQuoted)
     .map((file) => (file.path === path ? { ...file, text: file.text.replace(hidden, '') } : file));

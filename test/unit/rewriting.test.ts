@@ -5,7 +5,7 @@ import { gistOf, withoutRestyling } from '../../src/core/gist';
 import { NO_USAGE } from '../../src/core/usage';
 import { gatherContext } from '../../src/engine/context/gather';
 import { openNotebook, rewriteFunction } from '../../src/engine/solve/rewriting';
-import { codeIn } from '../../src/prompts/small-attempt';
+import { codeIn, proofreadingPrompt } from '../../src/prompts/small-attempt';
 import { memorySnapshot } from '../support/memory-snapshot';
 
 const HEAD = 'def total(a, b):\n    """Adds.\n\n    At length.\n    """';
@@ -60,8 +60,18 @@ describe('the author for a small model', () => {
       repaired.push(codeOf(await author.write(patch, FAILED)));
     }
     assert.deepEqual(repaired, [`${HEAD}\n    return a + b\n`, `${HEAD}\n    return a * b\n`]);
-    assert.equal(prompts.filter(({ draft }) => draft === BODY).length, 1);
+    assert.equal(prompts.filter(({ draft }) => draft === `${BODY}\n`).length, 1);
     assert.equal(prompts.at(-1).hottest, 0);
+  });
+
+  it('proofreads a documented function with its code out of sight, and no other', () => {
+    const isShown = (head: string) => {
+      const files = [{ path: 'sums.py', text: head + BODY, role: 'source', extent: 'whole' }];
+      const brief = { task: 'Fix.', failures: '', context: { guides: [], suspects: [], files } };
+      const rewrite = { path: 'sums.py', name: 'total', comment: '', head, body: BODY };
+      return proofreadingPrompt(brief, rewrite).messages[1].content.includes('a - b');
+    };
+    assert.deepEqual([isShown(HEAD), isShown('def total(a, b):')], [false, true]);
   });
 
   for (const [what, body, fixedSome] of [

@@ -6,7 +6,13 @@ import { gistOf, withoutRestyling } from '../../core/gist';
 import { patchKey, type Patch } from '../../core/patch';
 import type { Setback } from '../../prompts/attempt';
 import { parseReply } from '../../prompts/reply/reply';
-import { asReply, codeIn, smallAttemptPrompt, type Rewrite } from '../../prompts/small-attempt';
+import {
+  asReply,
+  codeIn,
+  proofreadingPrompt,
+  smallAttemptPrompt,
+  type Rewrite,
+} from '../../prompts/small-attempt';
 import { rewriteOf } from '../context/rewrite';
 import { applyEdits } from '../editing/apply';
 import { UNCHANGED, type Author, type Desk, type Writing } from './author';
@@ -39,8 +45,7 @@ export function rewriteFunction(desk: Desk, suspect: Suspect, notebook: Notebook
 
   async function nextDeparture(rewrite: Rewrite): Promise<string | undefined> {
     const proofread = async (): Promise<string[]> => {
-      const prompt = smallAttemptPrompt({ brief, rewrite, guidance: { lessons: [] }, begun: '' });
-      const { doubts = [] } = await ask({ ...prompt, draft: rewrite.body });
+      const { doubts = [] } = await ask(proofreadingPrompt(brief, rewrite));
       return departuresFrom(rewrite.body, doubts);
     };
     const left = notebook.departures.get(suspect) ?? proofread();
