@@ -8,10 +8,8 @@ export interface Library {
   readonly instructions: readonly Instruction[];
   /** Sorted by time and id, each id once. */
   readonly evidence: readonly EvidenceEvent[];
-  /** How many of those events git does not see yet. */
-  readonly waiting: number;
-  /** The ids of those events. */
-  readonly waitingIds?: ReadonlySet<string>;
+  /** The ids of those events that git does not see yet. */
+  readonly waiting: ReadonlySet<string>;
   readonly problems: readonly FileProblem[];
 }
 

@@ -94,8 +94,8 @@ export async function deleteLesson(ports: Ports, id: string): Promise<LessonRepo
 
 export async function shareEvidence(ports: Ports): Promise<number> {
   const { waiting } = await ports.store.library();
-  if (waiting > 0) await record(ports, () => ({ share: true }));
-  return waiting;
+  if (waiting.size > 0) await record(ports, () => ({ share: true }));
+  return waiting.size;
 }
 
 async function findLesson(ports: Ports, id: string): Promise<LessonReport> {

@@ -7,7 +7,13 @@ import type { Ports } from '../../src/engine/ports';
 /** The stores of one repository, held in memory. Episodes are not kept. */
 export function memoryStores(settings: object): Pick<Ports, 'store' | 'replay' | 'episodes'> {
   const config = configSchema.parse(settings);
-  let library: Library = { lessons: [], instructions: [], evidence: [], waiting: 0, problems: [] };
+  let library: Library = {
+    lessons: [],
+    instructions: [],
+    evidence: [],
+    waiting: new Set(),
+    problems: [],
+  };
   let buffer = { failures: [], tasks: [] };
 
   const adding = (known, added) => {

@@ -63,8 +63,7 @@ export function openStore({ root }: { root: string }): Store {
       lessons: lessons.items,
       instructions: withoutFiles(instructions.items),
       evidence: evidence.events,
-      waiting: evidence.waiting.length,
-      waitingIds: new Set(evidence.waiting.map(({ id }) => id)),
+      waiting: new Set(evidence.waiting.map(({ id }) => id)),
       // Each folder reports it when `.grpo` itself is at fault.
       problems: firstOfEach(problems, (one) => JSON.stringify(one)),
     };

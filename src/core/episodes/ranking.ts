@@ -18,7 +18,7 @@ export interface RankOptions {
   readonly now: Date;
   readonly promoted: readonly string[];
   /** Its lessons are chosen closely, so the episodes of their runs need no likeness of their own. */
-  readonly smallModel?: boolean;
+  readonly forRewriter?: boolean;
   /** Set for a practice task. */
   readonly secret?: Secret;
   readonly alreadyShown: readonly string[];
@@ -40,7 +40,7 @@ export function rank(
   episodes.forEach((episode, at) => {
     const similarity = similarities[at] ?? 0;
     const promoted = episode.runs.some((run) => promotedRuns.has(run));
-    const least = promoted && options.smallModel ? config.minSimilarity : 0;
+    const least = promoted && options.forRewriter ? config.minSimilarity : 0;
     const relevance = Math.max(least, similarity * (promoted ? 1 + config.lessonWeight : 1));
     if (relevance === 0 || relevance < config.minSimilarity || !mayBeShown(episode, options))
       return;

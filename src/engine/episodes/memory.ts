@@ -37,8 +37,8 @@ export interface RecallOptions {
   readonly alreadyShown: readonly string[];
   /** Lowers the configured cap. */
   readonly tokenBudget?: number;
-  /** It is shown a single fix, and a short one. */
-  readonly smallModel?: boolean;
+  /** For a small model that rewrites one function. It is shown a single fix, and a short one. */
+  readonly forRewriter?: boolean;
   readonly signal: AbortSignal;
 }
 
@@ -52,7 +52,7 @@ export interface MemoryOptions {
 
 const SMALL_MODEL_TOKENS = 200;
 
-function suitsSmallModel(shown: readonly Episode[]): boolean {
+function suitsRewriter(shown: readonly Episode[]): boolean {
   const isOneFix = shown.length === 1 && shown[0]?.kind === 'fix';
   return isOneFix && estimateTokens(renderForSmallModel(shown)) <= SMALL_MODEL_TOKENS;
 }
@@ -94,7 +94,7 @@ export async function openMemory(options: MemoryOptions): Promise<Memory> {
     const budget = Math.min(config.tokenBudget, request.tokenBudget ?? Infinity);
     const fits = (shown: readonly Episode[]): boolean =>
       estimateTokens(renderEpisodes(shown)) <= budget &&
-      (!request.smallModel || suitsSmallModel(shown));
+      (!request.forRewriter || suitsRewriter(shown));
 
     const { order = 'similar' } = request;
     const ranking = { ...request, config, now: now() };

@@ -25,7 +25,7 @@ export async function findQualifying(store: Store, snapshot: Snapshot): Promise<
   const [library, config] = [await store.library(), await store.config()];
   refuseUnreadable(library);
 
-  const evidence = library.evidence.filter(({ id }) => !library.waitingIds?.has(id));
+  const evidence = library.evidence.filter(({ id }) => !library.waiting.has(id));
   const { settled, instruction, onTrial } = decisionsIn({ ...library, evidence }, config);
   const checked = await withStaleness(settled, snapshot);
   const leftOut = checked.flatMap((lesson) => {

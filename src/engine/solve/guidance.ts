@@ -88,14 +88,14 @@ export function recallFor(
   options: Pick<RecallOptions, 'secret' | 'order' | 'signal'>,
 ): Recall {
   const { profile } = arena.model;
-  const smallModel = rewritesFunctions(profile);
+  const forRewriter = rewritesFunctions(profile);
   return (failures, { lessons, alreadyShown }) =>
     memory.recall(situationIn(arena, failures), {
       ...options,
       promoted: lessons.flatMap(({ origin }) => origin?.run ?? []),
       alreadyShown,
-      smallModel,
-      tokenBudget: profile.small && !smallModel ? SMALL_EPISODE_TOKENS : undefined,
+      forRewriter,
+      tokenBudget: profile.small && !forRewriter ? SMALL_EPISODE_TOKENS : undefined,
     });
 }
 

@@ -164,14 +164,14 @@ describe('evidence', () => {
 
     assert.deepEqual(untracked(), []);
     assert.deepEqual((await store.library()).evidence, [early, late]);
-    assert.equal((await store.library()).waiting, 2);
+    assert.equal((await store.library()).waiting.size, 2);
 
     await store.change(() => ({ addLessons: [lesson] }));
     const [shared, ...others] = untracked();
     assert.match(shared, /^\.grpo\/evidence\/2026-04\/[\w-]+\.json$/);
     assert.deepEqual(others, [lessonFile]);
     assert.deepEqual(JSON.parse(read(shared)), { version: 1, events: [early, late] });
-    assert.equal((await store.library()).waiting, 0);
+    assert.equal((await store.library()).waiting.size, 0);
   });
 
   it('waits again after git clean, or on a branch that lacks it', async () => {
@@ -180,7 +180,7 @@ describe('evidence', () => {
     const shared = untracked();
 
     git('clean', '-fdq');
-    assert.equal((await store.library()).waiting, 1);
+    assert.equal((await store.library()).waiting.size, 1);
     await store.change(() => ({ share: true }));
     assert.deepEqual(untracked(), shared);
 
@@ -217,7 +217,7 @@ describe('evidence', () => {
     await store.change(() => ({ share: true }));
 
     const { evidence, problems, waiting } = await store.library();
-    assert.deepEqual([evidence, problems, waiting], [[sampleGroup('a')], [], 0]);
+    assert.deepEqual([evidence, problems, waiting.size], [[sampleGroup('a')], [], 0]);
     assert.deepEqual(JSON.parse(read(untracked()[0])).events, events);
   });
 

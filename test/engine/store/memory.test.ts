@@ -192,14 +192,14 @@ describe('recalling', () => {
     const promoted = [(await recall(ROUNDING))[0].episode.run];
     assert.deepEqual(await runsFor({ task: 'Paint fences' }, { promoted }), []);
     assert.deepEqual(
-      await runsFor({ task: 'Paint fences' }, { promoted, smallModel: true }),
+      await runsFor({ task: 'Paint fences' }, { promoted, forRewriter: true }),
       promoted,
     );
   });
 
   it('shows a small model no dead end, and a fix as plain code', async () => {
     const { recall } = await withRounding();
-    const [fix, ...others] = await recall(ROUNDING, { smallModel: true });
+    const [fix, ...others] = await recall(ROUNDING, { forRewriter: true });
     assert.deepEqual([fix.episode.kind, others], ['fix', []]);
 
     const diff =
