@@ -134,21 +134,22 @@ async function compareResampling(rows) {
   }
 }
 
-async function compareAider(rows) {
+/** One task at a time, so that the relay's count of tokens is that task's. */
+async function playAider(tasks) {
   const relay = await startRelay();
   const results = [];
-  for (const { task } of rows) {
+  for (const task of tasks) {
     const work = () => solveWithAider(task, { program: flags.aider, relay });
     results.push(await once(`${task.task_id} aider`, work));
   }
   await relay.close();
-  reportSolves("Solved, of Aider's tasks", rows);
-  reportRival('Aider', rows, results);
+  return results;
 }
 
 // The languages take turns, so that any first part of the list is half of each.
 const [python, js] = [await fairTasks('python'), await fairTasks('js')];
 const tasks = python.flatMap((one, index) => (js[index] ? [one, js[index]] : []));
+const aider = flags.aider && limit(playAider, tasks.slice(0, Number(flags['aider-tasks'])));
 const rows = await sideBySide(tasks, async (task) => ({
   task,
   run: await solve(task, ['--seed', flags.seed]),
@@ -179,4 +180,9 @@ report(
 );
 
 if (!flags['no-resampling']) await compareResampling(rows);
-if (flags.aider) await compareAider(rows.slice(0, Number(flags['aider-tasks'])));
+if (aider) {
+  const results = await aider;
+  const shared = rows.slice(0, results.length);
+  reportSolves("Solved, of Aider's tasks", shared);
+  reportRival('Aider', shared, results);
+}

@@ -1,10 +1,11 @@
 /** The model that `grpo` would use, at an endpoint on loopback that counts its tokens. */
 import { dirname } from 'node:path';
 import { cacheFolder } from '../../../src/adapters/cache-folder';
+import { FIX_WINDOW } from '../../../src/adapters/model/faults';
 import { createModels } from '../../../src/adapters/model/models';
 import { totalTokens } from '../../../src/core/usage';
 import { CLI } from '../../support/cli';
-import { startScriptedModel, streamReply } from '../../support/scripted-model';
+import { sendJson, startScriptedModel, streamReply } from '../../support/scripted-model';
 
 export type Relay = Awaited<ReturnType<typeof startRelay>>;
 
@@ -19,12 +20,18 @@ export async function startRelay() {
   let tokens = 0;
   let calls = 0;
   const server = await startScriptedModel(async ({ body, text: prompt }, response) => {
-    const { text, cutOff, usage } = await connection.solver.complete(
-      { messages: body.messages, maxTokens: body.max_tokens },
-      { temperature: body.temperature, seed: ++calls, signal },
-    );
-    tokens += totalTokens(usage);
-    streamReply(response, text, { prompt, finish: cutOff ? 'length' : 'stop' });
+    try {
+      const { text, cutOff, usage } = await connection.solver.complete(
+        { messages: body.messages, maxTokens: body.max_tokens },
+        { temperature: body.temperature, seed: ++calls, signal },
+      );
+      tokens += totalTokens(usage);
+      streamReply(response, text, { prompt, finish: cutOff ? 'length' : 'stop' });
+    } catch (error) {
+      // A prompt that is too long is the caller's doing. Any other fault must end the benchmark.
+      if (error.fix !== FIX_WINDOW) throw error;
+      sendJson(response, 400, { error: { message: error.reason } });
+    }
   });
 
   return {
