@@ -108,8 +108,11 @@ function listen(runner) {
 }
 `;
 
-/** They overrule the project's configuration file. */
-const NEGATIONS = ['--no-bail', '--no-watch', '--no-parallel'];
+/**
+ * They overrule the project's configuration file. Mocha would take `--no-watch` for a flag of
+ * Node's, and start a second process to pass it on.
+ */
+const NEGATIONS = ['--no-bail', '--watch=false', '--no-parallel'];
 
 /** Mocha before version 6 stops at them. */
 async function refusesNegations({ project, step }: LaunchContext): Promise<boolean> {

@@ -59,6 +59,8 @@ function javascript(script: string, { header = '', before = 'before', after = 'a
 
 const ALL = { before: 'beforeAll', after: 'afterAll' };
 
+const plainMocha = javascript('mocha', {});
+
 const pytest: Case = {
   files: {
     'pytest.ini': '[pytest]\naddopts = -x\n',
@@ -99,6 +101,10 @@ const CASES: Record<string, Case> = {
     header: "const { it, describe, before, after } = require('node:test');",
   }),
   mocha: javascript('mocha --bail --parallel --reporter dot', {}),
+  'mocha, configured to watch': {
+    ...plainMocha,
+    files: { ...plainMocha.files, '.mocharc.json': '{ "watch": true, "bail": true }' },
+  },
   jest: javascript('jest --bail 1 --watchAll --coverage -i', ALL),
   vitest: javascript('vitest watch --globals --bail 1 --coverage --reporter verbose', ALL),
   pytest,
