@@ -108,20 +108,23 @@ function listen(runner) {
 }
 `;
 
-/**
- * They overrule the project's configuration file. Mocha would take `--no-watch` for a flag of
- * Node's, and start a second process to pass it on.
- */
-const NEGATIONS = ['--no-bail', '--watch=false', '--no-parallel'];
+/** Flags that overrule the project's configuration file. */
+function negationsFor(major: number): string[] {
+  // Such a version stops at a flag that it does not know.
+  if (major < 6) return [];
+  // Mocha takes `--no-watch` for a flag of Node's, and starts a second process to pass it on.
+  // Some versions before 9 pass on `--watch=false` too, and Node then watches.
+  return ['--no-bail', major >= 9 ? '--watch=false' : '--no-watch', '--no-parallel'];
+}
 
-/** Mocha before version 6 stops at them. */
-async function refusesNegations({ project, step }: LaunchContext): Promise<boolean> {
+/** `NaN` when mocha is not among the project's packages. */
+async function majorVersion({ project, step }: LaunchContext): Promise<number> {
   try {
     const fromThere = createRequire(join(project.origin, step.folder, 'package.json'));
     const manifest = await readFile(fromThere.resolve('mocha/package.json'), 'utf8');
-    return /"version":\s*"[0-5]\./.test(manifest);
+    return Number(/"version":\s*"(\d+)\./.exec(manifest)?.[1]);
   } catch {
-    return false;
+    return NaN;
   }
 }
 
@@ -132,7 +135,7 @@ export const mocha: Runner = {
     const hook = await writeScratch(context.scratch, 'hook.cjs', HOOK);
     return launchWithReporter(context, /[\\/]_?mocha(\.c?js)?$/, {
       remove: { flags: ['--bail', '-b', '--watch', '-w', '--parallel', '-p'] },
-      after: ['--require', hook, ...((await refusesNegations(context)) ? [] : NEGATIONS)],
+      after: ['--require', hook, ...negationsFor(await majorVersion(context))],
     });
   },
 };
