@@ -41,7 +41,8 @@ if (house && !existsSync(folder)) await buildHouse(HOUSES[house], folder);
 const once = openLedger(join(folder, '.git', 'learning.jsonl'));
 function finish(command: 'train' | 'eval') {
   const args = [command, ...flags[command].split(' '), '--seed', flags.seed];
-  return once(args.join(' '), async () => {
+  // An evaluation is of one training.
+  return once(`${args.join(' ')} after ${flags.train}`, async () => {
     const result = await grpo(folder, args);
     if (result.status !== 'finished') throw new Error(result.message);
     return result;

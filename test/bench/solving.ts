@@ -24,7 +24,7 @@ import {
   workspaceOf,
 } from './solving/humanevalfix';
 import { startRelay } from './solving/relay';
-import { isRight, needsRepair, resampled, tokensOf } from './solving/resampling';
+import { firstAttempts, isRight, needsRepair, resampled, tokensOf } from './solving/resampling';
 import { written } from './support/figures';
 import { grpo } from './support/grpo';
 import { openLedger } from './support/ledger';
@@ -69,7 +69,8 @@ function solve(task, options: (string | number)[]) {
     const run = await grpo(workspaceOf(task).root, command, { quiet: true, expected: ['tests'] });
 
     const candidates = [];
-    for (const { diff, reward, firstReward, attempt, usage, note } of run.candidates) {
+    for (const { diff, reward, firstReward, attempt, usage, note, state } of run.candidates) {
+      if (state === 'faulted') throw new Error(`${task.task_id}: ${note}`);
       const own = parsePatch(diff).find(({ newFileName }) => newFileName === `b/${source}`);
       const fixed = own && applyPatch(program(task), own);
       const right = Boolean(fixed) && (await passes(task, fixed, task.test));
@@ -78,7 +79,7 @@ function solve(task, options: (string | number)[]) {
     }
     console.error(`${task.task_id} ${options.join(' ')}: ${run.verdict}`);
     const winner = run.verdict === 'solved' ? run.winner : null;
-    return { model: run.plan?.model, winner, candidates };
+    return { model: run.plan?.model, message: run.message, winner, candidates };
   });
 }
 
@@ -168,7 +169,7 @@ for (const language of Object.keys(LANGUAGES)) {
 const among = (isIn) => rows.filter(({ run }) => isIn(run)).map(({ run }) => isRight(run));
 report(
   '  With no repair',
-  rows.map(({ run }) => (needsRepair(run) ? 0 : isRight(run))),
+  rows.map(({ run }) => firstAttempts(run).right),
 );
 report(
   'The chosen one is right, when any is',

@@ -1,4 +1,4 @@
-/** Aider on a HumanEvalFix workspace, with the settings under which a small model does best. */
+/** Aider on a HumanEvalFix workspace, with settings chosen for a small model. */
 import { join } from 'node:path';
 import { execa } from 'execa';
 import { cleanEnvironment } from '../../support/cli';

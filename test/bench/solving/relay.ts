@@ -1,7 +1,6 @@
 /** The model that `grpo` would use, at an endpoint on loopback that counts its tokens. */
 import { dirname } from 'node:path';
 import { cacheFolder } from '../../../src/adapters/cache-folder';
-import { FIX_WINDOW } from '../../../src/adapters/model/faults';
 import { createModels } from '../../../src/adapters/model/models';
 import { totalTokens } from '../../../src/core/usage';
 import { CLI } from '../../support/cli';
@@ -29,7 +28,7 @@ export async function startRelay() {
       streamReply(response, text, { prompt, finish: cutOff ? 'length' : 'stop' });
     } catch (error) {
       // A prompt that is too long is the caller's doing. Any other fault must end the benchmark.
-      if (error.fix !== FIX_WINDOW) throw error;
+      if (!/too long/.test(error.reason)) throw error;
       sendJson(response, 400, { error: { message: error.reason } });
     }
   });
