@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
 import { count } from '../../core/text';
 import type { Finding } from '../../engine/api';
-import { describeProblem } from '../describe/library';
+import { describeWithSeverity } from '../describe/library';
 import { withModelAndTestFlags } from '../flags';
 import { handle } from '../invocation';
 import { EXIT, plain, styled } from '../output';
@@ -26,7 +26,7 @@ export function addHealthCommands(program: Command): void {
     const summary = `${count(errors, 'error')} and ${count(problems.length - errors, 'warning')} in .grpo/.`;
     return {
       json: { ok: errors === 0, problems },
-      text: [...problems.map(describeProblem), summary].join('\n'),
+      text: [...problems.map(describeWithSeverity), summary].join('\n'),
       exitCode: errors === 0 ? EXIT.done : EXIT.notDone,
     };
   });

@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
 import type { LessonEdit, LessonReport } from '../../core/lesson';
 import { count } from '../../core/text';
-import { describeEffect, describeLesson, describeProblem } from '../describe/library';
+import { describeEffect, describeLesson, describeWithSeverity } from '../describe/library';
 import { repeated } from '../flag-values';
 import { handle } from '../invocation';
 import { oneLine, type Result } from '../output';
@@ -39,7 +39,8 @@ export function addLessonCommands(program: Command): void {
     .description('every lesson, with its evidence');
   handle(list, async ({ engine }) => {
     const library = await engine.library({ findStale: true });
-    for (const problem of library.problems) process.stderr.write(`${describeProblem(problem)}\n`);
+    for (const problem of library.problems)
+      process.stderr.write(`${describeWithSeverity(problem)}\n`);
     const { json, text } = listing(
       library.lessons,
       'No lessons yet. Solve a task, or write one with: grpo lessons add "When …"',

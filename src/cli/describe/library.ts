@@ -38,7 +38,7 @@ export function describeEffect(effect: LibraryEffect): string {
   return `All that was learned, against a control with none of it: ${finding}; ${describeGain(effect)}.`;
 }
 
-export function describeProblem({ file, line, severity, message }: FileProblem): string {
+export function describeWithSeverity({ file, line, severity, message }: FileProblem): string {
   return plain(`${file}:${line}: ${severity}: ${message}`);
 }
 
