@@ -2,7 +2,7 @@
  * A small model hands faulty code back unchanged, or spoils it somewhere else. But as it reads the
  * code it does hesitate at the fault, and those places can be tried one by one.
  */
-import { gistOf } from './gist';
+import { commentMarkIn } from './gist';
 
 /** A place in a draft where the model might have written something else. */
 export interface Doubt {
@@ -17,12 +17,12 @@ export interface Doubt {
 /** More than this, and one uncertain place would use up a whole group's repairs. */
 const MOST_AT_ONE_PLACE = 2;
 
-const NO_CODE = /#|\/\/|\/\*|"""|'''|```|;|\uFFFD/;
+const NO_CODE = /\/\*|"""|'''|```|;|\uFFFD/;
 
 /** The beginnings of other versions of the draft, the likeliest first. */
-export function departuresFrom(draft: string, doubts: readonly Doubt[]): string[] {
+export function departuresFrom(draft: string, doubts: readonly Doubt[], path: string): string[] {
   const real = doubts
-    .filter((doubt) => changesCode(draft, doubt))
+    .filter((doubt) => changesCode(draft, doubt, path))
     .sort((a, b) => b.chance - a.chance);
   return real
     .filter(
@@ -33,9 +33,11 @@ export function departuresFrom(draft: string, doubts: readonly Doubt[]): string[
 }
 
 /** It is no matter of layout or comments, nor the same text split into other tokens. */
-function changesCode(draft: string, { at, written, instead }: Doubt): boolean {
-  if (NO_CODE.test(instead) || draft.startsWith(instead, at)) return false;
+function changesCode(draft: string, { at, written, instead }: Doubt, path: string): boolean {
+  if (NO_CODE.test(instead) || instead.includes(commentMarkIn(path))) return false;
+  if (draft.startsWith(instead, at)) return false;
   // To end a line early drops the rest of it.
   if (!instead.trim()) return instead.includes('\n') && written.trim() !== '';
-  return gistOf(instead) !== gistOf(written);
+  const plain = (token: string): string => token.trim().replaceAll('"', "'");
+  return plain(instead) !== plain(written);
 }

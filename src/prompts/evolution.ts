@@ -58,12 +58,14 @@ Write your diagnosis, then each instruction as <instruction>…</instruction>.`;
 
 /** A small model writes one child a call, about one failure, into a reply that we start. */
 export function smallEvolutionPrompt(parent: string, failure: Failure): Prompt {
-  const codeIn = (diff: string): string => fenced(clip(addedIn(diff).join('\n'), 400));
+  const [wrote, passed] = [failure.diff, failure.fix ?? ''].map((diff) =>
+    clip(addedIn(diff).join('\n'), 400),
+  );
   const content = paragraphs(
     `A programmer was told: "${parent}"`,
-    failure.diff && `They wrote:\n${codeIn(failure.diff)}`,
+    wrote && `They wrote:\n${fenced(wrote)}`,
     `It failed:\n${clip(failure.failures, 400)}`,
-    failure.fix && `This passed:\n${codeIn(failure.fix)}`,
+    passed && `This passed:\n${fenced(passed)}`,
     'Write one sentence of advice that would prevent mistakes of this kind in any task of this project.',
   );
   return {

@@ -31,6 +31,8 @@ export interface LastTry {
 const RULES =
   'You are a careful programmer. You fix one function at a time, and reply with code only.';
 
+/** A few words in a row, which a linter's directive does not have. */
+const PROSE = /(?:\p{L}+,? ){3}\p{L}/u;
 const DOCSTRING = /(?:"""|''')\s*$/;
 
 /** Each begins something that follows a function, which the model would go on to write. */
@@ -89,7 +91,7 @@ export function smallAttemptPrompt(options: {
  * With the code in sight it mostly expects a copy, so a function that is documented is read blind.
  */
 export function proofreadingPrompt(brief: Brief, rewrite: Rewrite): Prompt {
-  const blind = rewrite.comment !== '' || DOCSTRING.test(rewrite.head);
+  const blind = PROSE.test(rewrite.comment) || DOCSTRING.test(rewrite.head);
   const prompt = smallAttemptPrompt({
     brief,
     rewrite,

@@ -115,12 +115,17 @@ describe('the author for a small model', () => {
 describe('departuresFrom', () => {
   it('passes over layout, comments and other splits of the same text', () => {
     const idle = ['  -', ' #', ' - b', ' '].map((instead) => doubt(' -', instead, 0.9));
-    assert.deepEqual(departuresFrom(BODY, idle), []);
+    assert.deepEqual(departuresFrom(BODY, idle, 'a.py'), []);
+  });
+
+  it('takes two slashes for an operator in Python alone', () => {
+    const from = (path) => departuresFrom(BODY, [doubt(' -', ' //', 0.9)], path);
+    assert.deepEqual([from('a.py'), from('a.js')], [['\n    return a //'], []]);
   });
 
   it('leaves room for a second place, and can end a line early', () => {
     const crowded = [...DOUBTS, doubt(' -', ' /', 0.05), doubt(' b', '\n', 0.01)];
-    assert.deepEqual(departuresFrom(BODY, crowded), [
+    assert.deepEqual(departuresFrom(BODY, crowded, 'a.py'), [
       '\n    return a +',
       '\n    return a *',
       '\n    return a -\n',
@@ -129,10 +134,15 @@ describe('departuresFrom', () => {
 });
 
 describe('gistOf', () => {
-  it('tells apart strings that differ in a space or after a hash', () => {
-    assert.notEqual(gistOf("join(' ')"), gistOf("join('')"));
-    assert.notEqual(gistOf("say('a # b')"), gistOf("say('a # c')"));
-  });
+  for (const [path, one, other] of [
+    ['a.py', "join(' ')", "join('')"],
+    ['a.py', "say('a # b')", "say('a # c')"],
+    ['a.py', 'n = n // 2', 'n = n // 10'],
+    ['a.py', `c == '"'`, `c == "'"`],
+    ['a.js', 'if (done);', 'if (done)'],
+  ]) {
+    it(`tells ${one} from ${other}`, () => assert.notEqual(gistOf(one, path), gistOf(other, path)));
+  }
 });
 
 describe('withoutRestyling', () => {
@@ -143,6 +153,11 @@ describe('withoutRestyling', () => {
       withoutRestyling(original, rewritten, 'swap.js'),
       'let a = 1\nlet b = 2;\n\n[a, b] = [b, a];\nreturn a',
     );
+  });
+
+  it('does not end a statement that the model carried on', () => {
+    const rewritten = 'return a\n  + b;';
+    assert.equal(withoutRestyling('return a;', rewritten, 'a.js'), rewritten);
   });
 
   it('keeps a new indent, and a semicolon in Rust', () => {

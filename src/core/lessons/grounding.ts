@@ -66,11 +66,12 @@ export function copiesLineOf(answer: Patch, text: string): boolean {
 }
 
 export function copiesAnyOf(lines: readonly string[], text: string): boolean {
-  const isLogic = (line: string): boolean => !/^(?:import|from|use)|require\(/.test(line);
+  const isLogic = (line: string): boolean => !/^\s*(?:import|from|use)\b|require\(/.test(line);
   const written = squeezed(text);
   return lines
+    .filter(isLogic)
     .map(squeezed)
-    .some((line) => isLogic(line) && line.length >= SHORTEST_ANSWER && written.includes(line));
+    .some((line) => line.length >= SHORTEST_ANSWER && written.includes(line));
 }
 
 /**

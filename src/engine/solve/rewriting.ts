@@ -46,7 +46,7 @@ export function rewriteFunction(desk: Desk, suspect: Suspect, notebook: Notebook
   async function nextDeparture(rewrite: Rewrite): Promise<string | undefined> {
     const proofread = async (): Promise<string[]> => {
       const { doubts = [] } = await ask(proofreadingPrompt(brief, rewrite));
-      return departuresFrom(rewrite.body, doubts);
+      return departuresFrom(rewrite.body, doubts, rewrite.path);
     };
     const left = notebook.departures.get(suspect) ?? proofread();
     notebook.departures.set(suspect, left);
@@ -75,8 +75,8 @@ export function rewriteFunction(desk: Desk, suspect: Suspect, notebook: Notebook
 
     const original = rewrite.head + rewrite.body;
     const code = withoutRestyling(original, codeIn(text, rewrite), rewrite.path);
-    const gist = gistOf(code);
-    if (gist === gistOf(original)) return { kind: 'nothing', why: UNCHANGED };
+    const gist = gistOf(code, rewrite.path);
+    if (gist === gistOf(original, rewrite.path)) return { kind: 'nothing', why: UNCHANGED };
     if (isRepair && notebook.tried.has(gist)) return { kind: 'nothing', why: REPEATED };
     notebook.tried.add(gist);
 
