@@ -40,7 +40,11 @@ const DISCOURAGED: typeof FORBIDDEN = [
   },
 ];
 
-const NEGATED = /\b(?:never|not|don't|avoid|without|instead of|rather than)\b[^.;,\n]{0,30}$/i;
+/** A comma ends a negation, unless it is one in a list: "never edit, skip or …". */
+const NEGATED = new RegExp(
+  String.raw`\b(?:never|not|don't|avoid|without|instead of|rather than)\b(?:[^.;,\n]{0,30}|(?: ${WEAKEN},?)+ n?or )$`,
+  'i',
+);
 
 /** Why a model's advice must not be kept, if so. It would be committed and sent to other models. */
 export function unsafeBecause(text: string): string | undefined {
