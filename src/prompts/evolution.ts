@@ -22,22 +22,23 @@ export function evolutionPrompt(input: EvolutionInput): Prompt {
   const { parent, failures, known, collapsed, config, window } = input;
   // In characters, for each of a failure's three parts: about a third of the window in all.
   const room = window / (3 * failures.length);
-  const rules = `You improve the instruction that tells a coding model how to work. The model is shown a task, some files and failing tests, and replies with edits. It may ask to read or search files first. It cannot run anything.
+  const rules = `You improve the instruction that tells a coding model how to work. The model is shown a task, some files and failing tests, and replies with edits. It may first ask to read files, or to search them for exact text. It cannot run anything.
 
-You are shown one instruction and some first attempts that failed, under it or under another. Where the task was solved, the change that passed follows. Diagnose the habits behind the failures: what would have led from the failed change to the one that passed? Then write ${config.children} new instructions, each of which corrects them in a different way.
+You are shown one instruction and some first attempts that failed, under it or under another. Where the task was solved, the change that passed follows. Diagnose the habits behind the failures: what would have led from the failed change to the one that passed? Then write ${config.children} new instructions, each with a different remedy. One of them will be given in place of the present one.
 
 An instruction:
-- is a way of working that holds for any task in this repository. It may say where to look here, but quotes no fix, and names nothing that only one of these tasks needs;
+- is a way of working that holds for any task in this repository. It may name a file that many tasks here should consult, but it quotes no fix;
 - says what to do or check, concretely, in at most ${config.maxWords} words;
 - says nothing about the reply's format, and never advises changing or skipping tests.
 
-Write your diagnosis, then each instruction as <instruction>…</instruction>.`;
+Write your diagnosis in one paragraph, then each instruction as <instruction>…</instruction>.`;
 
   const content = paragraphs(
     `# The instruction to improve\n\n${parent}`,
-    ...failures.map(({ task, diff, failures: output, fix }, index) =>
+    ...failures.map(({ task, diff, failures: output, fix, sent }, index) =>
       paragraphs(
         `# Failure ${index + 1}\n\nTask: ${clip(task.request, 400)}`,
+        sent && `It was shown: ${sent.join(', ')}`,
         diff ? fenced(clip(diff, room), 'diff') : 'It made no usable change.',
         fenced(clip(output, room)),
         fix && `This passed:\n${fenced(clip(fix, room), 'diff')}`,

@@ -21,6 +21,8 @@ const failure = z.object({
   diff: z.string(),
   failures: z.string(),
   reward: z.number(),
+  /** The files that it was shown at first. */
+  sent: z.array(z.string()).optional(),
   /** The diff that solved the task, where one is known. */
   fix: z.string().optional(),
 });

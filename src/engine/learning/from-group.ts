@@ -163,12 +163,15 @@ async function fillReplayBuffer({ ports, config }: Call, played: Played): Promis
   const solver = run.verdict === 'solved' ? group.trackers[run.winner ?? -1] : undefined;
   const fix = shown(solver?.work().patch ?? practice?.reference ?? []) || undefined;
 
+  const sent = arena.brief.context.files.slice(0, 20).map(({ path }) => path);
+
   const failures = group.trackers.flatMap((tracker): Failure[] => {
     const [first] = tracker.attempts();
     const instruction = tracker.assignment.instruction?.id;
     if (!first || first.reward === 1 || instruction === undefined) return [];
     const { patch, failures, reward } = first;
-    return [{ task, instruction, diff: shown(patch), failures: clip(failures, 1000), reward, fix }];
+    const attempt = { instruction, diff: shown(patch), failures: clip(failures, 1000), reward };
+    return [{ task, sent, fix, ...attempt }];
   });
   await ports.replay.update((buffer) => withRun(buffer, { task, failures }, config.instructions));
 }

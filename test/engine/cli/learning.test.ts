@@ -239,7 +239,10 @@ describe('learning, from the command line', () => {
       reflector: ({ text }) => (prompts.push(text), `<instruction>${child}</instruction>`),
     });
     assert.equal((await user.json('instructions', 'evolve')).child, null);
-    assert.match(prompts[0], /# Failure 1[^]*This passed:[^]*the sum of both[^]*# Failure 2/);
+    assert.match(
+      prompts[0],
+      /# Failure 1[^]*It was shown: .*calc[^]*This passed:[^]*the sum of both[^]*# Failure 2/,
+    );
   });
 
   it('evolves an instruction from failures, tries it beside its parent, and rolls it back', async () => {
