@@ -81,6 +81,14 @@ describe('choosing what to mine', () => {
     assert.deepEqual(large.likelyFor(ideaOf('blank', 'f7', 'src/a')), [passing[7]]);
     assert.equal(small.likelyFor(ideaOf('blank', 'f7', 'src/a')).length, 20);
   });
+
+  it('knows a file that tests name in any spelling, or that has a test beside it', async () => {
+    const files = { 'src/add/test.js': '', 'test/a.js': "require('../addDays', '../line-item')" };
+    const passing = Object.keys(files).map((unit) => result(unit, { unit }));
+    const index = await indexTests({ ...treeOf(memorySnapshot(files), syntax), passing });
+    const paths = ['src/add/index.js', 'src/addDays/index.js', 'lib/line-item.js', 'lib/rest.js'];
+    assert.deepEqual(paths.map(index.distanceTo), [0, 1, 1, 2]);
+  });
 });
 
 describe('a setup', () => {

@@ -37,7 +37,11 @@ export function moduleOf(path: string): string {
 
 /** The module's name however it is spelled: `lineitem` for `line-item.ts` and `LineItem.java`. */
 export function stemOf(path: string): string {
-  return posix.basename(moduleOf(path)).toLowerCase().replace(/[_-]/g, '');
+  return asStem(posix.basename(moduleOf(path)));
+}
+
+export function asStem(name: string): string {
+  return name.toLowerCase().replace(/[_-]/g, '');
 }
 
 export function isFolderModule(path: string): boolean {

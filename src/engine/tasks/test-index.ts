@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
 import { groupBy } from '../../core/collections';
-import { stemOf } from '../../core/context/paths';
+import { asStem, stemOf } from '../../core/context/paths';
 import type { Recipe } from '../../core/tasks/task';
 import type { TestResult } from '../../core/test-run';
 import type { Ground } from './ground';
@@ -8,7 +8,8 @@ import type { Ground } from './ground';
 /** Which names the passing tests use. */
 export interface TestIndex {
   names(name: string): boolean;
-  namesFile(path: string): boolean;
+  /** 0 for a file with a test beside it, 1 for another that a test names, and otherwise 2. */
+  distanceTo(path: string): number;
   /** The tests worth running to see whether a recipe breaks anything. */
   likelyFor(recipe: Recipe): readonly TestResult[];
 }
@@ -26,20 +27,24 @@ export async function indexTests(ground: Ground): Promise<TestIndex> {
     [...groupBy(passing, ({ file, unit }) => file ?? unit)]
       .sort(([a], [b]) => (a < b ? -1 : 1))
       .map(async ([path, tests]) => {
-        const words = new Set(`${path}\n${await ground.text(path)}`.match(/\w+/g));
-        return { path, tests, words };
+        const text = `${path}\n${await ground.text(path)}`;
+        const words = new Set(text.match(/\w+/g));
+        const stems = new Set(text.match(/[\w-]+/g)?.map(asStem));
+        return { path, tests, words, stems };
       }),
   );
   const allWords = new Set(files.flatMap(({ words }) => [...words]));
+  const allStems = new Set(files.flatMap(({ stems }) => [...stems]));
+  const folders = new Set(files.map(({ path }) => posix.dirname(path)));
   const isSmall = new Set(passing.map(({ unit }) => unit)).size <= MOST_UNITS_RUN_WHOLE;
 
   function likelyFor({ subjects, setup }: Recipe): readonly TestResult[] {
     if (isSmall) return passing;
     const names = subjects.flatMap((subject) => subject.split('.'));
-    const scoreOf = ({ path, words }: (typeof files)[number]): number =>
+    const scoreOf = ({ path, words, stems }: (typeof files)[number]): number =>
       2 * names.filter((name) => words.has(name)).length +
-      Number(setup.some((edit) => words.has(stemOf(edit.path)))) +
-      3 * Number(setup.some((edit) => posix.basename(path).includes(stemOf(edit.path)))) +
+      Number(setup.some((edit) => stems.has(stemOf(edit.path)))) +
+      3 * Number(setup.some((edit) => asStem(posix.basename(path)).includes(stemOf(edit.path)))) +
       Number(setup.some((edit) => posix.dirname(edit.path) === posix.dirname(path)));
 
     const likely = files
@@ -52,7 +57,8 @@ export async function indexTests(ground: Ground): Promise<TestIndex> {
 
   return {
     names: (name) => allWords.has(name),
-    namesFile: (path) => allWords.has(stemOf(path)),
+    distanceTo: (path) =>
+      folders.has(posix.dirname(path)) ? 0 : allStems.has(stemOf(path)) ? 1 : 2,
     likelyFor,
   };
 }

@@ -24,7 +24,7 @@ interface Source {
   readonly lines: readonly string[];
 }
 
-/** Emptied and mutated functions. A large repository is sampled, from the files that tests name. */
+/** Emptied and mutated functions. A large repository is sampled, from the files nearest to tests. */
 export async function functionIdeas(
   tree: Tree,
   index: TestIndex,
@@ -32,7 +32,7 @@ export async function functionIdeas(
 ): Promise<Idea[]> {
   const paths = tree.snapshot.files
     .filter(isProductCode)
-    .map((path) => ({ path, order: seededRandom(path)() + (index.namesFile(path) ? 0 : 1) }))
+    .map((path) => ({ path, order: seededRandom(path)() + index.distanceTo(path) }))
     .sort((a, b) => a.order - b.order)
     .slice(0, MOST_FILES);
 
