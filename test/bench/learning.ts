@@ -38,7 +38,7 @@ if (!folder) throw new Error('Give --folder.');
 if (house && !HOUSES[house]) throw new Error(`The houses are: ${Object.keys(HOUSES)}.`);
 if (house && !existsSync(folder)) await buildHouse(HOUSES[house], folder);
 
-const once = openLedger(join(folder, '.git', 'learning.jsonl'));
+const once = await openLedger(join(folder, '.git', 'learning.jsonl'));
 function finish(command: 'train' | 'eval') {
   const args = [command, ...flags[command].split(' '), '--seed', flags.seed];
   // An evaluation is of one training.

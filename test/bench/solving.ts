@@ -46,7 +46,7 @@ const { values: flags } = parseArgs({
   },
 });
 if (!flags.data || !flags.results) throw new Error('Give --data and --results.');
-const once = openLedger(flags.results);
+const once = await openLedger(flags.results);
 const limit = pLimit(Number(flags.jobs));
 const sideBySide = (items, work) => Promise.all(items.map((item) => limit(work, item)));
 

@@ -1,4 +1,4 @@
-/** Aider on a HumanEvalFix workspace, with settings chosen for a small model. */
+/** Aider on a HumanEvalFix workspace, with the settings that suit the model. */
 import { join } from 'node:path';
 import { execa } from 'execa';
 import { cleanEnvironment } from '../../support/cli';
@@ -8,11 +8,11 @@ import type { Relay } from './relay';
 
 const MODEL = 'openai/measured';
 
-/** At its own default of 0, a small model loops until the cap. */
-const SETTINGS = [{ name: MODEL, use_temperature: 0.7, extra_params: { max_tokens: 900 } }];
-const METADATA = { [MODEL]: { max_input_tokens: 8192, litellm_provider: 'openai', mode: 'chat' } };
+/** A small model writes no valid diff, and at Aider's own temperature of 0 it loops until the cap. */
+const SMALL = { edit_format: 'whole', use_temperature: 0.7, extra_params: { max_tokens: 900 } };
+const STRONG = { edit_format: 'diff', extra_params: { max_tokens: 8000 } };
 
-const OPTIONS = `--edit-format whole --auto-test --map-tokens 0 --max-chat-history-tokens 100000
+const OPTIONS = `--auto-test --map-tokens 0 --max-chat-history-tokens 100000
   --yes-always --no-auto-commits --no-gitignore --no-suggest-shell-commands --no-detect-urls
   --no-check-update --no-show-release-notes --no-show-model-warnings --no-analytics --no-pretty`;
 
@@ -21,9 +21,12 @@ export async function solveWithAider(task, { program, relay }: { program: string
   const { source, command } = LANGUAGES[task.language];
   const { root, read } = workspaceOf(task);
   const home = temporaryFolder('aider');
+  const { small, window } = relay.profile;
   writeFiles(home, {
-    'settings.yml': JSON.stringify(SETTINGS),
-    'metadata.json': JSON.stringify(METADATA),
+    'settings.yml': JSON.stringify([{ name: MODEL, ...(small ? SMALL : STRONG) }]),
+    'metadata.json': JSON.stringify({
+      [MODEL]: { max_input_tokens: window, litellm_provider: 'openai', mode: 'chat' },
+    }),
   });
 
   const confined = `timeout 10 bwrap ${CONFINED.join(' ')} --tmpfs /tmp --ro-bind ${root} ${root}`;

@@ -5,6 +5,7 @@ import { createModels } from '../../../src/adapters/model/models';
 import { totalTokens } from '../../../src/core/usage';
 import { CLI } from '../../support/cli';
 import { sendJson, startScriptedModel, streamReply } from '../../support/scripted-model';
+import { MODEL } from '../support/grpo';
 
 export type Relay = Awaited<ReturnType<typeof startRelay>>;
 
@@ -12,7 +13,7 @@ export async function startRelay() {
   const { env } = process;
   const { signal } = new AbortController();
   const connection = await createModels(
-    { name: env.GRPO_MODEL ?? 'local', baseUrl: env.OPENAI_BASE_URL, apiKey: env.OPENAI_API_KEY },
+    { name: MODEL, baseUrl: env.OPENAI_BASE_URL, apiKey: env.OPENAI_API_KEY },
     { cacheFolder: cacheFolder(env), bundleFolder: dirname(CLI), env },
   ).connect({ signal, onProgress: () => undefined, onNotice: console.error });
 
@@ -35,6 +36,7 @@ export async function startRelay() {
 
   return {
     baseUrl: server.baseUrl,
+    profile: connection.solver.profile,
     tokens: () => tokens,
     close: () => Promise.all([server.close(), connection.close()]),
   };

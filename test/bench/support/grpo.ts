@@ -1,7 +1,10 @@
 import { execa } from 'execa';
 import { CLI } from '../../support/cli';
 
-/** One command of the product, with whichever model the environment names, or else the built-in one. */
+/** Whichever model the environment names, or else the built-in one. */
+export const MODEL = process.env.GRPO_MODEL ?? 'local';
+
+/** One command of the product. */
 export async function grpo(
   root: string,
   args: (string | number)[],
@@ -9,7 +12,7 @@ export async function grpo(
 ) {
   const { stdout, exitCode } = await execa(process.execPath, [CLI, ...args.map(String), '--json'], {
     cwd: root,
-    env: { GRPO_MODEL: process.env.GRPO_MODEL ?? 'local' },
+    env: { GRPO_MODEL: MODEL },
     stderr: quiet ? 'ignore' : 'inherit',
     reject: false,
   });
