@@ -25,7 +25,7 @@ import { engineOver } from './engine/engine';
 import type { ConnectOptions, Ports, Suite, Workspace } from './engine/ports';
 
 export { listModels } from './adapters/model/catalog';
-export { OPENAI, PRESETS } from './adapters/model/presets';
+export { PRESETS } from './adapters/model/presets';
 export { CONFIG_FORMAT } from './adapters/store/config-file';
 export { findRoot } from './adapters/workspace/find-root';
 

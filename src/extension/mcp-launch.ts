@@ -1,11 +1,8 @@
 /** The user's settings as the flags and key of `grpo mcp`, which judges them as it does any flags. */
 import type * as vscode from 'vscode';
-import { originOf } from '../protocol/origin';
+import { DEFAULT_ENDPOINT, environmentKey, originOf } from '../protocol/origin';
 import { readKey } from './model/keys';
 import { readSettings } from './settings';
-
-/** Where the engine sends requests when no endpoint is named. */
-const DEFAULT_ENDPOINT = 'https://api.openai.com/v1';
 
 /** For each setting that has one value, its flag. */
 const FLAGS: Record<string, Record<string, string>> = {
@@ -49,12 +46,11 @@ export async function keyFor(
   context: vscode.ExtensionContext,
   folder: vscode.WorkspaceFolder,
 ): Promise<string> {
-  const { OPENAI_BASE_URL, OPENAI_API_KEY = '' } = process.env;
-  const inherited = OPENAI_BASE_URL?.trim() || DEFAULT_ENDPOINT;
-  const origin = originOf(textOf(readSettings(folder).model?.baseUrl ?? inherited).trim());
+  const baseUrl = process.env.OPENAI_BASE_URL?.trim() || DEFAULT_ENDPOINT;
+  const apiKey = process.env.OPENAI_API_KEY?.trim();
+  const origin = originOf(textOf(readSettings(folder).model?.baseUrl ?? baseUrl).trim());
   if (origin === undefined) return '';
-  const stored = await readKey(context, origin);
-  return stored ?? (origin === originOf(inherited) ? OPENAI_API_KEY.trim() : '');
+  return (await readKey(context, origin)) ?? environmentKey(origin, { baseUrl, apiKey }) ?? '';
 }
 
 function textOf(value: unknown): string {

@@ -3,11 +3,11 @@ import type { EditorModels } from '../core/editor-models';
 import { Fault } from '../core/fault';
 import type { ModelSettings } from '../core/settings';
 import type { Engine, Host } from '../engine/api';
-import { originOf } from '../protocol/origin';
+import { environmentKey, originOf } from '../protocol/origin';
 import { NO_FOLDER, ProblemError } from '../protocol/problem';
 import type { Answer, Call, QuestionName, Subject } from '../protocol/server';
 import { admitSuites, type OnBaseline } from './admission';
-import { chosenModel, environmentKey } from './endpoint';
+import { chosenModel } from './endpoint';
 import { parseSettings, type EditorSettings } from './settings';
 
 export type Ask = <Name extends QuestionName>(

@@ -1,9 +1,11 @@
 import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
+import { OPENAI } from '../../src/adapters/model/presets';
 import { EDIT_FORMATS } from '../../src/core/chat';
 import { DEFAULT_CONFIG } from '../../src/core/config';
 import { DEFAULT_AGENT, DEFAULT_REQUEST_TIMEOUT_SECONDS } from '../../src/core/settings';
-import { chosenModel, environmentKey } from '../../src/server/endpoint';
+import { DEFAULT_ENDPOINT, environmentKey } from '../../src/protocol/origin';
+import { chosenModel } from '../../src/server/endpoint';
 import { parseSettings } from '../../src/server/settings';
 
 const read = (path: string) => readFileSync(new URL(`../../${path}`, import.meta.url), 'utf8');
@@ -31,6 +33,7 @@ describe("the environment's key, in the editor", () => {
 
   it("is OpenAI's when the environment names no endpoint", () => {
     const keyOnly = { apiKey: 'secret' };
+    assert.equal(DEFAULT_ENDPOINT, OPENAI.baseUrl);
     assert.equal(environmentKey(chosenModel({}, keyOnly).endpoint, keyOnly), 'secret');
     assert.equal(environmentKey('https://other.example/v1', keyOnly), undefined);
   });
