@@ -11,7 +11,8 @@ import {
 } from '../core/instructions/population';
 import type { InstructionChange } from './api';
 import { record, type Change } from './learning/record';
-import { checkWording, findById } from './library';
+import { findById } from './find-by-id';
+import { checkWording } from './library';
 import type { Ports } from './ports';
 
 /** A person's decision about an instruction. It is shared at once, like any change to the library. */

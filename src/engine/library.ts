@@ -2,7 +2,7 @@ import { Fault } from '../core/fault';
 import { canGoStale, type LessonEdit, type LessonReport } from '../core/lesson';
 import { lessonId } from '../core/lesson-file';
 import { holdsSecret } from '../core/secrets';
-import { listSome } from '../core/text';
+import { findById } from './find-by-id';
 import { record } from './learning/record';
 import { shelfOf } from './learning/shelf';
 import { withStaleness } from './learning/staleness';
@@ -100,30 +100,6 @@ export async function shareEvidence(ports: Ports): Promise<number> {
 
 async function findLesson(ports: Ports, id: string): Promise<LessonReport> {
   return findById(shelfOf(await ports.store.library()).lessons, id, 'lesson');
-}
-
-/** By its id, or by a start of it that no other shares. */
-export function findById<Item extends { readonly id: string }>(
-  items: readonly Item[],
-  id: string,
-  noun: 'lesson' | 'instruction',
-): Item {
-  const starting = id === '' ? [] : items.filter((item) => item.id.startsWith(id));
-  const found = starting.length === 1 ? starting[0] : starting.find((item) => item.id === id);
-  if (found) return found;
-  if (starting.length > 1) {
-    const ids = listSome(starting.map((item) => item.id));
-    throw new Fault(
-      'usage',
-      `"${id}" could mean several ${noun}s: ${ids}.`,
-      'Give more of the id.',
-    );
-  }
-  throw new Fault(
-    'usage',
-    `No ${noun} has the id "${id}".`,
-    `See the ids with: grpo ${noun}s list`,
-  );
 }
 
 /** What a person wrote, trimmed, unless it cannot be stored. */

@@ -53,7 +53,7 @@ export interface Workspace {
   /** Finds out how the snapshot is tested. It runs none of the repository's code. */
   suite(snapshot: Snapshot, config: TestConfig): Promise<Suite>;
   /** Writes a patch to the user's tree, all or nothing. Throws a `conflict` rather than overwrite. */
-  apply(patch: Patch, options: { readonly run: string }): Promise<Applied>;
+  apply(patch: Patch, source: Pick<Applied, 'run' | 'candidate'>): Promise<Applied>;
   /** Takes back the latest apply not yet undone, if its files are unchanged since. */
   undo(): Promise<Applied>;
   /** What `undo` would take back. */
@@ -107,6 +107,8 @@ export interface Match {
 
 export interface Applied {
   readonly run: string;
+  /** An index into the run's candidates. An earlier release's journal does not tell. */
+  readonly candidate?: number;
   readonly paths: readonly string[];
   /** Files that the user had edited meanwhile. Their merged text has not been tested. */
   readonly merged: readonly string[];

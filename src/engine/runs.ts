@@ -2,14 +2,16 @@ import { Fault } from '../core/fault';
 import type { Candidate, CandidateWork, Run, RunRecord } from '../core/run';
 import { decodeText } from '../core/text';
 import type { Choice, Review } from './api';
+import { findById, unknownId } from './find-by-id';
 import type { Applied, Ports, Store } from './ports';
 
 export async function findRun(store: Store, id?: string): Promise<RunRecord> {
-  const wanted = id ?? (await store.runIds())[0];
+  const runs = (await store.runIds()).map((one) => ({ id: one }));
+  const wanted = id === undefined ? runs[0]?.id : findById(runs, id, 'run').id;
   if (wanted === undefined) throw new Fault('usage', 'There is no run yet.', 'Solve a task first.');
   const record = await store.loadRun(wanted);
   if (record) return record;
-  throw new Fault('usage', `No run has the id "${wanted}".`, 'See the ids with: grpo runs');
+  throw unknownId(wanted, 'run');
 }
 
 export async function listRuns(store: Store, limit: number): Promise<Run[]> {
@@ -23,7 +25,7 @@ export async function applyChoice({ store, workspace }: Ports, choice: Choice): 
   if (work.patch.length === 0) {
     throw new Fault('usage', `Candidate ${candidate + 1} changed nothing.`, 'Choose another.');
   }
-  return workspace.apply(work.patch, { run });
+  return workspace.apply(work.patch, { run, candidate });
 }
 
 export async function review(store: Store, choice: Choice): Promise<Review> {

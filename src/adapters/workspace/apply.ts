@@ -13,10 +13,12 @@ import type { WorkspaceOptions } from './site';
 import { holds, isSame, readUserFile, removeEmptyFolder, writeUserFile } from './user-files';
 import type { Content } from './user-files';
 
+type Source = Pick<Applied, 'run' | 'candidate'>;
+
 export async function applyPatch(
   workspace: WorkspaceOptions,
   patch: Patch,
-  run: string,
+  source: Source,
 ): Promise<Applied> {
   const { root } = workspace;
   if (patch.length === 0) {
@@ -24,7 +26,7 @@ export async function applyPatch(
   }
 
   return withSettledJournal(root, async () => {
-    const entry = await plan(workspace, patch, run);
+    const entry = await plan(workspace, patch, source);
     const place = await pushPending(root, entry);
     try {
       for (const { path, before, after } of entry.files) {
@@ -107,7 +109,7 @@ async function takeBack(root: string, place: Place, entry: Entry): Promise<void>
 }
 
 /** Works out every write before the first is made. */
-async function plan(workspace: WorkspaceOptions, patch: Patch, run: string): Promise<Entry> {
+async function plan(workspace: WorkspaceOptions, patch: Patch, source: Source): Promise<Entry> {
   const { root } = workspace;
   const files: Entry['files'] = [];
   const merged: string[] = [];
@@ -139,7 +141,7 @@ async function plan(workspace: WorkspaceOptions, patch: Patch, run: string): Pro
   }
   const parents = new Set(files.flatMap(({ path }) => parentsOf(path)));
   const folders = [...parents].filter((folder) => !inspect(join(root, folder)));
-  return { run, merged, folders, files };
+  return { ...source, merged, folders, files };
 }
 
 /** What the file should hold, given what it holds now; `undefined` for a conflict. */
@@ -153,8 +155,8 @@ async function reconcile(
   return mergeVersions(workspace, { base: before, user: current, candidate: after });
 }
 
-function summary({ run, files, merged }: Entry): Applied {
-  return { run, paths: files.map(({ path }) => path), merged };
+function summary({ run, candidate, files, merged }: Entry): Applied {
+  return { run, candidate, paths: files.map(({ path }) => path), merged };
 }
 
 function conflict(paths: readonly string[]): Fault {

@@ -25,6 +25,7 @@ const bytes = z
 
 const entrySchema = z.object({
   run: z.string(),
+  candidate: z.number().optional(),
   merged: z.array(path),
   /** The folders that the apply created, outermost first. */
   folders: z.array(path),

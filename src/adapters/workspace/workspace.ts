@@ -47,7 +47,7 @@ export function openWorkspace(
     async openSlots(snapshot, slotOptions) {
       return openSlots(frozenOf(snapshot), slotOptions).catch(explainCacheError);
     },
-    apply: (patch, { run }) => applyPatch(options, patch, run),
+    apply: (patch, source) => applyPatch(options, patch, source),
     undo: () => undoLatest(root),
     lastApplied: () => lastApplied(root),
   };

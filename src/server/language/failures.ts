@@ -30,11 +30,11 @@ export async function knownFailures(folder: Folder, path: string): Promise<strin
   const failing = (seen?.failing ?? planned).filter(
     (id) => id.startsWith(`${path} `) && !unsteady.includes(id),
   );
-  if (failing.length === 0 || !run || run.winner === null) return failing;
+  if (failing.length === 0 || !run) return failing;
 
-  const applied = (await folder.engine.lastApplied())?.run;
-  const isAppliedSince = applied === run.run && seen?.applied !== applied;
-  const fixed = isAppliedSince ? run.candidates[run.winner]?.fixed : undefined;
+  const applied = await folder.engine.lastApplied();
+  if (applied?.run !== run.run || seen?.applied === run.run) return failing;
+  const fixed = run.candidates[applied.candidate ?? run.winner ?? -1]?.fixed;
   return failing.filter((id) => !fixed?.includes(id));
 }
 

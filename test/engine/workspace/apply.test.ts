@@ -23,9 +23,9 @@ describe('apply and undo', () => {
   it('write a patch and take it back, with modes, line endings and folders', async () => {
     const { root, workspace, read, look } = setUp();
     const before = look();
-    const applied = { run: 'r1', paths: PATHS, merged: [] };
+    const applied = { run: 'r1', candidate: 2, paths: PATHS, merged: [] };
 
-    assert.deepEqual(await workspace.apply(PATCH, { run: 'r1' }), applied);
+    assert.deepEqual(await workspace.apply(PATCH, { run: 'r1', candidate: 2 }), applied);
     assert.deepEqual([read('edit.sh'), read('new/deep/file')], [String(EDIT.after), 'new']);
     assert.equal(statSync(join(root, 'edit.sh')).mode & 0o777, 0o775);
     assert.ok(!existsSync(join(root, 'gone.sh')));
