@@ -8,6 +8,8 @@ export interface Settings {
 }
 
 export interface AgentSettings {
+  /** The user's `OPENAI_API_KEY`, from a host that has taken it out of its own environment. */
+  readonly inheritedKey?: string;
   /** A preset or a shell line. With one, the agent plays the candidates and the model only reflects. */
   readonly command?: string;
   /** For one run of the agent. */

@@ -5,7 +5,7 @@ import { serveCalls } from './calls';
 import { serveLanguage } from './language/language';
 
 const environment = settingsFromEnvironment(process.env);
-// From here on the key goes only where `environmentKey` allows: no library or child can find it.
+// From here on the key goes only where `environmentKey` allows, and to the user's own agent.
 delete process.env.OPENAI_API_KEY;
 
 const connection = createConnection();

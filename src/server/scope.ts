@@ -65,7 +65,11 @@ export function createScope(options: ScopeOptions): Scope {
     const { tests, agent } = settings();
     return createEngine({
       root: root(),
-      settings: { model: { ...chosen, apiKey }, tests, agent },
+      settings: {
+        model: { ...chosen, apiKey },
+        tests,
+        agent: { ...agent, inheritedKey: environment.apiKey },
+      },
       editor,
       admitSuite: admitSuites({ allows: (recipe) => ask('allowTests', recipe), onBaseline }),
     });

@@ -59,11 +59,12 @@ async function openSolver(
 
   const price = model.prices?.[command.name] ?? model.prices?.agent;
   const timeoutSeconds = agent.timeoutSeconds ?? DEFAULT_AGENT.timeoutSeconds;
+  const own = agent.inheritedKey ? { ...env, OPENAI_API_KEY: agent.inheritedKey } : env;
   return {
     name: command.name,
     profile: PROFILE,
     price,
-    agent: createAgent({ command, copies, env, timeoutSeconds, price }),
+    agent: createAgent({ command, copies, env: own, timeoutSeconds, price }),
     complete: () => Promise.reject(noReflector()),
   };
 }
