@@ -1,25 +1,19 @@
-import { mkdir, rm, writeFile } from 'node:fs/promises';
-import { dirname, join, relative, resolve } from 'node:path';
+import { resolve } from 'node:path';
 import { InvalidArgumentError, Option, type Command } from 'commander';
 import { DEFAULT_CONFIG } from '../../core/config';
-import { Fault, messageOf } from '../../core/fault';
+import { Fault } from '../../core/fault';
 import { DEFAULT_ARMS, RETRIEVAL_CONTROLS } from '../../core/practice/arms';
 import type { Shard } from '../../core/practice/schedule';
-import type { Practice, PracticeRequest, ShardFile } from '../../engine/practice/api';
+import type { Practice, PracticeRequest } from '../../engine/practice/api';
 import { describeEvaluation, describeTraining } from '../describe/practice';
 import { wholeNumber } from '../flag-values';
 import { withModelAndTestFlags } from '../flags';
 import { handle, type Invocation } from '../invocation';
-import { oneLine, type Result } from '../output';
+import type { Result } from '../output';
 import { estimateQuestion } from '../questions';
+import { handOver, withReportFlag, type ReportFlag } from '../report';
 
 type PracticeFlags = Omit<PracticeRequest, 'budget'> & ReportFlag & { readonly yes?: boolean };
-
-interface ReportFlag {
-  readonly report?: string;
-}
-
-const REPORT = '.grpo/local/report.html';
 
 export function addPracticeCommands(program: Command): void {
   addTrain(program);
@@ -136,39 +130,9 @@ function withPracticeFlags(command: Command): Command {
   return withModelAndTestFlags(command);
 }
 
-function withReportFlag(command: Command): Command {
-  return command.option('--report <file>', `where the HTML report goes (default: ${REPORT})`);
-}
-
 function requestOf({ flags, budget }: Invocation<PracticeFlags>): PracticeRequest {
   const { tasks, candidates, repairs, shard, seed, restart } = flags;
   return { tasks, candidates, repairs, shard, seed, restart, budget };
-}
-
-/** A shard leaves its file for `join`. Anything else writes the report. */
-async function handOver(
-  { engine, flags, root }: Invocation<ReportFlag>,
-  { file }: ShardFile,
-): Promise<{ json: { report?: string }; text: string }> {
-  const shown = (path: string): string => oneLine(relative('', path));
-  if (file) return { json: {}, text: `For \`grpo join\`: ${shown(join(root, file))}` };
-
-  const report = flags.report === undefined ? join(root, REPORT) : resolve(flags.report);
-  const page = await engine.practiceReport();
-  try {
-    await mkdir(dirname(report), { recursive: true });
-    // A cloned repository could have put a link in the default's place.
-    if (flags.report === undefined) await rm(report, { force: true });
-    await writeFile(report, page);
-  } catch (error) {
-    const reason = `The report could not be written (${messageOf(error)}).`;
-    throw new Fault(
-      'usage',
-      reason,
-      'The results are kept, and `grpo report --report FILE` writes it elsewhere.',
-    );
-  }
-  return { json: { report }, text: `Report: ${shown(report)}` };
 }
 
 function names(value: string): string[] {

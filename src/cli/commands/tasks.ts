@@ -1,22 +1,11 @@
 import { InvalidArgumentError, type Command } from 'commander';
-import type { Ending, SourceYield } from '../../core/tasks/mining';
-import { MINED_SOURCES, SPLITS, type MinedSource, type PracticeTask } from '../../core/tasks/task';
-import { REJECTIONS, type Rejection } from '../../core/tasks/trial';
-import { count } from '../../core/text';
-import type { Mining } from '../../engine/tasks/api';
+import { MINED_SOURCES, type MinedSource } from '../../core/tasks/task';
 import { DEFAULT_TASK_COUNT } from '../../engine/tasks/mine';
+import { describeMining, describeTasks } from '../describe/tasks';
 import { positive, wholeNumber } from '../flag-values';
 import { withTestFlags } from '../flags';
 import { handle } from '../invocation';
-import { EXIT, oneLine, styled } from '../output';
-
-const ENDINGS: Record<Ending, string> = {
-  enough: '',
-  exhausted: 'There is nothing more to try.',
-  fruitless:
-    'Mining stopped after many rejections in a row. Check that the tests load the source and not a build of it, or mine again to go on.',
-  'out-of-time': 'The time cap was reached. Mine again to go on.',
-};
+import { EXIT } from '../output';
 
 export function addTaskCommands(program: Command): void {
   const tasks = program.command('tasks').description('practice tasks made from this repository');
@@ -26,11 +15,7 @@ export function addTaskCommands(program: Command): void {
     .description("those that fit today's tree");
   handle(list, async ({ engine }) => {
     const all = await engine.tasks();
-    const text =
-      all.length === 0
-        ? 'There are no practice tasks yet. Make some with: grpo tasks mine'
-        : [...all.map(describeTask), describeSplits(all)].join('\n\n');
-    return { json: all, text };
+    return { json: all, text: describeTasks(all) };
   });
 
   const mine = tasks
@@ -60,35 +45,4 @@ function sourceList(value: string, earlier: readonly MinedSource[] = []): MinedS
     return source;
   });
   return [...earlier, ...sources];
-}
-
-function describeTask({ id, split, request, targets }: PracticeTask): string {
-  const facts = `${split} · ${targets.length > 0 ? count(targets.length, 'target') : 'not tried yet'}`;
-  return `${styled('bold', id)}  ${styled('dim', facts)}\n  ${oneLine(request)}`;
-}
-
-function describeSplits(tasks: readonly PracticeTask[]): string {
-  const sizes = SPLITS.map(
-    (split) => `${tasks.filter((task) => task.split === split).length} ${split}`,
-  );
-  return `${count(tasks.length, 'task')}: ${sizes.join(', ')}.`;
-}
-
-function describeMining({ tasks, sources, ending, seconds }: Mining): string {
-  const added = sources.reduce((total, { kept }) => total + kept, 0);
-  const header = styled('dim', row(['source', 'tried', 'kept', 'seconds'], 'rejected'));
-  const table = sources.length > 0 ? [header, ...sources.map(describeYield), ''] : [];
-  const summary = `${describeSplits(tasks)} Added ${added} in ${seconds} s. ${ENDINGS[ending]}`;
-  return [...table, summary.trim()].join('\n');
-}
-
-function describeYield({ source, tried, kept, seconds, rejected }: SourceYield): string {
-  const reasons = Object.entries(rejected).map(
-    ([rejection, amount]) => `${amount} ${REJECTIONS[rejection as Rejection]}`,
-  );
-  return row([source, `${tried}`, `${kept}`, seconds.toFixed(1)], reasons.join(', '));
-}
-
-function row([name = '', ...figures]: readonly string[], remark: string): string {
-  return `${name.padEnd(9)}${figures.map((figure) => figure.padStart(8)).join('')}  ${remark}`.trimEnd();
 }
