@@ -37,6 +37,7 @@ export function withTestFlags(command: Command): Command {
     .option('--test-command <command>', 'how to run the tests (default: detected)', notEmpty)
     .option('--test-timeout <seconds>', `for one test run (default: ${timeoutSeconds})`, seconds)
     .option('--allow-network', 'let confined tests reach the network and local services')
+    .option('--no-allow-network', 'do not, whatever .grpo/config.json says')
     .option('--no-confine', 'run tests unconfined');
 }
 

@@ -1,6 +1,8 @@
 /** The user's settings as the flags and key of `grpo mcp`, which judges them as it does any flags. */
 import type * as vscode from 'vscode';
 import { DEFAULT_ENDPOINT, environmentKey, originOf } from '../protocol/origin';
+import type { RawSettings } from '../protocol/server';
+import { EDITOR_PREFIX } from './model/editor-models';
 import { readKey } from './model/keys';
 import { readSettings } from './settings';
 
@@ -22,7 +24,7 @@ const FLAGS: Record<string, Record<string, string>> = {
 };
 
 export function flagsFor(folder: vscode.WorkspaceFolder): string[] {
-  const settings = readSettings(folder);
+  const settings = withoutEditorModels(readSettings(folder));
   const valued = Object.entries(FLAGS).flatMap(([section, flags]) =>
     Object.entries(flags).flatMap(([name, flag]) => {
       const value = settings[section]?.[name];
@@ -35,10 +37,20 @@ export function flagsFor(folder: vscode.WorkspaceFolder): string[] {
   });
   const switches = [
     settings.tests?.network === true && '--allow-network',
+    settings.tests?.network === false && '--no-allow-network',
     settings.tests?.confine === false && '--no-confine',
     settings.solve?.first === true && '--first',
   ];
   return [...valued, ...prices, ...switches.filter((flag) => flag !== false)];
+}
+
+/** The server cannot call them. As the solver, one stays, so that a solve says why it cannot run. */
+function withoutEditorModels(settings: RawSettings): RawSettings {
+  const spare = settings.agent?.command ? ['reflector', 'name'] : ['reflector'];
+  const usable = Object.entries(settings.model ?? {}).filter(
+    ([name, value]) => !(spare.includes(name) && textOf(value).startsWith(EDITOR_PREFIX)),
+  );
+  return { ...settings, model: Object.fromEntries(usable) };
 }
 
 /** The one stored for the endpoint, or else the environment's if it is for the same endpoint. */

@@ -43,13 +43,14 @@ describe('the MCP server, called by VS Code', () => {
     Object.assign(process.env, { OPENAI_BASE_URL: model.baseUrl, OPENAI_API_KEY: KEY });
     await set('model.baseUrl', undefined);
     await set('model.name', 'scripted');
+    await set('model.reflector', 'editor:out/of-reach');
     await set('solve.candidates', 1);
     await allowAgents(true);
     await extension.activate();
   });
 
   after(async () => {
-    for (const name of ['model.baseUrl', 'model.name', 'solve.candidates'])
+    for (const name of ['model.baseUrl', 'model.name', 'model.reflector', 'solve.candidates'])
       await set(name, undefined);
     await allowAgents(false);
     for (const name of ['OPENAI_BASE_URL', 'OPENAI_API_KEY']) {

@@ -135,6 +135,10 @@ describe('awkward suites, through grpo solve', () => {
     );
     const { plan } = await user.solve(...ONE, '--allow-network');
     assert.deepEqual([plan.passing, plan.setAside], [2, []]);
+
+    user.configure({ tests: { network: true } });
+    const overruled = await user.solve(...ONE, '--target', 'service', '--no-allow-network');
+    assert.equal(overruled.fault, 'needs-network');
   });
 
   it('solves a test file that could not load', async () => {
