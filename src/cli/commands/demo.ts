@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import { createEngine, createSample } from '../../compose';
-import type { Settings } from '../../core/settings';
+import type { Budget, Settings } from '../../core/settings';
 import { wholeNumber } from '../flag-values';
 import { settingsOf, withModelAndTestFlags } from '../flags';
 import { handle, type Invocation } from '../invocation';
@@ -39,6 +39,7 @@ async function demo(invocation: Invocation<{ readonly seed?: number }>): Promise
       engine,
       root,
       args: [task],
+      budget: shareOf(invocation.budget),
       flags: { ...flags, seed, apply: true },
     });
     if (!flags.json) printResult(result, flags);
@@ -51,6 +52,16 @@ async function demo(invocation: Invocation<{ readonly seed?: number }>): Promise
     json: { folder: root, runs: results.map(({ json }) => json) },
     text: `\nSee what changed, and what was learned, with: git -C "${root}" status`,
     exitCode: Math.max(...results.map(({ exitCode = EXIT.done }) => exitCode)),
+  };
+}
+
+/** The caps are for the whole command, so each task gets an equal part. */
+function shareOf({ maxTokens, maxCost, maxSeconds }: Budget): Budget {
+  const part = (cap: number | undefined): number | undefined => cap && cap / TASKS.length;
+  return {
+    maxTokens: maxTokens && Math.ceil(maxTokens / TASKS.length),
+    maxCost: part(maxCost),
+    maxSeconds: part(maxSeconds),
   };
 }
 

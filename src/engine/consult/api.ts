@@ -41,6 +41,8 @@ export interface Proposed {
 }
 
 export interface CheckRequest {
+  /** Only its time counts, since no model is called. */
+  readonly budget?: Budget;
   readonly task: string;
   /** A git revision; `HEAD` by default. */
   readonly base?: string;

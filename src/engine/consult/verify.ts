@@ -40,7 +40,7 @@ export async function verifyChange(
   host: Host,
 ): Promise<Check> {
   checkRequest(request);
-  return withCall({ ports, host }, async (call) => {
+  return withCall({ ports, host, budget: request.budget }, async (call) => {
     const revision = request.base ?? 'HEAD';
     const { base, whole, kept } = await changeSince(call, revision);
     const bench = await benchAt(call, base, request).catch(atBase(revision));

@@ -65,7 +65,8 @@ export const verifyChange = defineTool({
   }),
 
   async run(request, invocation) {
-    const check = await invocation.engine.verifyChange(request, invocation.host);
+    const { engine, host, defaults } = invocation;
+    const check = await engine.verifyChange({ ...request, budget: defaults.budget }, host);
     const learning = check.recovered ? await learnOrInvite(invocation) : { learned: [], words: [] };
     const { commands, confinement } = check.suite;
     return {

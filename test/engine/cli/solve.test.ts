@@ -44,6 +44,10 @@ describe('grpo solve', () => {
     );
     assert.match((await user.grpo('runs')).stdout, /solved +Make add add\./);
     assert.match((await user.grpo('show', '--transcript')).stdout, /── user ──[^]*function double/);
+
+    const [{ run }] = await user.json('runs');
+    assert.match((await user.grpo('show', run.slice(0, 8))).stdout, /\+ {2}return a \+ b;/);
+    assert.match((await user.grpo('show', '19')).stderr, /No run has the id "19".*grpo runs/);
   });
 
   it('shows a failing candidate its failures, and tests its repair', async () => {
@@ -240,5 +244,10 @@ describe('grpo solve', () => {
       ['solved', 'solved'],
     );
     assert.equal(exitCode, 0);
+
+    const capped = await user.start(['demo', '--max-tokens', '100'], {
+      env: { TMPDIR: user.environment.GRPO_CACHE_DIR },
+    });
+    assert.match(capped.stderr, /The budget of 50 tokens/);
   });
 });

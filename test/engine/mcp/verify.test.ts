@@ -48,6 +48,13 @@ describe('verify_change', () => {
     assert.deepEqual(deleted.commands, ['npm test']);
   });
 
+  it('stops at the time cap', async () => {
+    const user = await developer(files);
+    const agent = await agentOf(user, { env: NO_MODEL, flags: ['--max-time', '0.001'] });
+    user.write(FIXED);
+    assert.match(await agent.refusal('verify_change', { task }), /time cap was reached/);
+  });
+
   it('reports added tests for what they are, and invites a lesson after red and green', async () => {
     const user = await developer({ ...files, ...FIXED });
     const agent = await agentOf(user, { env: NO_MODEL });
