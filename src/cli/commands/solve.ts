@@ -1,5 +1,3 @@
-import { existsSync } from 'node:fs';
-import { relative, resolve, sep } from 'node:path';
 import { Option, type Command } from 'commander';
 import { DEFAULT_CONFIG } from '../../core/config';
 import { Fault } from '../../core/fault';
@@ -17,6 +15,7 @@ import { withModelAndTestFlags } from '../flags';
 import { handle, type Invocation } from '../invocation';
 import { EXIT, plain, styled, type Result } from '../output';
 import { questionsFor } from '../questions';
+import { fromRoot } from '../typed-path';
 
 interface SolveFlags extends Pick<
   SolveRequest,
@@ -141,10 +140,4 @@ function nextStep({ winner }: Run): string {
   return winner === null
     ? 'See an attempt with: grpo show --candidate 1. If you fix it yourself, then run: grpo learn'
     : 'Your files are unchanged. Write the winner to them with: grpo apply';
-}
-
-/** A path as the user typed it: from the current folder where it exists there, else from the root. */
-function fromRoot(root: string, path: string): string {
-  const absolute = existsSync(path) ? resolve(path) : resolve(root, path);
-  return relative(root, absolute).split(sep).join('/');
 }

@@ -1,6 +1,7 @@
 import assert from 'node:assert/strict';
 import { closeModels, developer } from '../../support/cli';
 import { PROJECTS } from '../../support/projects';
+import { makeRepository } from '../../support/repository';
 import { block } from '../../support/scripted-model';
 import { runnerEnvironment } from '../../support/toolchains';
 
@@ -226,7 +227,10 @@ for (const [input, expected] of [['Plain', 'plain'], ['two words', 'two-words']]
     assert.equal(user.read(node.test), node.files[node.test]);
     await user.grpo('undo');
 
-    await user.solve(...ONE, '--apply', '--unlock', node.test);
+    // From another project, which has a file of the same name.
+    const elsewhere = { cwd: makeRepository(node.files).root };
+    const flags = ['-C', user.root, ...ONE, '--apply', '--unlock', node.test];
+    await user.start(['solve', 'Make add add.', ...flags], elsewhere);
     assert.match(user.read(node.test), /add\(2, 4\), 6/);
   });
 });
