@@ -1,6 +1,6 @@
 import * as vscode from 'vscode';
 import { ProblemError } from '../protocol/problem';
-import { shownRun, type PlainAction, type Task } from '../protocol/sidebar';
+import { shownRun, type PlainAction, type TaskRequest } from '../protocol/sidebar';
 import type { Perform } from './actions';
 import type { App } from './app';
 import { askForTask } from './solve';
@@ -53,9 +53,11 @@ export function registerCommands(app: App, perform: Perform): vscode.Disposable 
 }
 
 /** A key binding or another extension passes the task as text, or as `{ task, unlocked, targets }`. */
-function taskIn(argument: unknown): Task | undefined {
+function taskIn(argument: unknown): TaskRequest | undefined {
   if (typeof argument === 'string') return { task: argument };
-  const { task, unlocked, targets } = (argument ?? {}) as Partial<Record<keyof Task, unknown>>;
+  const { task, unlocked, targets } = (argument ?? {}) as Partial<
+    Record<keyof TaskRequest, unknown>
+  >;
   if (typeof task !== 'string') return undefined;
   return { task, unlocked: namesIn(unlocked), targets: namesIn(targets) };
 }

@@ -2,7 +2,7 @@
 import * as vscode from 'vscode';
 import { NO_FOLDER, ProblemError, UNTRUSTED } from '../protocol/problem';
 import { EMPTY_FOLDER_STATE } from '../protocol/sidebar';
-import type { FolderState, SidebarState, Task } from '../protocol/sidebar';
+import type { FolderState, SidebarState, TaskRequest } from '../protocol/sidebar';
 import type { Replies } from './job/questions';
 
 export interface Folder {
@@ -15,7 +15,7 @@ export interface Folder {
   lastSolve?: StartedSolve;
 }
 
-export interface StartedSolve extends Task {
+export interface StartedSolve extends TaskRequest {
   readonly startedAt: string;
 }
 

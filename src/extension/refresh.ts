@@ -113,7 +113,10 @@ async function refreshRun({ server }: App, folder: Folder): Promise<void> {
   // After a solve that was cancelled, an older run would pass for its result.
   const known = [now.run?.startedAt, folder.lastSolve?.startedAt];
   const isNew = latest && known.every((startedAt = '') => latest.startedAt > startedAt);
-  if (isNew && now.job?.kind !== 'solve') folder.update({ run: latest });
+  // A run is saved at its verdict, and again with what was learned.
+  const isShown = now.run === before.run && latest?.run === now.run?.run;
+  const hasGrown = isShown && !isDeepStrictEqual(latest, now.run);
+  if (latest && (isNew || hasGrown) && now.job?.kind !== 'solve') folder.update({ run: latest });
 }
 
 async function refreshPractice({ server }: App, folder: Folder): Promise<void> {

@@ -1,6 +1,6 @@
 import * as vscode from 'vscode';
 import { EMPTY_TASK, ProblemError } from '../protocol/problem';
-import { shownRun, type Task } from '../protocol/sidebar';
+import { shownRun, type TaskRequest } from '../protocol/sidebar';
 import type { App } from './app';
 import { editorFocus, unsavedFiles } from './editors';
 import type { Folder } from './folders';
@@ -9,7 +9,7 @@ import { notifyIfHidden, requireIdle, runJob } from './job/job';
 import { problemOf } from './problems';
 import { openDiff } from './review';
 
-export async function askForTask(folder: Folder): Promise<Task> {
+export async function askForTask(folder: Folder): Promise<TaskRequest> {
   requireIdle(folder);
   const task = await vscode.window.showInputBox({
     title: 'Solve with Lessons',
@@ -22,7 +22,7 @@ export async function askForTask(folder: Folder): Promise<Task> {
   return { task };
 }
 
-export async function solve(app: App, folder: Folder, request: Task): Promise<void> {
+export async function solve(app: App, folder: Folder, request: TaskRequest): Promise<void> {
   requireIdle(folder);
   const task = request.task.trim();
   if (!task) throw new ProblemError(EMPTY_TASK);
@@ -56,12 +56,17 @@ export async function solve(app: App, folder: Folder, request: Task): Promise<vo
   await opening;
 }
 
-export async function solveAgain(app: App, folder: Folder): Promise<void> {
+export async function solveAgain(
+  app: App,
+  folder: Folder,
+  unlocked: readonly string[],
+): Promise<void> {
   const run = shownRun(folder.state());
   const last = folder.lastSolve;
   // The run on show may come from a terminal, or from before a reload.
   const fromRun = run && run.task !== last?.task;
-  await solve(app, folder, fromRun ? { task: run.task } : (last ?? (await askForTask(folder))));
+  const request: TaskRequest = fromRun ? { task: run.task } : (last ?? (await askForTask(folder)));
+  await solve(app, folder, { ...request, unlocked: [...(request.unlocked ?? []), ...unlocked] });
 }
 
 export async function learnFromFix(app: App, folder: Folder): Promise<void> {

@@ -14,7 +14,7 @@ export interface FolderView {
   readonly lessonLens: boolean;
 }
 
-/** The extension's command that takes a `Task`. */
+/** The extension's command that takes a `TaskRequest`. */
 export const SOLVE = 'grpo.solve';
 
 /** The extension's command that asks for a task about the active editor's selection. */

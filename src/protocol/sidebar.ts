@@ -114,7 +114,7 @@ export type Outcome =
   | { readonly kind: 'evolution'; readonly evolution: Evolution }
   | { readonly kind: 'findings'; readonly findings: readonly Finding[] };
 
-export interface Task {
+export interface TaskRequest {
   readonly task: string;
   /** Protected files that candidates may change, for this task only. */
   readonly unlocked?: readonly string[];
@@ -126,8 +126,9 @@ export type CandidateChoice = Required<Choice>;
 
 /** All that the user can do. The sidebar, the commands and the buttons of messages share these. */
 export interface Actions {
-  solve(task: Task): void;
-  solveAgain(): void;
+  solve(task: TaskRequest): void;
+  /** With these files unlocked, besides those that were. */
+  solveAgain(unlocked?: readonly string[]): void;
   chooseTargets(targets: readonly string[]): void;
   answerOffer(accepted: boolean): void;
   openDraft(path: string): void;

@@ -4,7 +4,7 @@ import { pathMatcher } from '../../core/lessons/relevance';
 import { isInPlay } from '../../core/lessons/selection';
 import { listSome } from '../../core/text';
 import { SHOW_LESSONS, SOLVE, type LessonLink } from '../../protocol/language';
-import type { Task } from '../../protocol/sidebar';
+import type { TaskRequest } from '../../protocol/sidebar';
 import { count } from '../../protocol/wording';
 import { knownFailures } from './failures';
 import { uriIn } from './folder';
@@ -44,7 +44,7 @@ async function failureLenses(file: OpenFile): Promise<CodeLens[]> {
 
   return places.map(({ line, tests }) => {
     const names = listSome(tests.map(({ name }) => `"${name}"`));
-    const task: Task = {
+    const task: TaskRequest = {
       task: `Make ${names} pass, in ${path}.`,
       targets: tests.map(({ id }) => id),
     };

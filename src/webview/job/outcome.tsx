@@ -8,7 +8,7 @@ import { Button, Link, type Tone } from '../controls';
 import { Prose } from '../prose';
 
 /** The other jobs' own buttons stand right above their outcome. */
-const RETRIES: Partial<Record<Job['kind'], PlainAction>> = {
+const RETRIES: Partial<Record<Job['kind'], PlainAction | 'solveAgain'>> = {
   solve: 'solveAgain',
   learn: 'learnFromFix',
   doctor: 'checkSetup',

@@ -52,7 +52,9 @@ export function SolveView({ state, folder }: { state: SidebarState; folder: stri
           title={solving || earlierRun ? 'Task' : 'Last task'}
         />
       )}
-      {hasVerdict && <VerdictCallout run={run} applied={applied?.run === run.run} idle={!job} />}
+      {hasVerdict && (
+        <VerdictCallout run={run} folder={folder} applied={applied?.run === run.run} idle={!job} />
+      )}
       {applied && <AppliedCallout applied={applied} another={applied.run !== run?.run} />}
       {run && <LearningSummary learning={run} {...learnings} />}
       <Notices notices={[...(run?.notices ?? []), ...(solving?.notices ?? [])]} />

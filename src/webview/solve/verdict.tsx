@@ -3,7 +3,9 @@ import type { Run, Verdict } from '../../protocol/values';
 import { act } from '../bridge';
 import { Callout, Remedies } from '../callouts';
 import { Button, type Tone } from '../controls';
+import { splitPaths } from '../fields';
 import { DraftOutcome } from './drafted-tests';
+import { useUnlocked } from './task-form';
 
 export const VERDICTS: Record<Verdict, { title: string; tone: Tone }> = {
   solved: { title: 'Solved', tone: 'good' },
@@ -15,21 +17,18 @@ export const VERDICTS: Record<Verdict, { title: string; tone: Tone }> = {
 
 interface VerdictProps {
   run: Run;
+  folder: string;
   applied: boolean;
   /** No job is under way, so another may start. */
   idle: boolean;
 }
 
-export function VerdictCallout({ run, applied, idle }: VerdictProps): VNode {
+export function VerdictCallout({ run, folder, applied, idle }: VerdictProps): VNode {
   const { verdict, winner, fault, plan, message } = run;
   const { title, tone } = VERDICTS[verdict];
   const qualifier = plan?.suite.byExitCodeOnly && verdict !== 'error' ? ', by exit code only' : '';
   const choice = { run: run.run };
-  const tryAgain = idle && (
-    <Button secondary onClick={() => act('solveAgain')}>
-      Try Again
-    </Button>
-  );
+  const tryAgain = idle && <TryAgain folder={folder} />;
 
   return (
     <Callout tone={tone} title={title + qualifier} text={message}>
@@ -57,5 +56,19 @@ export function VerdictCallout({ run, applied, idle }: VerdictProps): VNode {
         </>
       )}
     </Callout>
+  );
+}
+
+/** It is the next task, so it takes what has been unlocked for that. */
+function TryAgain({ folder }: { folder: string }): VNode {
+  const [unlocked, setUnlocked] = useUnlocked(folder);
+  function submit(): void {
+    setUnlocked('');
+    void act('solveAgain', splitPaths(unlocked));
+  }
+  return (
+    <Button secondary onClick={submit}>
+      Try Again
+    </Button>
   );
 }

@@ -279,4 +279,23 @@ describe('solving a task, from the first command to the next solve', () => {
     await user.row(INSTRUCTION).getByText('Gate: inconclusive').waitFor();
     await user.findsItSound();
   });
+
+  it('tries again with a file that I have unlocked', async () => {
+    model.willReply(REPLIES.tampering);
+    await user.turnsTo('Solve');
+    await user.solves('Make "total has no rounding error" pass');
+    await user.press('Continue with 1 target');
+    await user.seesHeading('Not solved');
+    await user.waitsForTheEnd();
+
+    await user.button('Unlock').first().click();
+    await user.press('Try Again');
+    await user.press('Continue with 1 target');
+    await user.waitsForTheEnd();
+    await user
+      .row(/reward/)
+      .first()
+      .waitFor();
+    assert.equal(await user.sidebar.getByText('was withheld').count(), 0);
+  });
 });
