@@ -64,7 +64,7 @@ const INSTRUCTIONS: Descriptions<Config['instructions']> = {
   lowReward: 'A kept failure with a reward under this is drawn more often.',
   lowRewardWeight: 'How many times more often it is drawn.',
   gateTasks: 'How many held-out tasks a child is compared with its parent on.',
-  gateSamples: 'Attempts at each of those tasks.',
+  gateSamples: 'Candidates for each of those tasks.',
   gateGain: 'The relative gain over its parent that a child needs.',
   gateAlpha: 'The level of the test that a child must pass.',
   costShare: "Evolution's tokens in daily use, as a share of those spent solving.",
@@ -92,7 +92,7 @@ const PRACTICE: Descriptions<Config['practice']> = {
   repairs: 'How often a candidate may repair a failed attempt in practice.',
   validationTasks:
     "How many validation tasks a batch's changes are tried on. 0 keeps them untried.",
-  validationSamples: 'Attempts at each of those tasks.',
+  validationSamples: 'Candidates for each of those tasks.',
   rollbackAlpha: "The level of the one-sided test for harm, which rolls a batch's changes back.",
   goal: 'An evaluation tells how many rollouts reach this pass rate.',
 };
