@@ -111,6 +111,12 @@ describe('a setup', () => {
     assert.equal(undoing({ path: 'x', text: text.replace('new', 'newer') }, hunk), undefined);
   });
 
+  it('removes a file only while nothing has been added to it', () => {
+    const removal = [{ path: 'x', find: 'one\ntwo', replace: null }];
+    assert.equal(replaced('one\ntwo\n', removal), null);
+    assert.equal(replaced('one\ntwo\nsealed\n', removal), undefined);
+  });
+
   it('is refused when other source has the answer, and loses bytecode', async () => {
     const body = '    total = sum(prices) + shipping\n    return round(total, 2)';
     const files = {

@@ -6,7 +6,7 @@ export interface Replacement {
   readonly path: string;
   /** It must be in the file exactly once. Lines end in LF, whatever the file has. */
   readonly find: string;
-  /** `null` removes the file. */
+  /** `null` removes the file, all of which `find` then holds. */
   readonly replace: string | null;
 }
 
@@ -17,7 +17,7 @@ export function replaced(
 ): string | null | undefined {
   let text = original;
   for (const { find, replace } of replacements) {
-    if (replace === null) return null;
+    if (replace === null) return text.trim() === find.trim() ? null : undefined;
     if (!holdsOnce(text, find)) return undefined;
     text = text.replace(find, () => replace);
   }

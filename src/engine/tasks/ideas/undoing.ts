@@ -41,7 +41,7 @@ export async function undoingChanges(
       if (!isNew && ADDS_INLINE_TEST.test(hunk.lines.join('\n'))) continue;
       const replacement = undoing({ path, text }, hunk);
       if (!replacement) return undefined;
-      setup.push(isNew ? { ...replacement, replace: null } : replacement);
+      setup.push(isNew ? { path, find: text, replace: null } : replacement);
     }
   }
   return setup.length > 0 ? setup : undefined;
