@@ -32,8 +32,8 @@ export function evaluationOf(record: EvaluationRecord, lessonsNow = record.lesso
 
   const caveats = [
     lessonsNow !== record.lessons && 'The lessons have changed since this was measured.',
-    rows.length < ENOUGH_TASKS &&
-      `Too few tasks: with ${rows.length}, only a very large effect can show. Mine more, for at least ${ENOUGH_TASKS} sealed ones.`,
+    rows.length + left < ENOUGH_TASKS &&
+      `Too few tasks: with ${rows.length + left}, only a very large effect can show. Mine more, for at least ${ENOUGH_TASKS} sealed ones.`,
     left > 0 && `It is unfinished, with ${count(left, 'task')} to go. Run it again to go on.`,
     unset > 0 && `${count(unset, 'task')} could not be played, and went unmeasured.`,
     record.shard && `This is only shard ${record.shard.index} of ${record.shard.of}.`,

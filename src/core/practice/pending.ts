@@ -42,10 +42,13 @@ export function withChange(pending: Pending, change: LibraryChange): Pending {
   };
 }
 
-/** Groups are the one thing that joining always keeps. */
-export function isJoined({ events }: Pending, { evidence }: Library): boolean {
+/**
+ * Groups are the one thing that joining always keeps. They are shared after the lessons are written,
+ * and wait again when git takes both out of the tree.
+ */
+export function isJoined({ events }: Pending, { evidence, waiting }: Library): boolean {
   const known = new Set(evidence.map(({ id }) => id));
-  return eventsOf(events, 'group').every(({ id }) => known.has(id));
+  return eventsOf(events, 'group').every(({ id }) => known.has(id) && !waiting.has(id));
 }
 
 /** The library as it would be. */

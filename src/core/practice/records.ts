@@ -92,6 +92,8 @@ const trainingRecordSchema = z.object({
   rolledBack: z.array(z.string()),
   /** All that a shard has learned. */
   held: pendingSchema,
+  /** What joined shards did that their joined steps do not show. */
+  remarks: z.array(z.string()).optional(),
 });
 
 /** One arm on one task. */
@@ -110,7 +112,7 @@ const evaluationRecordSchema = z.object({
   ...common,
   /** A hash of the lessons that were measured. */
   lessons: z.string(),
-  /** A hash of all that is compared: those, the instruction, the model and the arms. */
+  /** A hash of all that is compared: those, the instruction, the model, the arms and the settings. */
   subject: z.string(),
   arms: z.array(z.string()).min(2),
   goal: share,

@@ -53,3 +53,8 @@ export function batchesOf(
     }));
   });
 }
+
+/** After an epoch's last step, and after every so many. Steps count from 1. */
+export function isEvolutionDue(batches: readonly Batch[], step: number, every: number): boolean {
+  return batches[step]?.epoch !== batches[step - 1]?.epoch || step % every === 0;
+}

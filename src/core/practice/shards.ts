@@ -2,11 +2,12 @@
 import { Fault } from '../fault';
 import type { Learned } from '../run';
 import { mean, sum } from '../statistics';
+import { count } from '../text';
 import { addUsage, NO_USAGE, type Usage } from '../usage';
-import { NOTHING_PENDING } from './pending';
+import { NOTHING_PENDING, type Pending } from './pending';
 import type { EvaluationRecord, PracticeRecord, TrainingRecord } from './records';
 import { checkShard } from './schedule';
-import { NO_WORK } from './steps';
+import { batchName, isFinished, NO_WORK } from './steps';
 import type { TrainingStep } from './training';
 
 /** In order, if they are parts of one whole. */
@@ -25,9 +26,16 @@ export function checkShards<Part extends PracticeRecord>(parts: readonly Part[])
   return parts.toSorted((a, b) => (a.shard?.index ?? 0) - (b.shard?.index ?? 0));
 }
 
-export function missingAmong(parts: readonly PracticeRecord[]): number[] {
+function missingAmong(parts: readonly PracticeRecord[]): number[] {
   const all = Array.from({ length: parts[0]?.shard?.of ?? 0 }, (_, place) => place + 1);
   return all.filter((index) => !parts.some(({ shard }) => shard?.index === index));
+}
+
+/** The groups of a step under way stay behind, or the shard would seem joined once it had ended. */
+export function handedIn(part: TrainingRecord): Pending {
+  const open = batchName(part);
+  const events = part.held.events.filter((one) => one.type !== 'group' || one.batch !== open);
+  return { ...part.held, events };
 }
 
 export function joinEvaluations(parts: readonly EvaluationRecord[]): EvaluationRecord | undefined {
@@ -36,7 +44,7 @@ export function joinEvaluations(parts: readonly EvaluationRecord[]): EvaluationR
   if (parts.some(({ subject }) => subject !== first.subject)) {
     throw new Fault(
       'usage',
-      'The shards did not measure the same thing: their lessons, models or options differ.',
+      'The shards did not measure the same thing: their lessons, models, options or settings differ.',
       'Run each with the same `.grpo/` and the same flags.',
     );
   }
@@ -65,7 +73,7 @@ export function joinTrainings(
     const tasks = sum(own.map((step) => step.tasks));
     const average = (key: 'meanReward' | 'bestReward' | 'passRate'): number =>
       Math.min(1, sum(own.map((step) => step[key] * step.tasks)) / Math.max(1, tasks));
-    const gains = own.flatMap(({ validationGain }) => validationGain ?? []);
+    const gains = own.flatMap((step) => (step.rolledBack ? [] : (step.validationGain ?? [])));
     const isLast = place === epochs.length - 1;
     return {
       step: place + 1,
@@ -90,7 +98,22 @@ export function joinTrainings(
     steps,
     current: NO_WORK,
     held: NOTHING_PENDING,
+    remarks: remarksOn(parts),
   };
+}
+
+function remarksOn(parts: readonly TrainingRecord[]): string[] {
+  const undone = parts.flatMap(({ steps }) => steps).filter(({ rolledBack }) => rolledBack).length;
+  return [
+    ...(undone > 0 ? [`${count(undone, 'step')} in the shards did harm, and left none.`] : []),
+    ...missingAmong(parts).map((index) => `Training shard ${index} is missing.`),
+    ...parts
+      .filter((part) => !isFinished(part))
+      .map(
+        ({ shard }) =>
+          `Training shard ${shard?.index} is unfinished; its finished steps are taken.`,
+      ),
+  ];
 }
 
 function usageOf(parts: readonly { readonly usage: Usage }[]): Usage {

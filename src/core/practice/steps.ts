@@ -1,4 +1,5 @@
 /** From the record of training to its steps, as they are shown. */
+import { shortHash } from '../hash';
 import { mean, signFlipPValue, sum } from '../statistics';
 import { count } from '../text';
 import { NOTHING_PENDING } from './pending';
@@ -14,6 +15,11 @@ export const NO_WORK: BatchWork = {
 
 export function isFinished({ steps, batches }: TrainingRecord): boolean {
   return steps.length >= batches.length;
+}
+
+/** What the evidence calls the batch that is under way. */
+export function batchName({ startedAt, seed, shard, steps }: TrainingRecord): string {
+  return `practice-${shortHash(JSON.stringify([startedAt, seed, shard]), 8)}-${steps.length + 1}`;
 }
 
 export function rewardsOf(
@@ -49,7 +55,7 @@ export function trainingOf(record: TrainingRecord): Training {
 }
 
 function describe(record: TrainingRecord): string {
-  const { steps, batches, shard, current } = record;
+  const { steps, batches, shard, current, remarks = [] } = record;
   if (!isFinished(record)) {
     const done = Object.keys(current.groups).length;
     return `Training is in step ${steps.length + 1} of ${batches.length}, with ${count(done, 'task')} of it done.`;
@@ -60,6 +66,7 @@ function describe(record: TrainingRecord): string {
   return [
     `${count(rollouts, 'rollout')} on training tasks in ${count(steps.length, 'step')} made ${count(changes, 'change')} to the lessons.`,
     undone > 0 && `${count(undone, 'step')} did harm on validation tasks, and left none.`,
+    ...remarks,
     shard && `This is shard ${shard.index} of ${shard.of}: the library changes when it is joined.`,
   ]
     .filter(Boolean)

@@ -88,3 +88,7 @@ export async function chooseLessons(
     lessons = lessons.filter(({ id }) => !stale.includes(id));
   }
 }
+
+export function sizeOf({ lessons }: Shelf): number {
+  return lessons.filter(({ status }) => status !== 'retired').length;
+}

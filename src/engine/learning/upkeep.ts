@@ -6,7 +6,7 @@ import type { Learned } from '../../core/run';
 import type { Call } from '../call';
 import type { Snapshot } from '../ports';
 import { record } from './record';
-import { shelfOf } from './shelf';
+import { shelfOf, sizeOf } from './shelf';
 import { withStaleness } from './staleness';
 
 export async function tendPopulation({ ports, config }: Call): Promise<void> {
@@ -20,11 +20,11 @@ export async function tendPopulation({ ports, config }: Call): Promise<void> {
 export async function prune(call: Call, given?: Snapshot): Promise<Learned[]> {
   const { ports, config, signal } = call;
   const { maxActive } = config.lessons;
-  const { lessons } = shelfOf(await ports.store.library());
-  if (lessons.filter(({ status }) => status !== 'retired').length <= maxActive) return [];
+  const shelf = shelfOf(await ports.store.library());
+  if (sizeOf(shelf) <= maxActive) return [];
 
   const snapshot = given ?? call.keep(await ports.workspace.snapshot({ signal, disposable: true }));
-  const pruned = lessonsToPrune(await withStaleness(lessons, snapshot), maxActive);
+  const pruned = lessonsToPrune(await withStaleness(shelf.lessons, snapshot), maxActive);
   const reason = `Pruned to keep the library within ${maxActive} lessons.`;
   await record(ports, () => ({
     events: pruned.map(({ id }) => ({ type: 'lesson-retired', lesson: id, reason })),

@@ -1,9 +1,9 @@
 /** One step of training: groups → proposals → consolidation → validation → the library. */
-import { shortHash } from '../../core/hash';
 import { lessonId } from '../../core/lesson-file';
 import { settled } from '../../core/practice/pending';
 import type { Outcome, Rewards } from '../../core/practice/records';
 import type { Batch } from '../../core/practice/schedule';
+import { batchName } from '../../core/practice/steps';
 import { seededRandom } from '../../core/random';
 import type { Call } from '../call';
 import { dropDuplicates, reconcile } from './consolidate';
@@ -25,12 +25,12 @@ export async function playBatch(course: Course, batch: Batch): Promise<Outcome> 
 
   await reflectIfDue(course, proposing);
   for (const id of batch.tasks.filter((one) => !(one in workOf(course).groups))) {
-    await playTask(course, batch, id);
+    // A fault may be the endpoint's, so a task is given up only once a later one gets through.
+    if (await playTask(course, batch, id))
+      await giveUp(course, batch.tasks.slice(0, batch.tasks.indexOf(id)));
     await reflectIfDue(course, proposing);
   }
-  // Only now, since a task that met a fault gets another try if the call ends before this.
-  const unplayed = Object.fromEntries(batch.tasks.map((id) => [id, NOT_PLAYED]));
-  await saveWork(course, { groups: { ...unplayed, ...workOf(course).groups } });
+  await giveUp(course, batch.tasks);
 
   if (!workOf(course).consolidated) await consolidate(course, proposing);
   const outcome = workOf(course).outcome ?? (await admit(course));
@@ -38,23 +38,31 @@ export async function playBatch(course: Course, batch: Batch): Promise<Outcome> 
   return outcome;
 }
 
-async function playTask(course: Course, batch: Batch, id: string): Promise<void> {
-  const { call, journal, models, patience } = course;
-  const task = course.tasks.find((one) => one.id === id);
-  if (!task) return;
+/** Those of these tasks that have no group get no other try. */
+async function giveUp(course: Course, tasks: readonly string[]): Promise<void> {
+  const { groups } = workOf(course);
+  const unplayed = tasks.filter((id) => !(id in groups)).map((id) => [id, NOT_PLAYED] as const);
+  if (unplayed.length > 0)
+    await saveWork(course, { groups: { ...groups, ...Object.fromEntries(unplayed) } });
+}
 
+function playTask(course: Course, batch: Batch, id: string): Promise<boolean> {
+  const { call, journal, models, patience } = course;
   const [place, size] = [batch.tasks.indexOf(id), batch.tasks.length];
   course.report(`task ${place + 1} of ${size}`, (ENDS.groups * place) / size);
 
-  const { startedAt, seed, shard, steps } = journal.read();
-  const training = shortHash(JSON.stringify([startedAt, seed, shard]), 8);
-  const name = `practice-${training}-${steps.length + 1}`;
-  const random = seededRandom(`${seed} ${batch.epoch} ${id}`);
+  const task = course.tasks.find((one) => one.id === id);
+  const name = batchName(journal.read());
+  const random = seededRandom(`${journal.read().seed} ${batch.epoch} ${id}`);
 
-  await patience.solver(`Task ${id}`, async () => {
-    const options = { task, models, batch: name, run: `${name}-${place + 1}` };
-    const { rewards = NOT_PLAYED, unreflected } =
-      (await exercise({ ...call, random }, options)) ?? {};
+  return patience.solver(`Task ${id}`, async () => {
+    const names = { batch: name, run: `${name}-${place + 1}` };
+    const played = task && (await exercise({ ...call, random }, { task, models, ...names }));
+    if (!played) {
+      const text = `Task ${id} no longer fits the code or its tests, and is left out.`;
+      call.host.emit({ type: 'notice', text });
+    }
+    const { rewards = NOT_PLAYED, unreflected } = played ?? {};
     await saveWork(course, { groups: { ...workOf(course).groups, [id]: rewards }, unreflected });
   });
 }

@@ -1,4 +1,4 @@
-/** What practice will take: guessed before it begins, and from its pace once it has. */
+/** What practice will take: guessed before it begins. */
 import { Fault } from '../../core/fault';
 import { duration } from '../../core/practice/figures';
 import type { Estimate } from '../../core/practice/training';
@@ -73,16 +73,4 @@ async function sample(
     if (sampled) return sampled;
   }
   return { prompt: call.config.contextTokens, testSeconds: 0 };
-}
-
-/** Reports progress. The time left comes from the pace of this call, not of one that it resumes. */
-export function paceOf({ host, ports }: Call): (what: string, fraction: number) => void {
-  let start: { at: number; fraction: number } | undefined;
-  return (what, fraction) => {
-    const at = ports.now().getTime();
-    start ??= { at, fraction };
-    const made = fraction - start.fraction;
-    const secondsLeft = made > 0 ? ((at - start.at) / 1000 / made) * (1 - fraction) : undefined;
-    host.emit({ type: 'progress', progress: { what, fraction, secondsLeft } });
-  };
 }

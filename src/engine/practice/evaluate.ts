@@ -12,15 +12,16 @@ import { shareOf } from '../../core/practice/schedule';
 import { integerBelow } from '../../core/random';
 import { NO_USAGE } from '../../core/usage';
 import type { Host } from '../api';
+import type { Call } from '../call';
 import { shelfOf, type Shelf } from '../learning/shelf';
 import type { Ports } from '../ports';
 import { tasksFor } from '../tasks/api';
 import type { EvaluateRequest, ShardFile } from './api';
 import { withArena } from './arena';
-import { confirmWorkload, paceOf } from './estimate';
+import { confirmWorkload } from './estimate';
 import { patienceOf } from './patience';
-import { journalOf, noTasks, quietly, untilSpent, withPractice } from './sitting';
-import { playArms, type Trial } from './trial';
+import { playArms, type ArmsPlay } from './play-arms';
+import { journalOf, noTasks, paceOf, quietly, untilSpent, withPractice } from './sitting';
 
 export async function evaluate(
   ports: Ports,
@@ -47,9 +48,10 @@ export async function evaluate(
     // Read once: a solve in the editor meanwhile must not change what is being measured.
     const library = await ports.store.library();
     const [shelf, instructions] = [shelfOf(library), instructionsIn(library, config)];
+    const episodes = await ports.episodes.load();
     const names = arms.map(({ name }) => name);
     const lessons = lessonsKey(shelf);
-    const begun = await resumed(ports, request, {
+    const begun = await resumed(outer, request, {
       kind: 'evaluation',
       startedAt: ports.now().toISOString(),
       seed: request.seed ?? integerBelow(2 ** 31, outer.random),
@@ -59,9 +61,7 @@ export async function evaluate(
       shard,
       usage: NO_USAGE,
       lessons,
-      subject: shortHash(
-        JSON.stringify([lessons, instructions.leading?.id, model.name, names, candidates, repairs]),
-      ),
+      subject: subjectOf({ shelf, instructions, model: model.name, arms: names, config }),
       arms: names,
       goal: config.practice.goal,
       tasks: tasks.map(({ id }) => id),
@@ -78,21 +78,25 @@ export async function evaluate(
     const journal = journalOf(outer, begun, (record) =>
       host.emit({ type: 'evaluation', evaluation: evaluationOf(record) }),
     );
-    const save = (task: string, scores: Trial['known'] | null): Promise<void> =>
+    const save = (task: string, scores: ArmsPlay['known'] | null): Promise<void> =>
       journal.save({ scores: { ...journal.read().scores, [task]: scores } });
     const [pace, patience] = [paceOf(outer), patienceOf(call)];
     await untilSpent(outer, journal, async () => {
-      const unplayed = [];
+      const unplayed: string[] = [];
+      const giveUp = async (): Promise<void> => {
+        for (const task of unplayed.splice(0)) await save(task, null);
+      };
       for (const task of left) {
         const done = tasks.length - left.length + left.indexOf(task);
         pace(`Sealed task ${done + 1} of ${tasks.length}`, done / tasks.length);
 
-        const scores = (): Trial['known'] => journal.read().scores[task.id] ?? {};
-        const onScore: Trial['onScore'] = (arm, score) =>
+        const scores = (): ArmsPlay['known'] => journal.read().scores[task.id] ?? {};
+        const onScore: ArmsPlay['onScore'] = (arm, score) =>
           save(task.id, { ...scores(), [arm]: score });
-        const trial = {
+        const play = {
           arms,
           shelf,
+          episodes: { ...ports.episodes, load: () => Promise.resolve(episodes) },
           instructions,
           embedder,
           onScore,
@@ -100,13 +104,14 @@ export async function evaluate(
         };
         await patience(`Task ${task.id}`, () =>
           withArena(call, { task, model }, (arena, secret) =>
-            playArms(call, { ...trial, arena, secret, known: scores() }),
+            playArms(call, { ...play, arena, secret, known: scores() }),
           ),
         );
+        // A fault may be the endpoint's, so a task is given up only once a later one gets through.
         if (names.some((arm) => !scores()[arm])) unplayed.push(task.id);
+        else await giveUp();
       }
-      // Only now, since a task that met a fault gets another try if the call ends before this.
-      for (const task of unplayed) await save(task, null);
+      await giveUp();
     });
     return {
       ...evaluationOf(journal.read()),
@@ -120,14 +125,33 @@ export function lessonsKey({ lessons }: Shelf): string {
   return shortHash(inPlay.sort().join());
 }
 
-function instructionsIn(library: Library, { instructions }: Config): Trial['instructions'] {
+/** All that decides what a candidate is given, but for the episodes, which are each machine's own. */
+function subjectOf({
+  shelf,
+  instructions,
+  model,
+  arms,
+  config,
+}: Pick<ArmsPlay, 'shelf' | 'instructions'> & {
+  readonly model: string;
+  readonly arms: readonly string[];
+  readonly config: Config;
+}): string {
+  const approved = shelf.lessons.filter(({ status }) => status === 'approved').map(({ id }) => id);
+  const { candidates, repairs, temperature, contextTokens, lessons, episodes } = config;
+  const learned = [lessonsKey(shelf), approved.sort(), instructions.leading?.id];
+  const settings = [candidates, repairs, temperature, contextTokens, lessons, episodes];
+  return shortHash(JSON.stringify([learned, model, arms, settings]));
+}
+
+function instructionsIn(library: Library, { instructions }: Config): ArmsPlay['instructions'] {
   if (!instructions.enabled) return { original: null, leading: null };
   return { original: ORIGINAL, leading: leaderOf(populationOf(library, instructions)) };
 }
 
 /** The unfinished evaluation of the very same thing, if there is one. */
 async function resumed(
-  ports: Ports,
+  { ports, host }: Call,
   request: EvaluateRequest,
   fresh: EvaluationRecord,
 ): Promise<EvaluationRecord> {
@@ -137,5 +161,9 @@ async function resumed(
     last.subject === fresh.subject &&
     last.tasks.join() === fresh.tasks.join() &&
     last.seed === (request.seed ?? last.seed);
-  return isSame ? last : fresh;
+  if (isSame) return last;
+  const text =
+    'An unfinished evaluation had other lessons, tasks or options. This one replaces it.';
+  host.emit({ type: 'notice', text });
+  return fresh;
 }

@@ -1,4 +1,5 @@
 /** The step after shards: their lessons become one change, and their scores one answer. */
+import { firstOfEach } from '../../core/collections';
 import { Fault } from '../../core/fault';
 import { lessonId } from '../../core/lesson-file';
 import { evaluationOf } from '../../core/practice/conclusion';
@@ -9,19 +10,14 @@ import {
   settled,
   withChange,
 } from '../../core/practice/pending';
-import type { TrainingRecord } from '../../core/practice/records';
-import {
-  checkShards,
-  joinEvaluations,
-  joinTrainings,
-  missingAmong,
-} from '../../core/practice/shards';
+import type { PracticeRecord, TrainingRecord } from '../../core/practice/records';
+import { checkShards, handedIn, joinEvaluations, joinTrainings } from '../../core/practice/shards';
 import { isFinished, trainingOf } from '../../core/practice/steps';
 import type { Learned } from '../../core/run';
 import type { Host } from '../api';
 import type { Call } from '../call';
 import { record } from '../learning/record';
-import { shelfOf } from '../learning/shelf';
+import { shelfOf, sizeOf } from '../learning/shelf';
 import { prune, tendPopulation } from '../learning/upkeep';
 import type { Ports } from '../ports';
 import type { Joining, JoinRequest } from './api';
@@ -42,11 +38,10 @@ export function join(ports: Ports, request: JoinRequest, host: Host): Promise<Jo
     const evaluation = joinEvaluations(evaluations);
 
     const learned = trainings.length > 0 ? await takeIn(call, trainings) : [];
-    const { lessons } = shelfOf(await ports.store.library());
-    const librarySize = lessons.filter(({ status }) => status !== 'retired').length;
-    const training = joinTrainings(trainings, { learned, librarySize });
-
-    for (const joined of [training, evaluation]) if (joined) await ports.practice.write(joined);
+    const training = await keepTraining(ports, trainings, learned);
+    if (evaluation && !isNewer(await ports.practice.read('evaluation'), evaluations)) {
+      await ports.practice.write(evaluation);
+    }
     return {
       learned,
       training: training ? trainingOf(training) : null,
@@ -55,19 +50,43 @@ export function join(ports: Ports, request: JoinRequest, host: Host): Promise<Jo
   });
 }
 
-async function takeIn(call: Call, shards: readonly TrainingRecord[]): Promise<Learned[]> {
-  const { ports, host } = call;
-  const notice = (text: string): void => host.emit({ type: 'notice', text });
-  for (const index of missingAmong(shards)) notice(`Training shard ${index} is missing.`);
-  for (const { shard } of shards.filter((one) => !isFinished(one))) {
-    notice(`Training shard ${shard?.index} is unfinished; its finished steps are taken.`);
-  }
+/** Shards' files stay where they are, so a join may meet old ones again. */
+function isNewer(stored: PracticeRecord | undefined, shards: readonly PracticeRecord[]): boolean {
+  return stored !== undefined && shards.every(({ startedAt }) => startedAt < stored.startedAt);
+}
 
+/** It adds to an earlier join of these shards, and spares a training that is newer or can resume. */
+async function keepTraining(
+  ports: Ports,
+  shards: readonly TrainingRecord[],
+  learned: readonly Learned[],
+): Promise<TrainingRecord | undefined> {
+  if (shards.length === 0) return undefined;
+  const stored = await ports.practice.read('training');
+  const earlier = shards.some(({ startedAt }) => startedAt === stored?.startedAt)
+    ? stored
+    : undefined;
+  const joined = joinTrainings(shards, {
+    learned: firstOfEach(
+      [...(earlier?.steps.flatMap((step) => step.learned) ?? []), ...learned],
+      ({ op, id }) => `${op} ${id}`,
+    ),
+    librarySize: sizeOf(shelfOf(await ports.store.library())),
+  });
+
+  const isSpared = stored && (isNewer(stored, shards) || !isFinished(stored));
+  if (joined && !isSpared) await ports.practice.write(joined);
+  return joined;
+}
+
+async function takeIn(call: Call, shards: readonly TrainingRecord[]): Promise<Learned[]> {
+  const { ports } = call;
   const library = await ports.store.library();
   let pending = shards
+    .map(handedIn)
     // What consolidation dropped from a shard must not come back when it is joined again.
-    .filter(({ held }) => !isJoined(held, library))
-    .map(({ held }) => ({
+    .filter((held) => !isJoined(held, library))
+    .map((held) => ({
       addLessons: held.lessons,
       addInstructions: held.instructions,
       events: held.events,

@@ -36,6 +36,18 @@ export function quietly(call: Call): Call {
   return { ...call, host: { ...call.host, emit } };
 }
 
+/** Reports progress. The time left comes from the pace of this call, not of one that it resumes. */
+export function paceOf({ host, ports }: Call): (what: string, fraction: number) => void {
+  let start: { at: number; fraction: number } | undefined;
+  return (what, fraction) => {
+    const at = ports.now().getTime();
+    start ??= { at, fraction };
+    const made = fraction - start.fraction;
+    const secondsLeft = made > 0 ? ((at - start.at) / 1000 / made) * (1 - fraction) : undefined;
+    host.emit({ type: 'progress', progress: { what, fraction, secondsLeft } });
+  };
+}
+
 export interface Journal<Kept extends PracticeRecord> {
   read(): Kept;
   /** Changes it in memory, to be saved with the next finished piece of work. */

@@ -1,6 +1,6 @@
 import { configSchema } from '../../core/config';
 import { populationOf, withStatus } from '../../core/instructions/population';
-import { shareOf, type Batch } from '../../core/practice/schedule';
+import { isEvolutionDue, shareOf, type Batch } from '../../core/practice/schedule';
 import { NO_WORK, rewardsOf, trainingOf } from '../../core/practice/steps';
 import type { Training } from '../../core/practice/training';
 import { seededRandom } from '../../core/random';
@@ -9,7 +9,7 @@ import { addUsage, NO_USAGE, usageSince } from '../../core/usage';
 import { requireReflector } from '../agent/reflector';
 import type { Host } from '../api';
 import { evolveIn } from '../learning/evolve';
-import { shelfOf } from '../learning/shelf';
+import { shelfOf, sizeOf } from '../learning/shelf';
 import { prune, tendPopulation } from '../learning/upkeep';
 import type { Ports } from '../ports';
 import { checkAmount } from '../solve/request';
@@ -17,11 +17,11 @@ import { tasksFor } from '../tasks/api';
 import type { ShardFile, TrainRequest } from './api';
 import { playBatch } from './batch';
 import { ENDS, type Course } from './course';
-import { confirmWorkload, paceOf } from './estimate';
+import { confirmWorkload } from './estimate';
 import { holding } from './holding';
 import { patienceOf } from './patience';
-import { journalOf, quietly, untilSpent, withPractice } from './sitting';
-import { planTraining, resumes, workLeft } from './training-plan';
+import { journalOf, paceOf, quietly, untilSpent, withPractice } from './sitting';
+import { planTraining, resumed, resumes, workLeft } from './training-plan';
 
 export async function train(
   ports: Ports,
@@ -39,9 +39,10 @@ export async function train(
     const models = await outer.connect();
     requireReflector(models);
     const tasks = await tasksFor(outer);
-    const begun =
-      unfinished ??
-      (await planTraining(outer, { request, tasks, model: models.solver.name, last }));
+    const model = models.solver.name;
+    const begun = unfinished
+      ? resumed(unfinished, { tasks, model })
+      : await planTraining(outer, { request, tasks, model, last });
 
     const journal = journalOf(outer, begun, (record) =>
       host.emit({ type: 'training', training: trainingOf(record) }),
@@ -102,7 +103,7 @@ async function takeStep(
   const { steps, batches, evolves, seed } = journal.read();
   const step = steps.length + 1;
   const { instructions: config } = call.config;
-  const isDue = batches[step]?.epoch !== batch.epoch || step % config.evolveEvery === 0;
+  const isDue = isEvolutionDue(batches, step, config.evolveEvery);
   const population = populationOf(await call.ports.store.library(), config);
   // A group has room for only one child on trial.
   if (evolves && isDue && withStatus(population, 'trial').length === 0) {
@@ -114,7 +115,7 @@ async function takeStep(
     });
   }
 
-  const { lessons } = shelfOf(await call.ports.store.library());
+  const librarySize = sizeOf(shelfOf(await call.ports.store.library()));
   const { current, usage } = journal.read();
   const taken = {
     step,
@@ -122,7 +123,7 @@ async function takeStep(
     ...rewardsOf(current),
     ...outcome,
     learned: [...outcome.learned, ...pruned],
-    librarySize: lessons.filter(({ status }) => status !== 'retired').length,
+    librarySize,
     usage: usageSince(steps.map((one) => one.usage).reduce(addUsage, NO_USAGE), usage),
   };
   await journal.save({ steps: [...steps, taken], current: NO_WORK });

@@ -3,7 +3,7 @@ import { Fault } from '../../core/fault';
 import { STAGE } from '../../core/instructions/gate';
 import { isJoined, NOTHING_PENDING } from '../../core/practice/pending';
 import type { TrainingRecord } from '../../core/practice/records';
-import { batchesOf, shareOf } from '../../core/practice/schedule';
+import { batchesOf, isEvolutionDue, shareOf } from '../../core/practice/schedule';
 import { isFinished, NO_WORK } from '../../core/practice/steps';
 import { integerBelow } from '../../core/random';
 import { sum } from '../../core/statistics';
@@ -13,6 +13,8 @@ import type { Call } from '../call';
 import type { TrainRequest } from './api';
 import type { Workload } from './estimate';
 import { noTasks } from './sitting';
+
+const THEN = ', then ';
 
 /** With no options given, any unfinished training is resumed. */
 export function resumes(last: TrainingRecord, request: TrainRequest): boolean {
@@ -24,6 +26,23 @@ export function resumes(last: TrainingRecord, request: TrainRequest): boolean {
     `An unfinished training had other options (${last.options || 'the defaults'}).`,
     'Leave the options out to resume it, or add --restart. What its finished steps learned stays.',
   );
+}
+
+/** It names each model that has played. On another branch it would use its steps up on nothing. */
+export function resumed(
+  record: TrainingRecord,
+  { tasks, model }: { readonly tasks: readonly PracticeTask[]; readonly model: string },
+): TrainingRecord {
+  const left = new Set(record.batches.slice(record.steps.length).flatMap((batch) => batch.tasks));
+  if (!tasks.some(({ id }) => left.has(id))) {
+    throw new Fault(
+      'usage',
+      'No task that the unfinished training has left fits the code as it is now.',
+      'Go back to the branch that it began on, or add --restart. What its finished steps learned stays.',
+    );
+  }
+  const models = new Set([...record.model.split(THEN), model]);
+  return { ...record, model: [...models].join(THEN) };
 }
 
 function optionsOf(request: TrainRequest): string {
@@ -73,17 +92,19 @@ export async function planTraining(
   };
 }
 
-/** The most that is left: as if every batch proposed something, and every epoch had children. */
+/** The most that is left: as if every batch proposed something, and every evolution had children. */
 export function workLeft(
   { config }: Call,
   { batches, steps, current, evolves }: TrainingRecord,
   validationTasks: number,
 ): Pick<Workload, 'rollouts' | 'reflections'> {
-  const { children, failuresShown, gateSamples, gateTasks } = config.instructions;
+  const { children, failuresShown, gateSamples, gateTasks, evolveEvery } = config.instructions;
   const { validationTasks: most, validationSamples } = config.practice;
   const left = batches.slice(steps.length);
   const groups = sum(left.map(({ tasks }) => tasks.length)) - Object.keys(current.groups).length;
-  const evolutions = evolves ? new Set(left.map(({ epoch }) => epoch)).size : 0;
+  const evolutions = left.filter(
+    (_, index) => evolves && isEvolutionDue(batches, steps.length + index + 1, evolveEvery),
+  ).length;
   const atTheGate = Math.min(gateTasks, Math.max(STAGE, validationTasks));
 
   const rollouts =

@@ -148,8 +148,12 @@ describe('grpo train and grpo eval', () => {
       [['add', merged]],
     );
     assert.equal(lessonFiles(joiner).length, 1);
+    joiner.git('clean', '-fd');
+    assert.equal((await joiner.json('join', training)).learned.length, 1, 'git took it away');
     joiner.commit();
-    assert.deepEqual([(await joiner.json('join', training)).learned, joiner.status()], [[], '']);
+    const again = await joiner.json('join', training);
+    assert.deepEqual([again.learned, joiner.status()], [[], '']);
+    assert.match(again.training.message, /made 1 change/);
 
     const measure = async (index) => {
       const flags = ['--arms', 'nothing,lessons', '--candidates', '1', '--shard', `${index + 1}/2`];
@@ -168,6 +172,26 @@ describe('grpo train and grpo eval', () => {
     await measure(1);
     const { conclusion, tasks } = (await joiner.json('join', evaluation)).evaluation;
     assert.deepEqual([conclusion, tasks], ['better', joiner.bays('sealed').length]);
+  });
+
+  it('join an unfinished shard, and take its lessons once it has ended', async () => {
+    let reflections = 0;
+    const reflector = (request) => {
+      if (isConsolidation(request) && reflections++ === 0) return void running.kill('SIGINT');
+      return PUPIL.reflector(request);
+    };
+    const user = await trainee({ ...PUPIL, reflector });
+    await user.grpo('lessons', 'add', 'When in the depot, mind the forklifts.');
+    const flags = [...ONCE, '--candidates', '1', '--tasks', '1', '--shard', '1/1'];
+    const running = user.start(['train', ...flags]);
+    assert.equal((await running).exitCode, 130);
+    assert.match((await user.json('join')).training.message, /shard 1 is unfinished/);
+
+    await user.grpo('train', ...flags);
+    assert.deepEqual(
+      (await user.json('join')).learned.map(({ text }) => text),
+      [RULE],
+    );
   });
 
   it('refuse bad options before anything runs', async () => {

@@ -72,6 +72,32 @@ describe('practice, simulated', () => {
     assert.equal((await all.engine.practice()).training.status, 'unfinished');
   });
 
+  it('resumes past refused tasks that were not in a row', async () => {
+    for (const [command, split] of [
+      ['train', 'train'],
+      ['evaluate', 'sealed'],
+    ]) {
+      const met = [];
+      let isSpent = true;
+      const world = {
+        seed: 1,
+        chance(base, prompt) {
+          const [job] = /job\d+/.exec(prompt);
+          if (!met.includes(job)) met.push(job);
+          const place = met.indexOf(job);
+          if ([0, 2, 4].includes(place)) throw new Fault('endpoint', 'Refused.', 'Try later.');
+          if (place === 6 && isSpent) throw new Fault('budget', 'Spent.', 'Raise it.');
+          return base;
+        },
+      };
+      const run = () => practice[command]({ epochs: 1, evolve: false });
+      const practice = simulatePractice(world, { [split]: 8 });
+      assert.equal((await run()).status, 'unfinished');
+      isSpent = false;
+      assert.equal((await run()).status, 'finished');
+    }
+  });
+
   it('evolves an instruction at the end of an epoch, and gates it on no sealed task', async () => {
     const asked = new Set();
     const world = {

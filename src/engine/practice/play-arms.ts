@@ -10,17 +10,19 @@ import { sum } from '../../core/statistics';
 import { totalTokens } from '../../core/usage';
 import type { Call } from '../call';
 import { openMemory } from '../episodes/memory';
+import type { EpisodeStore } from '../episodes/port';
 import { chooseLessons, type Shelf } from '../learning/shelf';
 import type { Embedder } from '../ports';
 import type { Arena } from '../solve/candidate';
 import { adviserWith, recallFor } from '../solve/guidance';
 import { playWhole } from './arena';
 
-export interface Trial {
+export interface ArmsPlay {
   readonly arena: Arena;
   readonly secret: Secret;
   readonly arms: readonly Arm[];
   readonly shelf: Shelf;
+  readonly episodes: EpisodeStore;
   readonly instructions: Record<'original' | 'leading', Instruction | null>;
   readonly embedder?: Embedder;
   /** Every arm draws the same numbers from it, so that luck falls alike where the model allows. */
@@ -30,18 +32,18 @@ export interface Trial {
   readonly onScore: (arm: string, score: ArmScore) => Promise<void>;
 }
 
-export async function playArms(call: Call, trial: Trial): Promise<void> {
+export async function playArms(call: Call, options: ArmsPlay): Promise<void> {
   const { ports, config, signal, host } = call;
-  const { arena, secret, shelf, instructions, embedder, seed } = trial;
+  const { arena, secret, shelf, instructions, embedder, seed } = options;
   const chosen = await chooseLessons(shelf, arena, { ...secret, random: seededRandom(seed) });
   const learned = [...chosen.settled, ...chosen.trials];
   const lessons = { learned, irrelevant: irrelevantFor(learned) };
 
   // Arms that would be given the same share their candidates: more samples would only add noise.
   const played = new Map<string, ArmScore>();
-  for (const arm of trial.arms) {
+  for (const arm of options.arms) {
     const memory = await openMemory({
-      store: ports.episodes,
+      store: options.episodes,
       config: { ...config.episodes, perPrompt: arm.k ?? config.episodes.perPrompt },
       embedder,
       now: ports.now,
@@ -79,8 +81,8 @@ export async function playArms(call: Call, trial: Trial): Promise<void> {
         playedBy: arm.name,
       };
     };
-    const score = trial.known[arm.name] ?? played.get(given) ?? (await play());
+    const score = options.known[arm.name] ?? played.get(given) ?? (await play());
     played.set(given, score);
-    await trial.onScore(arm.name, score);
+    await options.onScore(arm.name, score);
   }
 }
