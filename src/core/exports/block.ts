@@ -52,7 +52,7 @@ export function withoutBlock(
   return encode(before.replace(new RegExp(`${gap}$`), '') + after);
 }
 
-/** Keys that a person added stay for as long as ours are intact. */
+/** Our keys are set right, and those that a person added stay. */
 function withFrontMatter(text: string, wanted: string, ending: string): string {
   const old = frontMatterOf(text);
   const linesOf = (head: string): string[] =>
@@ -61,7 +61,19 @@ function withFrontMatter(text: string, wanted: string, ending: string): string {
       .split('\n')
       .map((line) => line.trim());
   const isIntact = linesOf(wanted).every((line) => linesOf(old).includes(line));
-  return isIntact ? text : wanted.replaceAll('\n', ending) + text.slice(old.length);
+  if (isIntact) return text;
+
+  const keyOf = (entry: string): string => entry.split(':')[0]?.trim() ?? '';
+  const ours = entriesOf(wanted);
+  const theirs = entriesOf(old).filter((entry) => !ours.map(keyOf).includes(keyOf(entry)));
+  const head = ['---', ...ours, ...theirs, '---', ''].join('\n');
+  return head.replaceAll('\n', ending) + text.slice(old.length);
+}
+
+/** Each key with the lines that belong to it. */
+function entriesOf(frontMatter: string): string[] {
+  const body = withLineFeeds(frontMatter).trimEnd().split('\n').slice(1, -1).join('\n');
+  return body.split(/\n(?=[^\s-])/).filter(Boolean);
 }
 
 function lineEndingAt(text: string, offset: number): string {

@@ -183,3 +183,16 @@ describe("a lesson's paths, for another agent", () => {
     assert.deepEqual(explicitGlobs(['a/b\n---'], files), ['a/b?---']);
   });
 });
+
+describe('front matter', () => {
+  it("has our keys set back, and keeps a person's", () => {
+    const page = { path: 'SKILL.md', frontMatter: '---\nname: ours\n---\n', body: 'A lesson.' };
+    const written = Buffer.from(withBlock(null, page, SETTINGS)).toString();
+    const theirs = 'allowed-tools:\n  - Read\n- Grep\n';
+    const edited = written.replace('name: ours\n', `name: mine\n${theirs}`);
+    assert.equal(
+      Buffer.from(withBlock(Buffer.from(edited), page, SETTINGS)).toString(),
+      written.replace('name: ours\n', `name: ours\n${theirs}`),
+    );
+  });
+});
