@@ -19,11 +19,13 @@ export function privateValues(files: readonly string[], variables: readonly stri
     .map((file) => readFileSync(file))
     .flatMap((bytes) => (isBinary(bytes) ? [] : decodeText(bytes).split('\n')));
 
-  const values = lines.map((line) => {
-    const [, , quoted, bare] = (line.length < 4000 && ASSIGNMENT.exec(line)) || [];
-    return quoted || bare || line.trim();
-  });
+  const values = lines
+    .filter((line) => !line.trim().startsWith('#'))
+    .map((line) => {
+      const [, , quoted, bare] = (line.length < 4000 && ASSIGNMENT.exec(line)) || [];
+      return quoted || bare || line.trim();
+    });
   return [...new Set([...values, ...variables])]
-    .filter((value) => value.length >= SHORTEST_VALUE && !value.startsWith('#'))
+    .filter((value) => value.length >= SHORTEST_VALUE)
     .sort((a, b) => b.length - a.length);
 }

@@ -51,6 +51,8 @@ describe('the plan of a test script', () => {
     [{ test: 'echo jest && ./run' }, ['build: echo jest', 'exit-code: ./run']],
     [{ test: 'tsc --noEmit' }, ['exit-code: tsc --noEmit']],
     [{ test: 'npm test' }, ['exit-code: npm test']],
+    [{ test: 'nyc mocha && nyc check-coverage' }, ['mocha: nyc mocha']],
+    [{ test: 'yarn unit -t cart', unit: 'jest' }, ['jest: jest -t cart']],
     [{ test: 'bun test' }, ['exit-code: bun test']],
   ];
   for (const [all, expected] of cases) {
@@ -64,6 +66,7 @@ describe('the plan of a test script', () => {
     ['pnpm -r run test', BOTH],
     ['yarn workspaces foreach -A run test', BOTH],
     ['lerna run test', BOTH],
+    ['lerna run test --since', ['exit-code: lerna run test --since']],
     ['turbo run test', ['build in packages/lib: tsc', 'build in packages/app: tsc', ...BOTH]],
     ['npm test -w packages/lib', [BOTH[0]]],
     ['yarn workspace @shop/app test', [BOTH[1]]],

@@ -7,6 +7,9 @@ import { isAssignment, joinWords, programName, splitChain, type Word } from './s
 import { namedFiles, sourcesOf } from './sources';
 import type { Step } from './step';
 
+/** A candidate may add no test, so a threshold would fail a right patch. */
+const COVERAGE_REPORT = /(?:^|[\s/])(?:nyc|c8|coverage) (?:check-coverage|report)\b/;
+
 /** A step whose role is not known until its neighbours are. */
 export type Part = Omit<Step, 'role'> & { readonly role: Step['role'] | undefined };
 
@@ -64,6 +67,7 @@ async function expandCommand(project: Project, words: Word[], scope: Scope): Pro
   const part = await wholePart(project, joinWords(words), scope);
   const found = recogniseCall(words) ?? (await directlyRunTests(project, words, scope.folder));
   if (found) return [{ ...part, ...found, role: 'test' }];
+  if (COVERAGE_REPORT.test(part.line)) return [];
   if (isChecker(words)) return [{ ...part, runner: 'exit-code', role: 'check' }];
   if (isBuilder(words)) return [{ ...part, runner: 'exit-code', role: scope.role ?? 'build' }];
   return [part];

@@ -18,8 +18,10 @@ const FOLDER_OPTIONS = ['--prefix', '-C', '--dir', '--cwd'];
 const EVERY_MEMBER = ['--workspaces', '-ws', '--ws', '-r', '--recursive'];
 const HARMLESS = [
   ...['--if-present', '--silent', '-s', '--parallel', '--stream', '--no-bail', '--sequential'],
-  ...['--aggregate-output', '--workspace-concurrency', '--all', '-A', '--topological', '-t', '-pt'],
+  ...['--aggregate-output', '--workspace-concurrency'],
 ];
+/** Elsewhere these are the runner's, as in `yarn test -t name`. */
+const OF_FOREACH = ['--all', '-A', '--topological', '-t', '-pt'];
 
 /**
  * The scripts that a command such as `npm test`, `pnpm -r build` or `run-s lint unit` runs.
@@ -111,8 +113,9 @@ async function managed(
   const selectors = program === 'npm' ? ['-w', '--workspace'] : ['--filter', '-F', '--scope'];
   const filters = optionValues(own, selectors);
   const folder = inFolder(start, optionValues(own, FOLDER_OPTIONS)[0] ?? '.');
+  const isForeach = own.some(({ value }) => value === 'foreach');
   const rest = withoutOptions(own, {
-    flags: [...EVERY_MEMBER, ...HARMLESS],
+    flags: [...EVERY_MEMBER, ...HARMLESS, ...(isForeach ? OF_FOREACH : [])],
     valued: [...FOLDER_OPTIONS, ...selectors],
   });
   const take = (...values: string[]): boolean =>
@@ -131,6 +134,7 @@ async function managed(
   // `bun test` is Bun's own runner, and `npm audit` is not the script of that name.
   if (!name || name.startsWith('-')) return undefined;
   if (!saysRun && (program === 'bun' || (program === 'npm' && name !== 'test'))) return undefined;
+  if (program === 'lerna' && rest.length > 0) return undefined;
   if (filters.some((filter) => /\.\.\.|[[!^{]|^$/.test(filter))) return undefined;
 
   const passed = program === 'npm' ? operands(rest, []) : rest;
