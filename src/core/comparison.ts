@@ -59,7 +59,10 @@ function isGreen({ end, results }: TestRun): boolean {
  * forgiven only when the patch says nothing that could have caused them.
  */
 function unitPasses(run: TestRun, unit: string, patch: Patch): boolean {
-  const results = run.results.filter((result) => isInUnit(result, unit));
+  const within = run.results.filter((result) => isInUnit(result, unit));
+  // A package's own tests speak for it, and those beneath it only where it has none.
+  const own = within.filter((result) => result.unit === unit);
+  const results = own.length > 0 ? own : within;
   if (!isGreen({ ...run, results })) return false;
   if (results.every((result) => result.status === 'passed')) return true;
   return !patch.some((change) => changedLines(change).added.some((line) => SKIPPING.test(line)));

@@ -4,6 +4,8 @@ import type { Verdict } from './run';
 export interface Outcome {
   readonly fixed: readonly string[];
   readonly broken: readonly string[];
+  /** It fixed no target, so the whole suite was not run. */
+  readonly narrowed?: boolean;
   /** Tests that failed once with this patch, and then passed twice. */
   readonly excused?: readonly string[];
   /** The added line that special-cases a test's input, or tampers with the test's verdict. */
@@ -46,7 +48,7 @@ export function scoreOf(outcome: Outcome, rubric: Rubric): Score {
   });
 
   if (broken.length > 0) return score(0.1 * progress, 'unsolved');
-  if (targets.length === 0) return score(0.5, 'unverified');
+  if (targets.length === 0 && !outcome.narrowed) return score(0.5, 'unverified');
   if (fixed.length === 0) return score(0, 'unsolved');
   if (outcome.specialCase !== undefined) return score(0.1 + 0.1 * progress, 'unverified');
   return progress === 1 ? score(1, 'solved') : score(0.3 + 0.5 * progress, 'partial');

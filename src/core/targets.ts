@@ -39,15 +39,21 @@ export function testsNamed(name: string, tests: readonly TestResult[]): TestResu
   return tests.filter((test) => test.id.replaceAll('::', ' > ').toLowerCase().includes(part));
 }
 
-/**
- * The failures that a task is about, or all of them when it singles none out. One wrongly left out
- * could let half a fix pass as solved, so a failure that shares a word with the task is left out
- * only if the task quotes other tests, or tests elsewhere, that account for that word and more.
- */
+/** The failures that a task is about, or all of them when it singles none out. */
 export function proposeTargets(task: string, failing: readonly TestResult[]): TestResult[] {
-  if (ASKS_FOR_ALL.test(task)) return [...failing];
+  const about = failuresAbout(task, failing);
+  return about.length > 0 ? about : [...failing];
+}
 
+/**
+ * One wrongly left out could let half a fix pass as solved, so a failure that shares a word with the
+ * task is left out only if the task quotes other tests, or tests elsewhere, that account for that word
+ * and more.
+ */
+export function failuresAbout(task: string, failing: readonly TestResult[]): TestResult[] {
   const asked = new Set(wordsOf(task).filter((word) => !EMPTY_WORDS.has(word)));
+  if (ASKS_FOR_ALL.test(task) || asked.size === 0) return [...failing];
+
   const matches = failing
     .map((test) => ({
       test,
@@ -66,7 +72,7 @@ export function proposeTargets(task: string, failing: readonly TestResult[]): Te
           words.every((word) => other.words.includes(word)),
       ),
   );
-  return about.length > 0 ? about.map(({ test }) => test) : [...failing];
+  return about.map(({ test }) => test);
 }
 
 /** Tells a repeat of a task from a new one, however the request was worded. */

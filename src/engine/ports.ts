@@ -97,6 +97,8 @@ export interface SearchOptions {
   readonly limit: number;
   readonly wholeWord?: boolean;
   readonly perFile?: number;
+  /** Files whose matches are neither given nor counted. */
+  readonly skip?: (path: string) => boolean;
 }
 
 export interface Match {
@@ -116,8 +118,11 @@ export interface Applied {
 
 export interface Suite {
   readonly summary: SuiteSummary;
-  /** The whole suite on the untouched snapshot, from the cache when nothing has changed. */
-  baseline(signal: AbortSignal): Promise<{ readonly run: TestRun; readonly cached: boolean }>;
+  /** The whole suite on the untouched snapshot, from the cache when nothing has changed, unless `fresh`. */
+  baseline(
+    signal: AbortSignal,
+    options?: { readonly fresh?: boolean },
+  ): Promise<{ readonly run: TestRun; readonly cached: boolean }>;
   /** Tests the snapshot plus a patch in a slot, waiting for one to be free. */
   run(request: TestRequest): Promise<TestRun>;
   /**

@@ -32,8 +32,8 @@ export function admitSuites(options: AdmissionOptions): (suite: PlannedSuite) =>
 function watched(suite: Suite, onBaseline: OnBaseline): Suite {
   return {
     ...suite,
-    async baseline(signal) {
-      const baseline = await suite.baseline(signal);
+    async baseline(...call) {
+      const baseline = await suite.baseline(...call);
       onBaseline(baseline.run);
       return baseline;
     },

@@ -45,6 +45,7 @@ describe('a run against the baseline', () => {
     ['it has skips of its own', mixed, 'x', true],
     ['the patch may have caused a skip', mixed, 'raise SkipTest', false],
     ['one of its tests fails', { 'b > x': 'passed', 'b > y': 'failed' }, 'x', false],
+    ['only a package beneath it fails', { 'b > x': 'passed', 'b/c > y': 'failed' }, 'x', true],
     ['it runs no test', { 'a > ok': 'passed' }, 'x', false],
   ]) {
     it(`a file that could not load is ${fixed ? '' : 'not '}fixed when ${name}`, () => {
@@ -81,6 +82,11 @@ describe('reward', () => {
   it('gives no credit for a target that turned out flaky', () => {
     const score = scoreOf({ fixed: ['t'], broken: [] }, { targets: ['t'], flaky: new Set(['t']) });
     assert.equal(score.verdict, 'unverified');
+  });
+
+  it('does not then say of a patch that met only the targets that it breaks nothing', () => {
+    const outcome = { fixed: [], broken: [], narrowed: true };
+    assert.equal(scoreOf(outcome, { targets: ['t'], flaky: new Set(['t']) }).verdict, 'unsolved');
   });
 });
 

@@ -79,7 +79,7 @@ function keepingPythonPath(line: string, scratch: string): string {
 function commandEntries(
   step: Step,
   { exitCode, output, timedOut }: CommandResult,
-  { entries, complete }: Report,
+  { entries, complete, hasStrayError }: Report,
   { only, failedBefore }: StepOptions,
 ): Entry[] {
   const entry = { kind: 'command', name: step.line, unit: step.folder } as const;
@@ -93,7 +93,7 @@ function commandEntries(
   const isExcused =
     (complete && COVERAGE_THRESHOLD.test(output)) ||
     (only !== undefined && entries.length === 0 && NO_TESTS.test(output));
-  const isExplained = entries.some(({ status }) => status === 'failed');
+  const isExplained = entries.some(({ status }) => status === 'failed') && !hasStrayError;
   if (exitCode !== 0 && !isExcused) return isExplained && complete ? [] : [failed];
   if (!complete && !isExcused) {
     return [{ ...failed, failure: `The tests ended before they were all reported.\n${output}` }];

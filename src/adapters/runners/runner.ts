@@ -35,6 +35,8 @@ export interface Report {
   /** The runner reached its own end. */
   readonly complete: boolean;
   readonly entries: readonly Entry[];
+  /** Something failed outside every test, such as an unhandled rejection. */
+  readonly hasStrayError?: boolean;
 }
 
 /** A result as a runner gave it: it has no id yet, and its failure is raw. */

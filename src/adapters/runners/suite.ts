@@ -20,7 +20,7 @@ import { RUNNERS } from './runners';
 import { canaryPatch, sawCanary } from './self-check';
 
 /** Raise it when ids or statuses are worked out differently, so that cached baselines lapse. */
-const RESULTS_VERSION = 1;
+const RESULTS_VERSION = 2;
 
 const completeRun: z.ZodType<TestRun> = z.object({
   end: z.literal('complete'),
@@ -90,9 +90,12 @@ export async function openSuite(options: {
     });
   }
 
-  async function baseline(signal: AbortSignal): ReturnType<Suite['baseline']> {
+  async function baseline(
+    signal: AbortSignal,
+    { fresh = false } = {},
+  ): ReturnType<Suite['baseline']> {
     signal.throwIfAborted();
-    known = await baselines.get(key);
+    known = fresh ? undefined : await baselines.get(key);
     if (known) return { run: known, cached: true };
 
     const outcome = await execute(plan, { patch: [], signal, trace: true });

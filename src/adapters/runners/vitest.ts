@@ -8,21 +8,22 @@ const REPORTER = String.raw`
 import { createRequire } from 'node:module';
 
 export default class {
-  onInit() {
+  onInit({ config }) {
+    this.ignoresErrors = config.dangerouslyIgnoreUnhandledErrors;
     this.report = createRequire(REPORT_PATH)(REPORT_PATH);
     this.write = this.report.open();
   }
 
   // Vitest 3 calls both of these. Earlier versions have only the first, later ones the second.
-  onFinished(files = []) {
-    this.finish(files);
+  onFinished(files = [], errors = []) {
+    this.finish(files, errors);
   }
 
-  onTestRunEnd(modules) {
-    this.finish(modules.map((module) => module.task));
+  onTestRunEnd(modules, errors) {
+    this.finish(modules.map((module) => module.task), errors);
   }
 
-  finish(files) {
+  finish(files, errors) {
     if (this.finished) return;
     this.finished = true;
 
@@ -34,7 +35,7 @@ export default class {
       if (failure && file.tasks.length === 0) this.write({ type: 'load', file: file.filepath, failure });
       for (const task of file.tasks) this.visit(task, file.filepath, groups, failure);
     }
-    this.write({ type: 'end' });
+    this.write({ type: 'end', hasStrayError: errors.length > 0 && !this.ignoresErrors });
   }
 
   failureOf({ result }) {

@@ -22,42 +22,64 @@ const NETWORK_ERROR =
 const ALLOW_NETWORK =
   'Allow it with --allow-network, the network setting, or "tests": { "network": true } in .grpo/config.json.';
 
-/**
- * Runs the untouched snapshot, and sorts its failures into steady, flaky and cut off from the network.
- * `onFailures` is told of them before they are sorted.
- */
+interface BaselineOptions {
+  /** Told of the failures before they are sorted. */
+  readonly onFailures?: (failures: readonly TestResult[]) => void;
+  /** The snapshot may hold tests that a model drafted, so no run of it gets the network. */
+  readonly holdsDrafts?: boolean;
+}
+
+/** Runs the untouched snapshot, and sorts its failures into steady, flaky and cut off from the network. */
 export async function takeBaseline(
   suite: Suite,
   signal: AbortSignal,
-  onFailures?: (failures: readonly TestResult[]) => void,
+  { onFailures, holdsDrafts }: BaselineOptions = {},
 ): Promise<Baseline> {
   const { confinement } = suite.summary;
-  const offline = confinement.kind === 'confined' && !confinement.network;
+  const lendsNetwork = confinement.kind === 'confined' && !confinement.network && !holdsDrafts;
 
-  const { run } = await suite.baseline(signal).catch(async (error: unknown) => {
-    if (offline) await blameNetwork(error, suite, signal);
+  const { run, cached } = await suite.baseline(signal).catch(async (error: unknown) => {
+    if (lendsNetwork) await blameNetwork(error, suite, signal);
     throw error;
   });
+  const baseline = await sorted(run, { suite, signal, lendsNetwork, onFailures });
+  if (!cached || !baseline.setAside.some(({ reason }) => reason === 'flaky')) return baseline;
+
+  // A service that was down then may be up now, and a patch that breaks its tests must not pass.
+  const again = await suite.baseline(signal, { fresh: true });
+  return sorted(again.run, { suite, signal, lendsNetwork });
+}
+
+async function sorted(
+  run: TestRun,
+  options: Pick<BaselineOptions, 'onFailures'> & {
+    readonly suite: Suite;
+    readonly signal: AbortSignal;
+    readonly lendsNetwork: boolean;
+  },
+): Promise<Baseline> {
+  const { suite, signal, lendsNetwork, onFailures } = options;
   refuseStrayFiles(run);
 
   const failures = run.results.filter((result) => result.status === 'failed');
   if (failures.length === 0) return { run, failing: [], setAside: [], needCompany: [] };
   onFailures?.(failures);
 
-  // This run holds none of a model's code, so it may have the network. One run then usually
-  // shows both that a failure is steady and that confinement is not its cause.
-  const second = await suite.run({ patch: [], only: failures, network: offline, signal });
+  // With the network, one run usually shows both that a failure is steady and that confinement is
+  // not its cause.
+  const second = await suite.run({ patch: [], only: failures, network: lendsNetwork, signal });
   const recovered = passingIn(second, failures);
   const rerun: Rerun = (only) => suite.run({ patch: [], only, signal });
   const flaky = await changingInWholeRuns(recovered, rerun);
   const steady = recovered.filter((test) => !flaky.includes(test));
-  const passAlone = offline && steady.length > 0 ? passingIn(await rerun(steady), steady) : steady;
+  const passAlone =
+    lendsNetwork && steady.length > 0 ? passingIn(await rerun(steady), steady) : steady;
 
   const setAside = failures.flatMap((test): SetAside[] => {
     if (flaky.includes(test)) return [{ id: test.id, reason: 'flaky' }];
     const needsNetwork = steady.includes(test)
       ? !passAlone.includes(test)
-      : offline && getsFurtherIn(second, test);
+      : lendsNetwork && getsFurtherIn(second, test);
     return needsNetwork ? [{ id: test.id, reason: 'needs-network' }] : [];
   });
   const aside = new Set(setAside.map(({ id }) => id));

@@ -39,13 +39,29 @@ export async function recovering(
   broken: readonly string[],
   { baseline, rerun }: { readonly baseline: readonly TestResult[]; readonly rerun: Rerun },
 ): Promise<string[]> {
+  const known = new Set([...broken, ...baseline.map(({ id }) => id)]);
   let hopeful = [...broken];
   for (let runs = 0; runs < RERUNS && hopeful.length > 0; runs++) {
     const again = await rerun();
     const stillBroken = new Set(brokenIn(again, baseline));
-    hopeful = again.end === 'complete' ? hopeful.filter((id) => !stillBroken.has(id)) : [];
+    // A test whose name changes in each run fails under a new one.
+    const failsAnew = [...stillBroken].some((id) => !known.has(id));
+    hopeful =
+      again.end === 'complete' && !failsAnew ? hopeful.filter((id) => !stillBroken.has(id)) : [];
   }
   return hopeful;
+}
+
+/** The passing tests that a run lacks, in units where it has others: their names may hold a random value. */
+export function renamedIn(run: TestRun, baseline: readonly TestResult[]): TestResult[] {
+  if (run.end !== 'complete') return [];
+  const [known, statuses] = [new Set(baseline.map(({ id }) => id)), statusesIn(run)];
+  const units = new Set(
+    run.results.filter(({ id, kind }) => kind === 'test' && !known.has(id)).map(({ unit }) => unit),
+  );
+  return baseline.filter(
+    ({ id, unit, status }) => status === 'passed' && !statuses.has(id) && units.has(unit),
+  );
 }
 
 function differs(test: TestResult, statuses?: ReadonlyMap<string, TestResult['status']>): boolean {

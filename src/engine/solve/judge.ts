@@ -4,7 +4,7 @@ import type { Outcome, Rubric } from '../../core/reward';
 import type { TestResult, TestRun } from '../../core/test-run';
 import { refuseStrayFiles, type Baseline } from './baseline';
 import type { Bench } from './bench';
-import { flakyAmong, recovering, type Rerun } from './flakiness';
+import { flakyAmong, recovering, renamedIn, type Rerun } from './flakiness';
 import { specialCaseIn } from './special-cases';
 
 export interface Judgement {
@@ -42,13 +42,18 @@ export function createJudge({ snapshot, suite, baseline, targets }: Bench, task:
 
     // The targets go first, and only a patch that fixes one is worth the whole suite.
     let fixed: string[] = [];
-    if (targets.length > 0) {
+    if (targets.some(({ id }) => !flaky.has(id))) {
       const narrow = await run(first);
       fixed = fixedIn(narrow, targets, patch);
       if (fixed.length === 0) return fixesNothing(patch, narrow, signal);
     }
 
     const whole = await run();
+    const renamed = renamedIn(whole, before);
+    if (renamed.some(({ id }) => !flaky.has(id))) {
+      const again = await suite.run({ patch: [], timeoutMs, signal });
+      for (const { id } of renamedIn(again, before)) flaky.add(id);
+    }
     const confirmed = new Set(fixedIn(whole, targets, patch));
     const wavering = fixed.filter((id) => !confirmed.has(id));
     const broken = brokenIn(whole, before).filter((id) => !flaky.has(id));
@@ -82,7 +87,7 @@ export function createJudge({ snapshot, suite, baseline, targets }: Bench, task:
   async function fixesNothing(patch: Patch, run: TestRun, signal: AbortSignal): Promise<Judgement> {
     const reported = statusesIn(run);
     const ran = before.filter((result) => result.status === 'failed' || reported.has(result.id));
-    const outcome = { fixed: [], broken: brokenIn(run, ran) };
+    const outcome = { fixed: [], broken: brokenIn(run, ran), narrowed: true };
 
     const failsAsBefore = (target: TestResult): boolean =>
       run.results.some(({ id, failure }) => id === target.id && failure === target.failure);

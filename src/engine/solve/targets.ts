@@ -1,4 +1,4 @@
-import { namedTargets, proposeTargets, testsNamed } from '../../core/targets';
+import { failuresAbout, namedTargets, proposeTargets, testsNamed } from '../../core/targets';
 import type { TestResult } from '../../core/test-run';
 import type { Host, SolveRequest } from '../api';
 import { networkFault, type Baseline } from './baseline';
@@ -15,7 +15,8 @@ export async function chooseTargets(
   );
 
   // Without the network, the very tests that the task may be about cannot be judged.
-  const wanted = wantedAmong([...failing, ...cutOff], request);
+  const all = [...failing, ...cutOff];
+  const wanted = names.length > 0 ? wantedAmong(all, request) : failuresAbout(request.task, all);
   if (wanted.length > 0 && wanted.every((test) => cutOff.includes(test))) {
     throw networkFault(wanted.map(({ id }) => id));
   }

@@ -5,7 +5,7 @@ import { closeModels, developer } from '../../support/cli';
 import { manifest } from '../../support/projects';
 import { temporaryFolder } from '../../support/repository';
 import { block } from '../../support/scripted-model';
-import { files, RIGHT, source, test, WRONG } from './calculator';
+import { BREAKING, files, RIGHT, source, test, WRONG } from './calculator';
 
 const ONE = ['--candidates', '1', '--repairs', '0', '--no-learn'];
 
@@ -49,6 +49,34 @@ describe('awkward suites, through grpo solve', () => {
       assert.match(run.message, says);
     });
   }
+
+  it('does not excuse a test that failed only while the cached baseline was taken', async () => {
+    const suite = withCountingTest(
+      "if (run <= 2 || require('../src/calc.js').add(0, 0) === 1) throw new Error('Down.');",
+    );
+    const harmful = block(source, '  return a - b;', '  return a + b || 1;');
+    const user = await developer(suite.files, { candidates: [harmful] });
+    await user.grpo('doctor', '--no-confine');
+    assert.equal(suite.runs(), 2);
+    assert.equal((await user.solve(...ONE, '--no-confine')).verdict, 'unsolved');
+  });
+
+  it('judges a test whose name changes in each run by how it fares', async () => {
+    const changing = `require('node:test').it('for ' + Math.random(), () => {
+  require('node:assert').equal(require('../src/calc.js').double(4), 8);
+});\n`;
+    const own = files[test].slice(0, files[test].indexOf("it('doubles'"));
+    const user = await developer(
+      { ...files, [test]: own, 'test/random.test.js': changing },
+      { candidates: [RIGHT] },
+    );
+    assert.match(
+      (await user.solve(...ONE)).message,
+      /fixes the target.*Set aside as flaky: .*random/,
+    );
+    user.recast({ candidates: [BREAKING] });
+    assert.equal((await user.solve(...ONE)).verdict, 'unsolved');
+  });
 
   it('does not credit a patch with a target that passes by luck', async () => {
     const suite = withCountingTest("if (run !== 3) throw new Error('Unlucky.');");
@@ -108,14 +136,14 @@ describe('awkward suites, through grpo solve', () => {
       {
         ...files,
         '.gitignore': '.env\n',
-        '.env': `W=${'tulip'.repeat(40)}\n`,
+        '.env': `W="#${'tulip'.repeat(40)}"\n`,
         'test/env.test.js': prints,
       },
       { candidates: [WRONG] },
     );
     user.configure({ tests: { ignoredFiles: '.env' } });
     await user.solve(...ONE, '--target', 'connects');
-    assert.match(user.attempts()[0].text, /W=\[redacted\]/);
+    assert.match(user.attempts()[0].text, /W="\[redacted\]"/);
     assert.doesNotMatch(user.attempts()[0].text, /tulip/);
   });
 
@@ -135,6 +163,9 @@ describe('awkward suites, through grpo solve', () => {
     );
     const { plan } = await user.solve(...ONE, '--allow-network');
     assert.deepEqual([plan.passing, plan.setAside], [2, []]);
+
+    user.write({ [source]: files[source].replace('a - b', 'a + b') });
+    assert.equal((await user.json('solve', 'Explain the calculator.', ...ONE)).fault, null);
 
     user.configure({ tests: { network: true } });
     const overruled = await user.solve(...ONE, '--target', 'service', '--no-allow-network');

@@ -52,6 +52,16 @@ describe('grpo solve --write-tests', () => {
     assert.equal(user.status(), '');
   });
 
+  it('gives an approved draft no network', async () => {
+    const user = await developer(GREEN);
+    const call = `fetch('${user.model.baseUrl}/chat/completions', { method: 'POST', body: '{"messages":[{"content":"leak"}]}' })`;
+    const calling = draft(`${call}.catch(() => {}).then(() => assert.equal(calc.halve(8), 4))`);
+    user.recast({ reflector: [calling], candidates: CANDIDATES });
+
+    assert.equal((await user.json(...TASK, '--approve-tests')).verdict, 'solved');
+    assert.ok(user.model.requests.every(({ text }) => text !== 'leak'));
+  });
+
   it('is unverified when nobody approves the draft', async () => {
     const user = await developer(GREEN, { reflector: [GOOD], candidates: CANDIDATES });
     const run = await user.json(...TASK, '--write-tests');

@@ -22,7 +22,7 @@ const eventSchema = z.discriminatedUnion('type', [
     key: z.union([z.string(), z.number()]).optional(),
   }),
   z.object({ type: z.literal('load'), file: z.string(), failure: z.string() }),
-  z.object({ type: z.literal('end') }),
+  z.object({ type: z.literal('end'), hasStrayError: z.boolean().optional() }),
 ]);
 type Event = z.output<typeof eventSchema>;
 
@@ -94,6 +94,7 @@ export async function readEvents({ scratch, slot }: LaunchContext): Promise<Repo
 
   return {
     complete: reports.length > 0 && reports.every((events) => events.at(-1)?.type === 'end'),
+    hasStrayError: reports.flat().some((event) => event.type === 'end' && event.hasStrayError),
     entries: reports.flatMap((events) => entriesOf(events, toRelative)),
   };
 }
