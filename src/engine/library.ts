@@ -1,6 +1,7 @@
 import { Fault } from '../core/fault';
 import { canGoStale, type LessonEdit, type LessonReport } from '../core/lesson';
 import { lessonId } from '../core/lesson-file';
+import { hasProposal } from '../core/lessons/report';
 import { holdsSecret } from '../core/secrets';
 import { findById } from './find-by-id';
 import { record } from './learning/record';
@@ -62,15 +63,25 @@ export async function editLesson(
   id: string,
   edit: LessonEdit,
 ): Promise<LessonReport> {
-  const lesson = await findLesson(ports, id);
+  const { lessons } = shelfOf(await ports.store.library());
+  const lesson = findById(lessons, id, 'lesson');
   const checked =
     edit.text === undefined ? edit : { ...edit, text: checkWording(edit.text, 'lesson') };
 
   // The engine's retirement, or its proposal, is an event; it takes another to overrule it.
-  const overrules =
-    edit.status !== undefined && edit.status !== 'retired' && lesson.note !== undefined;
+  const isDemoted = lesson.status === 'approved' && edit.status === 'trial';
+  const isOpposed = lesson.note !== undefined || (isDemoted && hasProposal(lesson, lessons));
+  const overrules = edit.status !== undefined && edit.status !== 'retired' && isOpposed;
+  // While their files say "approved", a rewrite on trial would be a mere proposal again.
+  const replaced = lessons.filter(
+    (other) =>
+      isDemoted && lesson.supersedes.includes(other.id) && other.status === 'retired' && other.note,
+  );
   await record(ports, () => ({
-    editLessons: [{ id: lesson.id, edit: checked }],
+    editLessons: [
+      { id: lesson.id, edit: checked },
+      ...replaced.map((other) => ({ id: other.id, edit: { status: 'trial' as const } })),
+    ],
     events: overrules ? [{ type: 'lesson-kept', lesson: lesson.id }] : [],
     share: overrules,
   }));

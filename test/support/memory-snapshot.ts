@@ -12,7 +12,7 @@ export function memorySnapshot(contents: Record<string, string | Uint8Array>): S
     commit: null,
     files,
     read: async (path) => bytes.get(path),
-    async search(texts, { limit, wholeWord, perFile }) {
+    async search(texts, { limit, wholeWord, perFile, skip }) {
       const escaped = texts.map((text) => text.replace(/[^\w\s]/g, '\\$&')).join('|');
       const pattern = new RegExp(wholeWord ? `(?<!\\w)(?:${escaped})(?!\\w)` : escaped);
       const matchesIn = (path: string) =>
@@ -21,7 +21,8 @@ export function memorySnapshot(contents: Record<string, string | Uint8Array>): S
           .map((text, index) => ({ path, line: index + 1, text }))
           .filter(({ text }) => pattern.test(text))
           .slice(0, perFile);
-      return texts.length === 0 ? [] : files.flatMap(matchesIn).slice(0, limit);
+      const searched = files.filter((path) => !skip?.(path));
+      return texts.length === 0 ? [] : searched.flatMap(matchesIn).slice(0, limit);
     },
     refusal: async () => undefined,
     changesSince: async () => undefined,

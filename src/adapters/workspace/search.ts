@@ -9,7 +9,13 @@ import type { Site } from './site';
 export async function searchTree(
   site: Site,
   id: string,
-  { texts, limit, wholeWord, perFile = Infinity }: SearchOptions & { texts: readonly string[] },
+  {
+    texts,
+    limit,
+    wholeWord,
+    perFile = Infinity,
+    skip,
+  }: SearchOptions & { texts: readonly string[] },
 ): Promise<Match[]> {
   // An empty pattern would match every line, and no line holds a line break.
   const patterns = texts.filter((text) => text !== '' && !/[\n\0]/.test(text));
@@ -32,7 +38,7 @@ export async function searchTree(
     const path = name.slice(lead.length);
     const seen = counts.get(path) ?? 0;
     counts.set(path, seen + 1);
-    if (seen < perFile)
+    if (seen < perFile && !skip?.(path))
       matches.push({ path, line: Number(line), text: text.replace(/^\uFEFF/, '') });
     if (matches.length >= limit) child.kill();
   });

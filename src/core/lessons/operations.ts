@@ -5,6 +5,7 @@ import type { Learned } from '../run';
 import { unsafeBecause, wordCount } from '../screen';
 import { NEAR_DUPLICATE, similarity } from '../similarity';
 import { pathMatcher } from './relevance';
+import { hasProposal } from './report';
 
 export interface Draft {
   readonly text: string;
@@ -56,7 +57,7 @@ export function revise(operations: readonly Operation[], rules: Rules): Revision
       revision.refused.push({ why: `No lesson shown has the id "${unknown}".`, mendable: true });
       continue;
     }
-    if (subjects.some((subject) => isSpokenFor(subject, operation))) {
+    if (subjects.some((subject) => isSpokenFor(subject, operation, rules))) {
       revision.refused.push({ why: 'That lesson is not open to this change.', mendable: false });
       continue;
     }
@@ -89,8 +90,8 @@ export function revise(operations: readonly Operation[], rules: Rules): Revision
  * One group's opinion does not outweigh a lesson's measured help, a proposal that still waits for
  * a person, or a person's decision to keep it.
  */
-function isSpokenFor(lesson: LessonReport, { op }: Operation): boolean {
-  if (lesson.proposal || (lesson.status === 'trial' && lesson.standing === 'helps')) return true;
+function isSpokenFor(lesson: LessonReport, { op }: Operation, { lessons }: Rules): boolean {
+  if (lesson.proposal || lesson.standing === 'helps' || hasProposal(lesson, lessons)) return true;
   return op === 'delete' && lesson.contested === true;
 }
 

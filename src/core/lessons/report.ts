@@ -8,7 +8,7 @@ import { estimateUtilities } from './utility';
 /** Folds the evidence into each lesson's status, standing and utility. None of it is stored. */
 export function reportLessons(library: Pick<Library, 'lessons' | 'evidence'>): LessonReport[] {
   const { lessons, evidence } = library;
-  const experiments = experimentsIn(evidence);
+  const experiments = experimentsIn(library);
   const estimates = estimateUtilities(experiments);
   const differences = differencesIn(experiments);
   const uses = usesIn(evidence);
@@ -36,6 +36,11 @@ export function reportLessons(library: Pick<Library, 'lessons' | 'evidence'>): L
       },
     };
   });
+}
+
+/** Whether a rewrite of it waits for a person. */
+export function hasProposal({ id }: Lesson, lessons: readonly LessonReport[]): boolean {
+  return lessons.some(({ proposal, supersedes }) => proposal && supersedes.includes(id));
 }
 
 interface History {

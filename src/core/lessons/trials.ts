@@ -1,5 +1,6 @@
 import { eventsOf, type EvidenceEvent, type GroupEvent } from '../evidence';
 import { shortHash } from '../hash';
+import type { Library } from '../library';
 import { mean } from '../statistics';
 
 /** Evidence is about a wording: once a person rewrites a lesson, its record starts afresh. */
@@ -18,16 +19,24 @@ export interface Experiment {
   readonly arms: readonly { readonly subject: string; readonly had: readonly boolean[] }[];
 }
 
-export function experimentsIn(evidence: readonly EvidenceEvent[]): Experiment[] {
+export function experimentsIn({
+  lessons,
+  evidence,
+}: Pick<Library, 'lessons' | 'evidence'>): Experiment[] {
+  const parents = new Map(lessons.map(({ id, supersedes }) => [id, supersedes]));
+  const lineages = new Map(lessons.map(({ id }) => [id, lineageOf(id, parents)]));
   const learnedOn = new Set(
     eventsOf(evidence, 'lesson-learned').map(({ lesson, task }) => `${lesson} ${task}`),
   );
+
+  const cameFrom = (lesson: string, task: string): boolean =>
+    (lineages.get(lesson) ?? [lesson]).some((id) => learnedOn.has(`${id} ${task}`));
 
   const experimentOf = (group: GroupEvent): Experiment => {
     // The control lacks every lesson at once, so it says nothing of any one of them.
     const candidates = group.candidates.filter((candidate) => !candidate.control);
     const arms = group.trials
-      .filter((lesson) => !learnedOn.has(`${lesson} ${group.task}`))
+      .filter((lesson) => !cameFrom(lesson, group.task))
       .map((lesson) => ({
         subject: subjectOf(lesson, group.wordings[lesson] ?? ''),
         had: candidates.map((candidate) => candidate.lessons.includes(lesson)),
@@ -39,6 +48,13 @@ export function experimentsIn(evidence: readonly EvidenceEvent[]): Experiment[] 
   return eventsOf(evidence, 'group')
     .map(experimentOf)
     .filter(({ arms }) => arms.length > 0);
+}
+
+/** The lesson and all that it is a rewrite of. Files can be edited into a cycle, which the set ends. */
+function lineageOf(id: string, parents: ReadonlyMap<string, readonly string[]>): string[] {
+  const lineage = new Set([id]);
+  for (const one of lineage) for (const parent of parents.get(one) ?? []) lineage.add(parent);
+  return [...lineage];
 }
 
 /** For each subject, its with-minus-without difference in each group, oldest first. */

@@ -13,6 +13,7 @@ import { withCall } from '../call';
 import type { Ports, Snapshot, Suite } from '../ports';
 import { findRun } from '../runs';
 import { reflect } from './reflect';
+import { prune } from './upkeep';
 
 /** Beyond this, the change holds more than the fix, and a lesson drawn from it would be a guess. */
 const LARGEST_FIX = { files: 20, lines: 1000 };
@@ -21,6 +22,10 @@ const LARGEST_FIX = { files: 20, lines: 1000 };
 export function learnFromFix(ports: Ports, request: LearnRequest, host: Host): Promise<Learning> {
   return withCall({ ports, host, budget: request.budget }, async (call) => {
     const { config, signal, random } = call;
+    if (!config.lessons.enabled) {
+      const fix = 'Set "lessons": { "enabled": true } there to learn from your fix.';
+      throw new Fault('usage', 'Lessons are switched off in .grpo/config.json.', fix);
+    }
     const record = await findRun(ports.store, request.run);
     checkFailed(record);
 
@@ -48,9 +53,12 @@ export function learnFromFix(ports: Ports, request: LearnRequest, host: Host): P
       random,
       signal,
     });
-    const learned = [...run.learned, ...learning.learned];
-    await ports.store.saveRun({ ...record, run: { ...run, learned } });
-    return learning;
+    const learned = [...learning.learned, ...(await prune(call, snapshot))];
+    await ports.store.saveRun({
+      ...record,
+      run: { ...run, learned: [...run.learned, ...learned] },
+    });
+    return { ...learning, learned };
   });
 }
 

@@ -39,10 +39,13 @@ export async function symbolsPresent(
   let sought = [...new Set(symbols)];
 
   while (sought.length > 0) {
-    const matches = await snapshot.search(sought, { limit: LIMIT, wholeWord: true });
     // A lesson that was exported would otherwise vouch for its own names.
-    const code = matches.filter(({ path }) => !mayHoldExport(path));
-    const seen = identifiersIn(code.map(({ text }) => text).join('\n'));
+    const matches = await snapshot.search(sought, {
+      limit: LIMIT,
+      wholeWord: true,
+      skip: mayHoldExport,
+    });
+    const seen = identifiersIn(matches.map(({ text }) => text).join('\n'));
     const found = sought.filter((symbol) => seen.has(symbol));
     for (const symbol of found) present.add(symbol);
     if (matches.length < LIMIT || found.length === 0) break;

@@ -54,7 +54,9 @@ export async function guide(
 
   // A control is a price paid for evidence, so there is none when no evidence is kept.
   const keepsEvidence = request.learn !== false && !request.first && arena.bench.targets.length > 0;
-  const controlShare = keepsEvidence ? config.lessons.controlShare : 0;
+  // Nor in a second wave, which is played only after a failure and would be compared with that.
+  const controlShare =
+    keepsEvidence && request.candidates !== 'auto' ? config.lessons.controlShare : 0;
   const sizes =
     request.candidates === 'auto'
       ? [FIRST_WAVE, Math.max(0, config.candidates - FIRST_WAVE)]

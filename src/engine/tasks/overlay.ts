@@ -40,10 +40,10 @@ export function overlay(base: Snapshot, patch: Patch): Snapshot {
 function searchFile(
   path: string,
   bytes: Uint8Array | null,
-  { texts, wholeWord, perFile }: SearchOptions & { readonly texts: readonly string[] },
+  { texts, wholeWord, perFile, skip }: SearchOptions & { readonly texts: readonly string[] },
 ): Match[] {
   const literals = texts.filter((text) => text !== '').map(escapeRegExp);
-  if (!bytes || literals.length === 0) return [];
+  if (!bytes || literals.length === 0 || skip?.(path)) return [];
   const any = `(?:${literals.join('|')})`;
   const pattern = new RegExp(wholeWord ? `(?<!\\w)${any}(?!\\w)` : any);
   return decodeText(bytes)

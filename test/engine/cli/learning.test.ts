@@ -123,6 +123,8 @@ describe('learning, from the command line', () => {
     assert.deepEqual(await given(), [id, id]);
     await user.grpo('lessons', 'approve', proposal.id);
     assert.deepEqual(await given(), [proposal.id, proposal.id]);
+    await user.grpo('lessons', 'trial', proposal.id);
+    assert.deepEqual(await given(), [proposal.id]);
   });
 
   it('never learns a retired lesson again, and never shows .grpo/ to a candidate', async () => {
@@ -146,6 +148,8 @@ describe('learning, from the command line', () => {
       { candidates: MIXED, reflector: [operations({ op: 'add', text })] },
     );
     await user.solve(...PAIR);
+    user.write({ 'CHANGELOG.md': '- Mend formatTotal\n'.repeat(300) });
+    assert.equal((await user.json('lessons', 'list'))[0].standing, 'unproven');
     user.write({ 'src/format.js': 'exports.show = String;\n' });
 
     assert.deepEqual(
@@ -170,6 +174,9 @@ describe('learning, from the command line', () => {
     assert.match((await user.json('learn')).message, /still do not pass/);
 
     user.write({ [source]: files[source].replace('a - b', 'b + a') });
+    user.configure({ lessons: { enabled: false } });
+    assert.match((await user.json('learn')).message, /switched off/);
+    user.configure({});
     assert.deepEqual(
       (await user.json('learn')).learned.map(({ text }) => text),
       [LESSON],

@@ -69,6 +69,16 @@ describe("a lesson's evidence", () => {
     );
   });
 
+  it('leaves out the task that an earlier wording came from', () => {
+    const learned = { type: 'lesson-learned', lesson: 'first', task: 'origin', symbols: [] };
+    const lessons = [
+      { ...money, supersedes: ['second'] },
+      lesson('second', { supersedes: ['first', 'money'] }),
+    ];
+    const evidence = [learned, group('origin', WIN), group('other', WIN)];
+    assert.equal(reportLessons({ lessons, evidence })[0].trials, 1);
+  });
+
   it('tells apart two lessons that mostly went to the same half', () => {
     const had = [true, true, false, false];
     const experiment = (other) => ({
@@ -300,6 +310,18 @@ describe("the reflector's operations", () => {
       assert.match(refused[0].why, why);
     });
   }
+
+  it('propose no second rewrite of an approved lesson', () => {
+    const approved = lesson('money', { status: 'approved' });
+    const waiting = lesson('cents', { proposal: true, supersedes: ['money'] });
+    const modify = {
+      op: 'modify',
+      ids: ['money'],
+      draft: draft('When adding prices, round last.'),
+    };
+    const made = (lessons) => revise([modify], { ...rules, lessons }).add.length;
+    assert.deepEqual([made([approved]), made([approved, waiting])], [1, 0]);
+  });
 
   it('leave alone a proven lesson, a waiting proposal, and one that a person kept', () => {
     for (const state of [{ standing: 'helps' }, { proposal: true }, { contested: true }]) {
