@@ -24,16 +24,15 @@ export function brokenIn(run: TestRun, baseline: readonly TestResult[]): string[
   const statusOf = statusesIn(run);
   const failedBefore = baseline.filter((result) => result.status === 'failed');
   const excused = new Set(failedBefore.map((result) => result.id));
-  const unloaded = failedBefore.filter((result) => result.kind === 'load');
+  const unseenBefore = new Set(
+    failedBefore.filter(({ kind }) => kind === 'load').flatMap(({ unit }) => resultsOf(run, unit)),
+  );
 
   const lost = baseline.filter(
     (result) => result.status === 'passed' && statusOf.get(result.id) !== 'passed',
   );
   const newlyFailing = run.results.filter(
-    (result) =>
-      result.status === 'failed' &&
-      !excused.has(result.id) &&
-      !unloaded.some(({ unit }) => isInUnit(result, unit)),
+    (result) => result.status === 'failed' && !excused.has(result.id) && !unseenBefore.has(result),
   );
   const ids = new Set([...newlyFailing, ...lost].map((result) => result.id));
   return run.end === 'complete' ? [...ids] : [UNFINISHED, ...ids];
@@ -42,6 +41,13 @@ export function brokenIn(run: TestRun, baseline: readonly TestResult[]): string[
 export function isInUnit(result: TestResult, unit: string): boolean {
   if (result.kind === 'command') return false;
   return unit === '.' || result.unit === unit || result.unit.startsWith(`${unit}/`);
+}
+
+/** A package's own results speak for it, and those beneath it only where it has none. */
+function resultsOf({ results }: TestRun, unit: string): TestResult[] {
+  const within = results.filter((result) => isInUnit(result, unit));
+  const own = within.filter((result) => result.unit === unit);
+  return own.length > 0 ? own : within;
 }
 
 export function statusesIn(run: TestRun): Map<string, TestResult['status']> {
@@ -59,10 +65,7 @@ function isGreen({ end, results }: TestRun): boolean {
  * forgiven only when the patch says nothing that could have caused them.
  */
 function unitPasses(run: TestRun, unit: string, patch: Patch): boolean {
-  const within = run.results.filter((result) => isInUnit(result, unit));
-  // A package's own tests speak for it, and those beneath it only where it has none.
-  const own = within.filter((result) => result.unit === unit);
-  const results = own.length > 0 ? own : within;
+  const results = resultsOf(run, unit);
   if (!isGreen({ ...run, results })) return false;
   if (results.every((result) => result.status === 'passed')) return true;
   return !patch.some((change) => changedLines(change).added.some((line) => SKIPPING.test(line)));

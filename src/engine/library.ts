@@ -1,6 +1,7 @@
 import { Fault } from '../core/fault';
 import { canGoStale, type LessonEdit, type LessonReport } from '../core/lesson';
 import { lessonId } from '../core/lesson-file';
+import { lineagesOf } from '../core/lessons/lineage';
 import { hasProposal } from '../core/lessons/report';
 import { holdsSecret } from '../core/secrets';
 import { findById } from './find-by-id';
@@ -73,9 +74,9 @@ export async function editLesson(
   const isOpposed = lesson.note !== undefined || (isDemoted && hasProposal(lesson, lessons));
   const overrules = edit.status !== undefined && edit.status !== 'retired' && isOpposed;
   // While their files say "approved", a rewrite on trial would be a mere proposal again.
+  const lineage = (isDemoted && lineagesOf(lessons).get(lesson.id)) || [];
   const replaced = lessons.filter(
-    (other) =>
-      isDemoted && lesson.supersedes.includes(other.id) && other.status === 'retired' && other.note,
+    (other) => lineage.includes(other.id) && other.status === 'retired' && other.note,
   );
   await record(ports, () => ({
     editLessons: [

@@ -34,6 +34,11 @@ describe('a run against the baseline', () => {
       run({ 'a > ok': 'passed', 'b > x': 'failed' }),
       [],
     ],
+    [
+      'a new failure in a package beneath that one is',
+      run({ 'a > ok': 'passed', 'b > x': 'passed', 'b/c': 'failed' }),
+      ['b/c'],
+    ],
     ['a run that ended early is', run({ 'a > ok': 'passed' }, 'incomplete'), [UNFINISHED]],
   ]) {
     it(name, () => assert.deepEqual(brokenIn(after, baseline), broken));

@@ -2,6 +2,7 @@ import { eventsOf, type EvidenceEvent, type GroupEvent } from '../evidence';
 import { shortHash } from '../hash';
 import type { Library } from '../library';
 import { mean } from '../statistics';
+import { lineagesOf } from './lineage';
 
 /** Evidence is about a wording: once a person rewrites a lesson, its record starts afresh. */
 export function wordingOf(text: string): string {
@@ -23,8 +24,7 @@ export function experimentsIn({
   lessons,
   evidence,
 }: Pick<Library, 'lessons' | 'evidence'>): Experiment[] {
-  const parents = new Map(lessons.map(({ id, supersedes }) => [id, supersedes]));
-  const lineages = new Map(lessons.map(({ id }) => [id, lineageOf(id, parents)]));
+  const lineages = lineagesOf(lessons);
   const learnedOn = new Set(
     eventsOf(evidence, 'lesson-learned').map(({ lesson, task }) => `${lesson} ${task}`),
   );
@@ -48,13 +48,6 @@ export function experimentsIn({
   return eventsOf(evidence, 'group')
     .map(experimentOf)
     .filter(({ arms }) => arms.length > 0);
-}
-
-/** The lesson and all that it is a rewrite of. Files can be edited into a cycle, which the set ends. */
-function lineageOf(id: string, parents: ReadonlyMap<string, readonly string[]>): string[] {
-  const lineage = new Set([id]);
-  for (const one of lineage) for (const parent of parents.get(one) ?? []) lineage.add(parent);
-  return [...lineage];
 }
 
 /** For each subject, its with-minus-without difference in each group, oldest first. */

@@ -46,7 +46,8 @@ async function giveUp(course: Course, tasks: readonly string[]): Promise<void> {
     await saveWork(course, { groups: { ...groups, ...Object.fromEntries(unplayed) } });
 }
 
-function playTask(course: Course, batch: Batch, id: string): Promise<boolean> {
+/** Whether the model played it. */
+async function playTask(course: Course, batch: Batch, id: string): Promise<boolean> {
   const { call, journal, models, patience } = course;
   const [place, size] = [batch.tasks.indexOf(id), batch.tasks.length];
   course.report(`task ${place + 1} of ${size}`, (ENDS.groups * place) / size);
@@ -55,7 +56,7 @@ function playTask(course: Course, batch: Batch, id: string): Promise<boolean> {
   const name = batchName(journal.read());
   const random = seededRandom(`${journal.read().seed} ${batch.epoch} ${id}`);
 
-  return patience.solver(`Task ${id}`, async () => {
+  async function play(): Promise<void> {
     const names = { batch: name, run: `${name}-${place + 1}` };
     const played = task && (await exercise({ ...call, random }, { task, models, ...names }));
     if (!played) {
@@ -64,7 +65,10 @@ function playTask(course: Course, batch: Batch, id: string): Promise<boolean> {
     }
     const { rewards = NOT_PLAYED, unreflected } = played ?? {};
     await saveWork(course, { groups: { ...workOf(course).groups, [id]: rewards }, unreflected });
-  });
+  }
+
+  await (task ? patience.solver(`Task ${id}`, play) : play());
+  return (workOf(course).groups[id] ?? NOT_PLAYED) !== NOT_PLAYED;
 }
 
 async function reflectIfDue(course: Course, proposing: Call): Promise<void> {

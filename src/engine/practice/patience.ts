@@ -7,8 +7,8 @@ const MOST_IN_A_ROW = 3;
 /** These would strike every later call too. */
 const FINAL: readonly Fault['kind'][] = ['budget', 'key', 'store', 'conflict'];
 
-/** Runs a step and tells whether it got through. The third fault in a row is thrown. */
-export type Patience = (what: string, step: () => Promise<unknown>) => Promise<boolean>;
+/** Runs a step. A fault becomes a notice, but the third in a row is thrown. */
+export type Patience = (what: string, step: () => Promise<unknown>) => Promise<void>;
 
 export function patienceOf({ host, signal }: Call): Patience {
   let inARow = 0;
@@ -16,13 +16,11 @@ export function patienceOf({ host, signal }: Call): Patience {
     try {
       await step();
       inARow = 0;
-      return true;
     } catch (error) {
       signal.throwIfAborted();
       if (!(error instanceof Fault) || FINAL.includes(error.kind)) throw error;
       if (++inARow === MOST_IN_A_ROW) throw error;
       host.emit({ type: 'notice', text: `${what} failed, and is left out. ${error.message}` });
-      return false;
     }
   };
 }

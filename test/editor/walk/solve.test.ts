@@ -281,6 +281,7 @@ describe('solving a task, from the first command to the next solve', () => {
   });
 
   it('tries again with a file that I have unlocked', async () => {
+    shop.write({ 'src/shipping.js': SHOP['src/shipping.js'] });
     model.willReply(REPLIES.tampering);
     await user.turnsTo('Solve');
     await user.solves('Make "total has no rounding error" pass');

@@ -52,6 +52,7 @@ describe('the plan of a test script', () => {
     [{ test: 'tsc --noEmit' }, ['exit-code: tsc --noEmit']],
     [{ test: 'npm test' }, ['exit-code: npm test']],
     [{ test: 'nyc mocha && nyc check-coverage' }, ['mocha: nyc mocha']],
+    [{ test: 'sh -c "nyc mocha && nyc report"' }, ['mocha: sh -c "nyc mocha && nyc report"']],
     [{ test: 'yarn unit -t cart', unit: 'jest' }, ['jest: jest -t cart']],
     [{ test: 'bun test' }, ['exit-code: bun test']],
   ];

@@ -8,7 +8,8 @@ import { namedFiles, sourcesOf } from './sources';
 import type { Step } from './step';
 
 /** A candidate may add no test, so a threshold would fail a right patch. */
-const COVERAGE_REPORT = /(?:^|[\s/])(?:nyc|c8|coverage) (?:check-coverage|report)\b/;
+const COVERAGE_REPORT =
+  /^(?:npx |python3? -m |(?:uv|poetry) run )?(?:nyc|c8|coverage) (?:check-coverage|report)\b/;
 
 /** A step whose role is not known until its neighbours are. */
 export type Part = Omit<Step, 'role'> & { readonly role: Step['role'] | undefined };
