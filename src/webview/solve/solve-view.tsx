@@ -1,6 +1,6 @@
 import type { VNode } from 'preact';
 import { shownRun, type Job, type SidebarState } from '../../protocol/sidebar';
-import type { Candidate, LibraryReport, Run, Usage } from '../../protocol/values';
+import type { Candidate, Learning, LibraryReport, Run, Usage } from '../../protocol/values';
 import { act } from '../bridge';
 import { Callout, EmptyState, Notices } from '../callouts';
 import { Link } from '../controls';
@@ -27,6 +27,7 @@ export function SolveView({ state, folder }: { state: SidebarState; folder: stri
   const plan = run?.plan ?? solving?.plan;
   const report = library.kind === 'loaded' ? library.report : undefined;
   const learnings = { library: report?.lessons ?? [], folder };
+  const fromFix = outcome?.kind === 'learning' ? outcome.learning : undefined;
   // A cancelled run is kept for what had finished. With no winner, it has no verdict to give.
   const wasCancelled = outcome?.kind === 'cancelled' && outcome.job === 'solve' && !earlierRun;
   const hasVerdict = run && !(wasCancelled && run.winner === null);
@@ -35,9 +36,7 @@ export function SolveView({ state, folder }: { state: SidebarState; folder: stri
     <>
       {trusted && <TaskForm folder={folder} model={state.model} agent={state.agent} job={job} />}
       <JobStatus state={state} tab="solve" />
-      {outcome?.kind === 'learning' && (
-        <LearningSummary learning={outcome.learning} {...learnings} />
-      )}
+      {fromFix && <LearningSummary learning={fromFix} {...learnings} />}
       {trusted && !job && !task && !outcome && <EmptyState text={INTRODUCTION} />}
 
       {earlierRun && (
@@ -56,13 +55,19 @@ export function SolveView({ state, folder }: { state: SidebarState; folder: stri
         <VerdictCallout run={run} folder={folder} applied={applied?.run === run.run} idle={!job} />
       )}
       {applied && <AppliedCallout applied={applied} another={applied.run !== run?.run} />}
-      {run && <LearningSummary learning={run} {...learnings} />}
+      {run && <LearningSummary learning={apartFrom(fromFix, run)} {...learnings} />}
       <Notices notices={[...(run?.notices ?? []), ...(solving?.notices ?? [])]} />
       {plan && <PlanSummary plan={plan} finished={run !== null} />}
       <Candidates run={run} job={solving} report={report} folder={folder} />
       {trusted && task && <EarlierRuns latest={state.run?.run} shown={run?.run} />}
     </>
   );
+}
+
+/** What a fix taught is saved with its run too, and should show once. */
+function apartFrom(shown: Learning | undefined, { learned, diagnosis }: Run): Learning {
+  const ids = new Set(shown?.learned.map(({ id }) => id));
+  return { learned: learned.filter(({ id }) => !ids.has(id)), diagnosis };
 }
 
 interface CandidatesProps {
