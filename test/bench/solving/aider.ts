@@ -32,7 +32,7 @@ export async function solveWithAider(task, { program, relay }: { program: string
   const confined = `timeout 10 bwrap ${CONFINED.join(' ')} --tmpfs /tmp --ro-bind ${root} ${root}`;
   const tests = `${confined} ${command}`;
   const { all } = await execa(tests, { cwd: root, shell: true, all: true, reject: false });
-  const before = relay.tokens();
+  relay.reset();
   const { stdout } = await execa(
     program,
     [
@@ -51,7 +51,7 @@ export async function solveWithAider(task, { program, relay }: { program: string
     },
   );
 
-  const tokens = relay.tokens() - before;
+  const tokens = relay.tokens();
   if (tokens === 0) throw new Error(`Aider never reached the model:\n${stdout}`);
   return { right: await passes(task, read(source), task.test), tokens, transcript: stdout };
 }

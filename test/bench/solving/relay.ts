@@ -38,6 +38,11 @@ export async function startRelay() {
     baseUrl: server.baseUrl,
     profile: connection.solver.profile,
     tokens: () => tokens,
+    /** Starts the count and the seeds again, so that a task plays the same in a resumed run. */
+    reset: () => {
+      tokens = 0;
+      calls = 0;
+    },
     close: () => Promise.all([server.close(), connection.close()]),
   };
 }
