@@ -1,4 +1,5 @@
 /** Drives a real workbench that has the packaged extension installed, as a user would. */
+import assert from 'node:assert/strict';
 import { mkdirSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
 import type { Page } from 'playwright-core';
@@ -81,6 +82,14 @@ export async function launchWorkbench(options: WorkbenchOptions) {
     async answer(question: string, text: string) {
       await quickInput.getByText(question).first().waitFor();
       await inputBox.fill(text);
+      await inputBox.press('Enter');
+    },
+
+    /** Answers a save dialog, which opens empty and then puts its suggestion over what was typed. */
+    async saveAs(title: string, { suggested, path }: { suggested: string; path: string }) {
+      await quickInput.getByText(title).first().waitFor();
+      await eventually(async () => assert.equal(await inputBox.inputValue(), suggested));
+      await inputBox.fill(path);
       await inputBox.press('Enter');
     },
 

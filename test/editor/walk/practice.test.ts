@@ -103,7 +103,10 @@ describe('practicing on a repository, and measuring what that taught', () => {
 
   it('saves the report, and opens it', async () => {
     await user.press('Save Report…');
-    await user.answer('Save the Report', join(project.root, 'report.html'));
+    await user.saveAs('Save the Report', {
+      suggested: join(project.root, 'grpo-report.html'),
+      path: join(project.root, 'report.html'),
+    });
     await eventually(() => assert.match(project.read('report.html'), /Too few tasks/));
 
     await user.press('Open Report');
