@@ -78,18 +78,15 @@ export async function launchWorkbench(options: WorkbenchOptions) {
     pick,
     log: () => extensionLog(profile),
 
-    /** Types into the input box whose title or prompt says `question`, and presses Enter. */
-    async answer(question: string, text: string) {
+    /**
+     * Types into the input box whose title or prompt says `question`, and presses Enter. A save
+     * dialog opens empty and then puts its suggestion over what was typed, so give it `suggested`.
+     */
+    async answer(question: string, text: string, { suggested }: { suggested?: string } = {}) {
       await quickInput.getByText(question).first().waitFor();
+      if (suggested)
+        await eventually(async () => assert.equal(await inputBox.inputValue(), suggested));
       await inputBox.fill(text);
-      await inputBox.press('Enter');
-    },
-
-    /** Answers a save dialog, which opens empty and then puts its suggestion over what was typed. */
-    async saveAs(title: string, { suggested, path }: { suggested: string; path: string }) {
-      await quickInput.getByText(title).first().waitFor();
-      await eventually(async () => assert.equal(await inputBox.inputValue(), suggested));
-      await inputBox.fill(path);
       await inputBox.press('Enter');
     },
 

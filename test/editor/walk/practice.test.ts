@@ -103,9 +103,8 @@ describe('practicing on a repository, and measuring what that taught', () => {
 
   it('saves the report, and opens it', async () => {
     await user.press('Save Report…');
-    await user.saveAs('Save the Report', {
+    await user.answer('Save the Report', join(project.root, 'report.html'), {
       suggested: join(project.root, 'grpo-report.html'),
-      path: join(project.root, 'report.html'),
     });
     await eventually(() => assert.match(project.read('report.html'), /Too few tasks/));
 
