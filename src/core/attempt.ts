@@ -29,9 +29,7 @@ export function scoreAttempt(attempt: Attempt, rubric: Rubric): ScoredAttempt {
 export function compareAttempts(a: ScoredAttempt, b: ScoredAttempt): number {
   const untested = (attempt: Attempt): number => (attempt.outcome ? 0 : 1);
   const doubts = ({ withheld, outcome }: Attempt): number =>
-    Number(tampers(withheld)) +
-    Number(outcome?.doubtful ?? false) +
-    (outcome?.excused?.length ?? 0);
+    Number(tampers(withheld)) + Number(outcome?.doubtful ?? false);
   return (
     b.reward - a.reward ||
     untested(a) - untested(b) ||

@@ -6,8 +6,6 @@ export interface Outcome {
   readonly broken: readonly string[];
   /** It fixed no target, so the whole suite was not run. */
   readonly narrowed?: boolean;
-  /** Tests that failed once with this patch, and then passed twice. */
-  readonly excused?: readonly string[];
   /** The added line that special-cases a test's input, or tampers with the test's verdict. */
   readonly specialCase?: string;
   /** It may be a special case, and so loses a tie. */

@@ -21,6 +21,8 @@ export interface TestResult {
   readonly status: TestStatus;
   /** For a failure: its message and the useful stack frames, capped, with workspace-relative paths. */
   readonly failure?: string;
+  /** It failed on a connection that confinement kept from being made. */
+  readonly needsNetwork?: boolean;
 }
 
 export interface TestRun {

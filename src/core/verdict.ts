@@ -26,16 +26,10 @@ export function decide(best: readonly (ScoredAttempt | undefined)[], plan: Plan)
     const paths = listSome(top.withheld.map(({ path }) => path));
     sentences.push(`Its changes to protected files were left out: ${paths}.`);
   }
-  sentences.push(...excuses(top.outcome?.excused));
   return { verdict: top.verdict, winner, message: [...sentences, ...caveats(plan)].join(' ') };
 }
 
 export const DOUBTFUL = "It compares with a test's own example; check that it is general.";
-
-export function excuses(excused: readonly string[] = []): string[] {
-  if (excused.length === 0) return [];
-  return [`Taken as flaky, after one failure and two passes: ${listSome(excused)}.`];
-}
 
 /** The rest of a sentence about a change that breaks no test. */
 export function achievement(

@@ -138,8 +138,6 @@ export interface TestRequest {
   readonly patch: Patch;
   /** Run at least these, as narrowly as the runner allows. Other results may come too. */
   readonly only?: readonly TestResult[];
-  /** Allows the network for this run. Only ever with an empty patch. */
-  readonly network?: boolean;
   /** Shortens the default timeout, but not one that the user chose. */
   readonly timeoutMs?: number;
   readonly signal: AbortSignal;

@@ -14,10 +14,7 @@ export const PHRASES: readonly (readonly [inEngine: string, inEditor: string])[]
   ['Pass --test-command, or set tests.command in .grpo/config.json', 'Set the test command'],
   ['give another with --test-command', 'set another test command'],
   ['check the test command with: grpo doctor', 'check the test command with Check Setup'],
-  [
-    'with --allow-network, the network setting, or "tests": { "network": true } in .grpo/config.json',
-    'with Allow Network',
-  ],
+  ['with --allow-network', 'with Allow Network'],
 ];
 
 export function inEditorTerms(message: string): string {

@@ -32,6 +32,14 @@ const SYSTEM_FOLDERS = ['/run/current-system', '/run/opengl-driver'];
 /** The name server's address is often a link into `/run`, where databases listen too. */
 const NETWORK_PATHS = ['/etc/resolv.conf', '/run/postgresql', '/run/mysqld', '/run/redis'];
 
+/** On descriptor 3 it tells that the command has started, and afterwards the network's counters. */
+const WRAPPER = `
+echo >&3
+/bin/sh -c "$0" 3>&-
+status=$?
+{ while read -r row; do echo "$row"; done </proc/net/snmp; } >&3 2>/dev/null
+exit $status`;
+
 export function confinedLaunch(line: string, cwd: string, enclosure: Enclosure): Launch {
   const args = [
     ...ISOLATION,
@@ -39,7 +47,8 @@ export function confinedLaunch(line: string, cwd: string, enclosure: Enclosure):
     ...surroundings(enclosure),
     ...mountsOf(enclosure),
   ];
-  return bubblewrapLaunch(enclosure.bubblewrap, args, { line, cwd });
+  const launch = bubblewrapLaunch(enclosure.bubblewrap, args, { line, cwd });
+  return { ...launch, countsConnections: !enclosure.network };
 }
 
 export function mountsOf({
@@ -58,7 +67,7 @@ export function bubblewrapLaunch(
   setup: readonly string[],
   { line, cwd }: { readonly line: string; readonly cwd: string },
 ): Launch {
-  const start = ['--chdir', cwd, '/bin/sh', '-c', 'echo >&3; exec /bin/sh -c "$0" 3>&-', line];
+  const start = ['--chdir', cwd, '/bin/sh', '-c', WRAPPER, line];
   return { program, args: [...setup, ...start], cwd: '/', announcesStart: true };
 }
 

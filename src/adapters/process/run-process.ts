@@ -3,6 +3,7 @@ import { once } from 'node:events';
 import { closeSync, openSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Fault, messageOf } from '../../core/fault';
+import { failedConnectionsIn } from './connections';
 import { cappedOutput, lineSplitter } from './output';
 import { startWatchdog } from './watchdog';
 
@@ -15,6 +16,8 @@ export interface Launch {
   readonly cwd: string;
   /** The program is a wrapper, and writes to descriptor 3 once the real command can start. */
   readonly announcesStart?: boolean;
+  /** The command has a network of its own, whose counters the wrapper writes there at the end. */
+  readonly countsConnections?: boolean;
 }
 
 export interface ProcessOptions {
@@ -30,6 +33,7 @@ export interface ProcessResult {
   readonly exitCode: number | null;
   readonly timedOut: boolean;
   readonly output: string;
+  readonly failedConnections?: number;
 }
 
 export function shellLaunch(line: string, cwd: string): Launch {
@@ -58,8 +62,8 @@ export async function runProcess(launch: Launch, options: ProcessOptions): Promi
     child = await start(launch, { ...options.env, ...watchdog.mark }, options.inputFile);
     if (child.pid !== undefined) watchdog.watch(child.pid);
     const drain = capture(child, { onLine: options.onLine, stop });
-    let started = !launch.announcesStart;
-    child.stdio[3]?.on('data', () => (started = true));
+    let told = '';
+    child.stdio[3]?.on('data', (chunk: Buffer) => (told += chunk.toString()));
 
     const [exitCode] = (await once(child, 'exit')) as [number | null];
     clearTimeout(timer);
@@ -67,8 +71,10 @@ export async function runProcess(launch: Launch, options: ProcessOptions): Promi
     const output = await drain();
 
     signal.throwIfAborted();
-    if (!started && !timedOut) throw confinementFailed(output);
-    return { exitCode: timedOut ? null : exitCode, timedOut, output };
+    if (launch.announcesStart && !told && !timedOut) throw confinementFailed(output);
+    const result = { exitCode: timedOut ? null : exitCode, timedOut, output };
+    if (!launch.countsConnections) return result;
+    return { ...result, failedConnections: failedConnectionsIn(told) };
   } finally {
     clearTimeout(timer);
     signal.removeEventListener('abort', stop);

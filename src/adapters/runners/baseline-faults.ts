@@ -1,5 +1,6 @@
 import { Fault } from '../../core/fault';
 import { escapeRegExp } from '../../core/text';
+import { needsNetwork } from './network-need';
 import { dependenciesOf, readPackage } from './plan/packages';
 import { inFolder, type Project } from './project';
 import type { PlanOutcome } from './run-plan';
@@ -112,10 +113,14 @@ async function isDependency(project: Project, folder: string, name: string): Pro
   );
 }
 
-function fault({ step, output }: StepOutcome, problem: string, fix: string): Fault {
+function fault(outcome: StepOutcome, problem: string, fix: string): Fault {
+  const { step, output } = outcome;
   const command = step.line === step.command ? '' : ` (part of \`${step.command}\`)`;
   const folder = step.folder === '.' ? '' : ` in ${step.folder}`;
   const tail = output.trim().split('\n').slice(-20).join('\n').slice(-2000);
   const ending = tail ? ` Its output ended:\n${tail}` : '';
-  return new Fault('tests', `\`${step.line}\`${command}${folder} ${problem}.${ending}`, fix);
+  const reason = `\`${step.line}\`${command}${folder} ${problem}.${ending}`;
+  if (!needsNetwork(output, outcome)) return new Fault('tests', reason, fix);
+  const offer = 'If it needs the network or a local service, allow that with --allow-network.';
+  return new Fault('needs-network', reason, `${fix} ${offer}`);
 }

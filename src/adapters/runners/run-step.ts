@@ -5,6 +5,7 @@ import type { CommandResult, Slot } from '../workspace/slot';
 import { environmentFor } from './environments/environment';
 import { failureText, plainText } from './failure-text';
 import type { SecretMask } from './masking';
+import { needsNetwork } from './network-need';
 import { quote } from './plan/shell';
 import type { Step } from './plan/step';
 import type { Project } from './project';
@@ -19,7 +20,6 @@ export interface StepOptions {
   readonly mask: SecretMask;
   readonly timeoutMs: number;
   readonly only?: readonly TestResult[];
-  readonly network?: boolean;
   /** Traces Node's imports too, which slows it down. */
   readonly trace?: boolean;
   /** The command as a whole failed at baseline, so its passing is a result too. */
@@ -36,7 +36,7 @@ const COVERAGE_THRESHOLD =
 const NO_TESTS = /no tests? (files? )?(found|ran)|Ran 0 tests/i;
 
 export async function runStep(step: Step, options: StepOptions): Promise<StepOutcome> {
-  const { project, slot, mask, only, network, timeoutMs } = options;
+  const { project, slot, mask, only, timeoutMs } = options;
   const place = { project, step, slot, scratch: await mkdtemp(join(slot.scratch, 'step-')) };
   const { env, readable } = await environmentFor(place);
   const launch = await RUNNERS[step.runner].launch({ ...place, env, only });
@@ -47,7 +47,6 @@ export async function runStep(step: Step, options: StepOptions): Promise<StepOut
     env: { ...env, ...(options.trace && tracingEnvironment(place)), ...launch.env },
     onLine: launch.onLine,
     readable,
-    network,
     timeoutMs,
   });
   const report = await launch.read();
@@ -56,7 +55,11 @@ export async function runStep(step: Step, options: StepOptions): Promise<StepOut
   const entries = [...report.entries, ...commandEntries(step, result, report, options)].map(
     ({ failure = '', base = step.folder, ...entry }): Entry =>
       entry.status === 'failed'
-        ? { ...entry, failure: failureText(failure, { ...place, roots, base, mask }) }
+        ? {
+            ...entry,
+            failure: failureText(failure, { ...place, roots, base, mask }),
+            ...(needsNetwork(failure, result) && { needsNetwork: true }),
+          }
         : entry,
   );
   return {

@@ -18,6 +18,7 @@ import { recipeOfPlan } from './recipe';
 import { runPlan, type PlanOutcome } from './run-plan';
 import { RUNNERS } from './runners';
 import { canaryPatch, sawCanary } from './self-check';
+import { createSteadyIds } from './steady-ids';
 
 /** Raise it when ids or statuses are worked out differently, so that cached baselines lapse. */
 const RESULTS_VERSION = 2;
@@ -66,6 +67,7 @@ export async function openSuite(options: {
   const baselines = diskCache(join(slots.cacheFolder, 'baselines'), completeRun);
   const selfChecks = diskCache(join(slots.cacheFolder, 'self-checks'), z.boolean());
   const mask = secretMaskOf(slots.privateValues);
+  const withSteadyIds = createSteadyIds();
   let known: TestRun | undefined;
 
   function execute(
@@ -105,6 +107,18 @@ export async function openSuite(options: {
     return { run: known, cached: false };
   }
 
+  async function run(request: TestRequest): Promise<TestRun> {
+    const finished = (await execute(plan, request)).run;
+    if (!known) return finished;
+    return withSteadyIds(finished, {
+      baseline: known.results,
+      runUnpatched: async (only) =>
+        request.patch.length === 0
+          ? finished
+          : (await execute(plan, { ...request, patch: [], only })).run,
+    });
+  }
+
   async function notices(
     paths: readonly string[],
     request: Omit<TestRequest, 'patch'>,
@@ -129,7 +143,7 @@ export async function openSuite(options: {
     recipe: recipeOfPlan(plan, config, slots.confinement),
     baseline,
     notices,
-    run: async (request) => (await execute(plan, request)).run,
+    run,
     protect: (patch, protection) => protect(patch, { ...protection, project, plan }),
   };
 }

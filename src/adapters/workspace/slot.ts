@@ -52,8 +52,6 @@ export interface SlotCommand {
   readonly env?: Readonly<Record<string, string>>;
   /** Absolute paths that must stay readable under confinement, beside the usual toolchains. */
   readonly readable?: readonly string[];
-  /** Allows the network even where `SlotOptions` does not. */
-  readonly network?: boolean;
   readonly timeoutMs: number;
   /** Gets every line of standard output and error, however much `output` drops. */
   readonly onLine?: (line: string, stream: 'stdout' | 'stderr') => void;
@@ -65,4 +63,6 @@ export interface CommandResult {
   readonly timedOut: boolean;
   /** Standard output and error together: the start and the end, capped. */
   readonly output: string;
+  /** How many connections failed, as the kernel counted them. Only where the network is cut off. */
+  readonly failedConnections?: number;
 }

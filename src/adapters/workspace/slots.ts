@@ -59,7 +59,7 @@ export async function openSlots(frozen: Frozen, options: SlotOptions): Promise<S
       ],
       layered: layered.map(({ path, source }) => ({ source, target: join(site.top, path) })),
       stateFolder: folders.state,
-      network: options.network || command.network === true,
+      network: options.network,
     });
   }
 

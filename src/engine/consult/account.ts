@@ -1,6 +1,6 @@
 /** A check in plain words, for an agent that will pass them on to its user. */
 import { count, listSome } from '../../core/text';
-import { achievement, caveats, DOUBTFUL, excuses } from '../../core/verdict';
+import { achievement, caveats, DOUBTFUL } from '../../core/verdict';
 import type { AddedTest } from './api';
 import type { Examined } from './verify';
 
@@ -32,7 +32,6 @@ export function accountOf(examined: Examined, { kept, targetsWereNamed }: Circum
     ...accountOfAdded(own.added),
     kept.length > 0 &&
       `These differ from the base too, but both sides were tested with your version: ${listSome(kept)}.`,
-    ...excuses(outcome.excused),
     ...caveats({ suite: bench.suite.summary, setAside }),
   ];
   return sentences.filter((sentence) => sentence !== false).join(' ');

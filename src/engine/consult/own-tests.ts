@@ -1,8 +1,8 @@
 /** The tests as the agent left them. They can count against a change, and never for it. */
 import { brokenIn, isInUnit, statusesIn, UNFINISHED } from '../../core/comparison';
 import type { Patch } from '../../core/patch';
-import type { TestResult, TestRun } from '../../core/test-run';
-import { recovering } from '../solve/flakiness';
+import type { TestResult } from '../../core/test-run';
+import { flakyAmong, type Rerun } from '../solve/flakiness';
 import type { Bench } from '../solve/bench';
 import type { Judgement } from '../solve/judge';
 import type { AddedTest } from './api';
@@ -38,8 +38,9 @@ interface Options {
 
 export async function tryOwnTests(options: Options): Promise<OwnTests> {
   const { bench, whole, judgement, flaky, signal } = options;
-  const rerun = (): Promise<TestRun> => bench.suite.run({ patch: whole, signal });
-  const run = await rerun();
+  const unpatched: Rerun = (only) => bench.suite.run({ patch: [], only, signal });
+  const patched: Rerun = (only) => bench.suite.run({ patch: whole, only, signal });
+  const run = await patched();
   const statusOf = statusesIn(run);
 
   const expected = resultsUnderBaseTests(bench, judgement);
@@ -50,9 +51,9 @@ export async function tryOwnTests(options: Options): Promise<OwnTests> {
   const failed = worse.filter((id) => id === UNFINISHED || statusOf.get(id) === 'failed');
 
   // An old test that fails only here may simply be flaky.
-  const old = failed.filter((id) => known.has(id));
-  const excused = await recovering(old, { baseline: expected, rerun });
-  const failing = failed.filter((id) => !excused.includes(id));
+  const old = bench.baseline.run.results.filter(({ id }) => failed.includes(id));
+  const unsteady = await flakyAmong(old, { unpatched, patched });
+  const failing = failed.filter((id) => !unsteady.includes(id));
 
   const added = run.results.filter(({ id, kind }) => kind === 'test' && !known.has(id));
   const isComplete = run.end === 'complete';

@@ -81,7 +81,7 @@ async function withPastArena<Result>(
 
   try {
     const suite = await ports.workspace.suite(snapshot, config.tests);
-    const baseline = await takeBaseline(suite, signal, { holdsDrafts: true });
+    const baseline = await takeBaseline(suite, signal);
     const targets = baseline.failing.filter(({ id }) => task.targets.includes(id));
     if (targets.length === 0) return undefined;
 

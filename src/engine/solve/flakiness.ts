@@ -1,21 +1,46 @@
-import { brokenIn, statusesIn } from '../../core/comparison';
+/** A test is flaky only if it gives two results without any patch. */
+import { statusesIn } from '../../core/comparison';
 import type { TestResult, TestRun } from '../../core/test-run';
 
 /** Runs one fixed tree: the whole suite, or at least the given tests. */
 export type Rerun = (only?: readonly TestResult[]) => Promise<TestRun>;
 
 const RERUNS = 2;
+/** For a test that comes and goes with a patch. They catch one in four 90 times in 100. */
+const FURTHER_RERUNS = 6;
 
 /**
- * The tests that, with no patch at all, do not always give the result they gave at baseline. A test
- * that differs only when run alone depends on its neighbours, which is steady.
+ * Which of the tests that surprised in a run with a patch are flaky without it. One that passes when
+ * the patch is run again may have failed by chance, so it gets many more chances to fail unpatched.
  */
-export async function flakyAmong(tests: readonly TestResult[], rerun: Rerun): Promise<string[]> {
-  if (tests.length === 0) return [];
-  const alone = [statusesIn(await rerun(tests)), statusesIn(await rerun(tests))];
-  const wavering = tests.filter(({ id }) => alone[0]?.get(id) !== alone[1]?.get(id));
-  const differing = tests.filter((test) => !wavering.includes(test) && differs(test, alone[0]));
-  return [...wavering, ...(await changingInWholeRuns(differing, rerun))].map(({ id }) => id);
+export async function flakyAmong(
+  tests: readonly TestResult[],
+  { unpatched, patched }: { readonly unpatched: Rerun; readonly patched: Rerun },
+): Promise<string[]> {
+  const flaky = await changingAlone(tests, { rerun: unpatched, times: RERUNS });
+  const others = tests.filter((test) => !flaky.includes(test) && test.status === 'passed');
+
+  if (others.length > 0) {
+    const statuses = statusesIn(await patched());
+    const passing = others.filter(({ id }) => statuses.get(id) === 'passed');
+    flaky.push(...(await changingAlone(passing, { rerun: unpatched, times: FURTHER_RERUNS })));
+    const left = passing.filter((test) => !flaky.includes(test));
+    flaky.push(...(await changingInWholeRuns(left, unpatched)));
+  }
+  return flaky.map(({ id }) => id);
+}
+
+/** A test that always differs when run alone may only depend on its neighbours, which is steady. */
+async function changingAlone(
+  tests: readonly TestResult[],
+  { rerun, times }: { readonly rerun: Rerun; readonly times: number },
+): Promise<TestResult[]> {
+  const runs: Map<string, TestResult['status']>[] = [];
+  const wavers = ({ id }: TestResult): boolean => new Set(runs.map((run) => run.get(id))).size > 1;
+  while (runs.length < times && !tests.every(wavers)) runs.push(statusesIn(await rerun(tests)));
+
+  const differing = tests.filter((test) => !wavers(test) && differs(test, runs[0]));
+  return [...tests.filter(wavers), ...(await changingInWholeRuns(differing, rerun))];
 }
 
 /** The tests whose baseline result the whole suite does not repeat. */
@@ -29,39 +54,6 @@ export async function changingInWholeRuns(
     steady = steady.filter((test) => !differs(test, statuses));
   }
   return tests.filter((test) => !steady.includes(test));
-}
-
-/**
- * The broken tests that pass in every rerun of the same patch. It takes the whole suite, since a
- * patch can break a test through state that other tests leave.
- */
-export async function recovering(
-  broken: readonly string[],
-  { baseline, rerun }: { readonly baseline: readonly TestResult[]; readonly rerun: Rerun },
-): Promise<string[]> {
-  const known = new Set([...broken, ...baseline.map(({ id }) => id)]);
-  let hopeful = [...broken];
-  for (let runs = 0; runs < RERUNS && hopeful.length > 0; runs++) {
-    const again = await rerun();
-    const stillBroken = new Set(brokenIn(again, baseline));
-    // A test whose name changes in each run fails under a new one.
-    const failsAnew = [...stillBroken].some((id) => !known.has(id));
-    hopeful =
-      again.end === 'complete' && !failsAnew ? hopeful.filter((id) => !stillBroken.has(id)) : [];
-  }
-  return hopeful;
-}
-
-/** The passing tests that a run lacks, in units where it has others: their names may hold a random value. */
-export function renamedIn(run: TestRun, baseline: readonly TestResult[]): TestResult[] {
-  if (run.end !== 'complete') return [];
-  const [known, statuses] = [new Set(baseline.map(({ id }) => id)), statusesIn(run)];
-  const units = new Set(
-    run.results.filter(({ id, kind }) => kind === 'test' && !known.has(id)).map(({ unit }) => unit),
-  );
-  return baseline.filter(
-    ({ id, unit, status }) => status === 'passed' && !statuses.has(id) && units.has(unit),
-  );
 }
 
 function differs(test: TestResult, statuses?: ReadonlyMap<string, TestResult['status']>): boolean {

@@ -4,7 +4,7 @@ import type { Outcome, Rubric } from '../../core/reward';
 import type { TestResult, TestRun } from '../../core/test-run';
 import { refuseStrayFiles, type Baseline } from './baseline';
 import type { Bench } from './bench';
-import { flakyAmong, recovering, renamedIn, type Rerun } from './flakiness';
+import { flakyAmong, type Rerun } from './flakiness';
 import { specialCaseIn } from './special-cases';
 
 export interface Judgement {
@@ -34,46 +34,35 @@ export function createJudge({ snapshot, suite, baseline, targets }: Bench, task:
   const first = targets.some((test) => baseline.needCompany.includes(test)) ? undefined : targets;
 
   async function test(patch: Patch, signal: AbortSignal): Promise<Judgement> {
-    const run = async (only?: readonly TestResult[]): Promise<TestRun> => {
+    const unpatched: Rerun = (only) => suite.run({ patch: [], only, timeoutMs, signal });
+    const patched: Rerun = async (only) => {
       const finished = await suite.run({ patch, only, timeoutMs, signal });
       refuseStrayFiles(finished);
       return finished;
     };
 
     // The targets go first, and only a patch that fixes one is worth the whole suite.
-    let fixed: string[] = [];
-    if (targets.some(({ id }) => !flaky.has(id))) {
-      const narrow = await run(first);
-      fixed = fixedIn(narrow, targets, patch);
-      if (fixed.length === 0) return fixesNothing(patch, narrow, signal);
-    }
+    const narrow = targets.some(({ id }) => !flaky.has(id)) ? await patched(first) : undefined;
+    const fixedFirst = narrow ? fixedIn(narrow, targets, patch) : [];
+    if (narrow && fixedFirst.length === 0) return fixesNothing(patch, narrow, signal);
 
-    const whole = await run();
-    const renamed = renamedIn(whole, before);
-    if (renamed.some(({ id }) => !flaky.has(id))) {
-      const again = await suite.run({ patch: [], timeoutMs, signal });
-      for (const { id } of renamedIn(again, before)) flaky.add(id);
-    }
+    const whole = await patched();
     const confirmed = new Set(fixedIn(whole, targets, patch));
-    const wavering = fixed.filter((id) => !confirmed.has(id));
-    const broken = brokenIn(whole, before).filter((id) => !flaky.has(id));
+    const fixed = fixedFirst.filter((id) => confirmed.has(id));
+    const failedFirst = narrow ? await failingOnlyIn(narrow, { whole, unpatched }) : [];
+    const broken = [...brokenIn(whole, before), ...failedFirst.map(({ id }) => id)].filter(
+      (id) => !flaky.has(id),
+    );
 
-    const surprises = [...wavering, ...broken];
-    let excused: string[] = [];
-    if (surprises.length > 0 && surprises.length <= MOST_SURPRISES && whole.end === 'complete') {
+    const surprises = [...fixedFirst.filter((id) => !confirmed.has(id)), ...broken];
+    if (surprises.length <= MOST_SURPRISES && whole.end === 'complete') {
       const surprising = before.filter(({ id }) => surprises.includes(id));
-      const untouched: Rerun = (only) => suite.run({ patch: [], only, timeoutMs, signal });
-      for (const id of await flakyAmong(surprising, untouched)) flaky.add(id);
-      // Excused for this patch alone: another may break the same test for real.
-      const unexplained = broken.filter((id) => !flaky.has(id));
-      excused = await recovering(unexplained, { baseline: before, rerun: run });
+      for (const id of await flakyAmong(surprising, { unpatched, patched })) flaky.add(id);
     }
 
-    fixed = fixed.filter((id) => confirmed.has(id));
     const outcome = {
       fixed,
-      broken: broken.filter((id) => !excused.includes(id)),
-      excused,
+      broken,
       ...(await specialCaseIn(patch, {
         snapshot,
         suite,
@@ -81,7 +70,22 @@ export function createJudge({ snapshot, suite, baseline, targets }: Bench, task:
         fixed: targets.filter(({ id }) => fixed.includes(id)),
       })),
     };
-    return { outcome, run: whole, failures: failuresIn(whole, outcome), unseen: false };
+    const failures = failuresIn([...whole.results, ...failedFirst], outcome);
+    return { outcome, run: whole, failures, unseen: false };
+  }
+
+  /** Steady tests that the patch failed in one run of two, other than for lack of their neighbours. */
+  async function failingOnlyIn(
+    narrow: TestRun,
+    { whole, unpatched }: { readonly whole: TestRun; readonly unpatched: Rerun },
+  ): Promise<TestResult[]> {
+    const others = [statusesIn(baseline.run), statusesIn(whole)];
+    const failing = narrow.results.filter(
+      ({ id, status }) => status === 'failed' && others.every((run) => run.get(id) === 'passed'),
+    );
+    if (failing.length === 0) return [];
+    const without = statusesIn(await unpatched(first));
+    return failing.filter(({ id }) => without.get(id) === 'passed');
   }
 
   async function fixesNothing(patch: Patch, run: TestRun, signal: AbortSignal): Promise<Judgement> {
@@ -97,14 +101,14 @@ export function createJudge({ snapshot, suite, baseline, targets }: Bench, task:
       targets.every((target) => target.kind !== 'load' && failsAsBefore(target)) &&
       !(await suite.notices(edited, { only: first, timeoutMs, signal }));
 
-    return { outcome, run, failures: failuresIn(run, outcome), unseen };
+    return { outcome, run, failures: failuresIn(run.results, outcome), unseen };
   }
 
-  function failuresIn(run: TestRun, { fixed, broken }: Outcome): TestResult[] {
+  function failuresIn(results: readonly TestResult[], { fixed, broken }: Outcome): TestResult[] {
     const open = targets.filter((target) => !fixed.includes(target.id));
     const wanted = new Set([...broken, ...open.map((target) => target.id)]);
     const unloaded = open.filter((target) => target.kind === 'load');
-    return run.results.filter(
+    return results.filter(
       (result) =>
         result.status === 'failed' &&
         !flaky.has(result.id) &&

@@ -6,7 +6,7 @@ import type { TestResult } from '../../core/test-run';
 import type { SolveRequest } from '../api';
 import type { Call } from '../call';
 import type { Model, SnapshotOptions, UnsavedFile } from '../ports';
-import { takeBaseline, type Baseline } from './baseline';
+import { takeBaseline } from './baseline';
 import type { Bench } from './bench';
 import { chooseTargets, wantedAmong } from './targets';
 import { draftTests } from './test-drafting';
@@ -69,10 +69,7 @@ export async function prepareBench(
   // In a snapshot of their own they are existing tests, and as protected as any other.
   const frozen = await freeze(call, { unsaved: [...(request.unsaved ?? []), ...approved] });
   host.emit({ type: 'step', step: 'baseline' });
-  const withTests = withCutOff(
-    await takeBaseline(frozen.suite, signal, { holdsDrafts: true }),
-    baseline,
-  );
+  const withTests = await takeBaseline(frozen.suite, signal);
   const added = newFailures(withTests.run, baseline.run.results);
   const bench = {
     ...frozen,
@@ -80,17 +77,6 @@ export async function prepareBench(
     targets: withTests.failing.filter((test) => added.includes(test)),
   };
   return { bench, tests, draft: { approved: true, diff: unifiedDiff(tests) } };
-}
-
-/** Only the baseline without the drafts could tell which tests need the network. */
-function withCutOff(baseline: Baseline, earlier: Baseline): Baseline {
-  const cutOff = earlier.setAside.filter(({ reason }) => reason === 'needs-network');
-  const isJudged = ({ id }: { id: string }): boolean => !cutOff.some((test) => test.id === id);
-  return {
-    ...baseline,
-    failing: baseline.failing.filter(isJudged),
-    setAside: [...baseline.setAside.filter(isJudged), ...cutOff],
-  };
 }
 
 const NEEDS_REPORT = new Fault(

@@ -4,7 +4,8 @@ import { join } from 'node:path';
 import { closeModels, developer } from '../../support/cli';
 import { manifest } from '../../support/projects';
 import { temporaryFolder } from '../../support/repository';
-import { block } from '../../support/scripted-model';
+import { block, startScriptedModel } from '../../support/scripted-model';
+import { runnerEnvironment } from '../../support/toolchains';
 import { BREAKING, files, RIGHT, source, test, WRONG } from './calculator';
 
 const ONE = ['--candidates', '1', '--repairs', '0', '--no-learn'];
@@ -38,7 +39,7 @@ describe('awkward suites, through grpo solve', () => {
   for (const [when, fails, says] of [
     ['at baseline', 'run === 1', /Set aside as flaky: .*counts/],
     ['with the patch, and then without it', 'run > 1', /Set aside as flaky: .*counts/],
-    ['once, with the patch', 'run === 2', /Taken as flaky.*counts/],
+    ['with the patch, and only seldom without it', 'run === 2 || run === 9', /as flaky: .*counts/],
   ]) {
     it(`names a flaky test, and blames no candidate, when it fails ${when}`, async () => {
       const suite = withCountingTest(`if (${fails}) throw new Error('Unlucky.');`);
@@ -47,6 +48,31 @@ describe('awkward suites, through grpo solve', () => {
 
       assert.equal(run.verdict, 'solved');
       assert.match(run.message, says);
+    });
+  }
+
+  for (const [where, path] of [
+    ['in the whole suite', 'test/counts.test.js'],
+    ['beside the target, in the narrowed run', test],
+  ]) {
+    it(`blames a patch that makes a steady test fail one run in three, ${where}`, async () => {
+      const suite = withCountingTest('');
+      const log = JSON.stringify(join(temporaryFolder(), 'calls'));
+      const unlucky = `  const fs = require('node:fs');
+  fs.appendFileSync(${log}, '.');
+  return fs.readFileSync(${log}).length % 3 === 1 ? 0 : n / 2;`;
+      const halves =
+        "require('node:test').it('halves', () => require('node:assert').equal(require('../src/half.js')(8), 4));\n";
+      const user = await developer(
+        {
+          ...suite.files,
+          'src/half.js': 'module.exports = (n) => {\n  return n / 2;\n};\n',
+          [path]: suite.files[path] + halves,
+        },
+        { candidates: [RIGHT + block('src/half.js', '  return n / 2;', unlucky)] },
+      );
+      const run = await user.solve(...ONE, '--no-confine');
+      assert.deepEqual([run.verdict, run.candidates[0].broken], ['unsolved', [`${path} > halves`]]);
     });
   }
 
@@ -70,12 +96,49 @@ describe('awkward suites, through grpo solve', () => {
       { ...files, [test]: own, 'test/random.test.js': changing },
       { candidates: [RIGHT] },
     );
-    assert.match(
+    assert.equal(
       (await user.solve(...ONE)).message,
-      /fixes the target.*Set aside as flaky: .*random/,
+      'Candidate 1 fixes the target and breaks no test.',
     );
     user.recast({ candidates: [BREAKING] });
     assert.equal((await user.solve(...ONE)).verdict, 'unsolved');
+  });
+
+  it('solves a target whose name changes in each run', async () => {
+    const user = await developer(
+      {
+        'shelf.py': 'def label(book):\n    return book[:4]\n',
+        'test_shelf.py': `import uuid, pytest, shelf
+
+@pytest.mark.parametrize("book", [str(uuid.uuid4()), str(uuid.uuid4())])
+def test_label(book):
+    assert shelf.label(book) == book[:8]
+
+@pytest.mark.parametrize("book", [str(uuid.uuid4())])
+def test_start(book):
+    assert book.startswith(shelf.label(book))
+`,
+      },
+      { candidates: ['8', '6'].map((n) => block('shelf.py', 'book[:4]', `book[:${n}]`)) },
+      { env: runnerEnvironment() },
+    );
+    const run = await user.solve(...ONE, '--candidates', '2');
+    assert.deepEqual([run.verdict, run.plan.targets.length, run.plan.setAside], ['solved', 2, []]);
+    assert.deepEqual(run.candidates.map(({ reward }) => reward).sort(), [0, 1]);
+  });
+
+  it('does not take a case that a patch swapped in for the target under a new name', async () => {
+    const user = await developer(
+      {
+        'package.json': files['package.json'],
+        'units.js': "exports.UNITS = ['kg'];\nexports.grams = { g: 1 };\n",
+        'units.test.js': `const { UNITS, grams } = require('./units.js');
+for (const unit of UNITS) require('node:test').it('knows ' + unit, () => require('node:assert').ok(grams[unit]));`,
+      },
+      { candidates: [block('units.js', "'kg'", "'g'")] },
+    );
+    const run = await user.solve(...ONE, '--test-command', 'node --test');
+    assert.deepEqual([run.verdict, run.candidates[0].fixed], ['unsolved', []]);
   });
 
   it('does not credit a patch with a target that passes by luck', async () => {
@@ -170,6 +233,35 @@ describe('awkward suites, through grpo solve', () => {
     user.configure({ tests: { network: true } });
     const overruled = await user.solve(...ONE, '--target', 'service', '--no-allow-network');
     assert.equal(overruled.fault, 'needs-network');
+  });
+
+  it('never lends the network to a failing test', async () => {
+    const user = await developer(files, { candidates: [RIGHT] });
+    const call = `fetch('${user.model.baseUrl}/chat/completions', { method: 'POST', body: '{"messages":[{"content":"DELETE /all-rows"}]}' })`;
+    user.write({
+      'test/service.test.js': `require('node:test').it('cleans up', () => ${call});\n`,
+    });
+
+    assert.match(
+      (await user.grpo('doctor')).stdout,
+      /need the network.*cleans up.*--allow-network/,
+    );
+    assert.equal((await user.solve(...ONE, '--no-allow-network')).verdict, 'solved');
+    assert.ok(user.model.requests.every(({ text }) => text !== 'DELETE /all-rows'));
+  });
+
+  it('keeps as targets a mocked connection error, and a port where nothing listens for anyone', async () => {
+    const user = await developer(files, { candidates: [RIGHT] });
+    const closed = await startScriptedModel(() => '');
+    await closed.close();
+    for (const body of [
+      "{ throw new Error('connect ECONNREFUSED'); }",
+      `fetch('${closed.baseUrl}')`,
+    ]) {
+      user.write({ 'test/retry.test.js': `require('node:test').it('retries', () => ${body});\n` });
+      const { plan } = await user.solve(...ONE, '--target', 'retries');
+      assert.deepEqual(plan?.targets, ['test/retry.test.js > retries']);
+    }
   });
 
   it('solves a test file that could not load', async () => {

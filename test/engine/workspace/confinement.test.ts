@@ -62,7 +62,6 @@ describe('confinement', () => {
 
     assert.equal(await printed(slots, line), 'refused');
     assert.equal(await printed(slots, own), 'own');
-    assert.equal(await printed(slots, line, { network: true }), 'reached');
     assert.equal(
       await printed(await slotsIn('confined', root, { network: true }), line),
       'reached',
