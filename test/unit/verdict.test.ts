@@ -13,6 +13,27 @@ const results = (statuses) => Object.entries(statuses).map(([id, status]) => res
 const run = (statuses, end = 'complete') => ({ end, results: results(statuses) });
 const adding = (line) => [{ path: 'x.js', before: null, after: Buffer.from(line) }];
 
+describe('subtests against the baseline', () => {
+  const baseline = results({ 'a > t': 'failed', 'a > t > 1': 'passed', 'a > t > 2': 'failed' });
+  const targets = baseline.slice(2);
+
+  it('may change their labels while their test passes with as many', () => {
+    const after = run({ 'a > t': 'passed', 'a > t > 3': 'passed', 'a > t > 4': 'passed' });
+    assert.deepEqual([brokenIn(after, baseline), fixedIn(after, targets, [])], [[], ['a > t > 2']]);
+  });
+
+  it('may not become fewer', () => {
+    const after = run({ 'a > t': 'passed', 'a > t > 3': 'passed' });
+    assert.deepEqual(brokenIn(after, baseline), ['a > t > 1']);
+    assert.deepEqual(fixedIn(run({ 'a > t': 'passed' }), targets, []), []);
+  });
+
+  it('may fail where their failing test did not get to them before', () => {
+    const after = run({ 'a > t': 'failed', 'a > t > 1': 'passed', 'a > t > 3': 'failed' });
+    assert.deepEqual(brokenIn(after, baseline), []);
+  });
+});
+
 describe('a run against the baseline', () => {
   const baseline = results({
     'a > ok': 'passed',

@@ -2,7 +2,7 @@ import { posix } from 'node:path';
 import type { TestResult } from '../../core/test-run';
 import { escapeRegExp } from '../../core/text';
 import { goReader, type GoReader } from './formats/go-events';
-import { operands } from './plan/shell';
+import { joinWords, operands } from './plan/shell';
 import type { Call } from './plan/step';
 import { foldersWith, inFolder, type Project } from './project';
 import { changeCall, loadFailure, unitsOf, writeScratch } from './runner';
@@ -41,7 +41,11 @@ export const go: Runner = {
 
     return {
       line: step.call
-        ? directLine(step.call, { folder: step.folder, options: [...options, ...exec], only })
+        ? directLine(withFolderFirst(step.call), {
+            folder: step.folder,
+            options: [...options, ...exec],
+            only,
+          })
         : step.line,
       env: step.call ? undefined : { GOFLAGS: flags.trim() },
       onLine: reader.onLine,
@@ -51,14 +55,24 @@ export const go: Runner = {
   },
 };
 
+/** Go refuses `-C` anywhere but first, so it counts as part of the program. */
+function withFolderFirst(call: Call): Call {
+  const [first] = call.args;
+  if (!first || !/^--?C(=|$)/.test(first.value)) return call;
+  const length = first.value.includes('=') ? 1 : 2;
+  const program = `${call.program} ${joinWords(call.args.slice(0, length))}`;
+  return { program, args: call.args.slice(length) };
+}
+
 function directLine(
   call: Call,
   { folder, options, only }: { folder: string; options: string[]; only?: readonly TestResult[] },
 ): string {
   const before = [...options];
   const remove = { flags: ['-failfast', '-json'], valued: ['-count'] };
-  const hasOwnFilter = call.args.some(({ value }) => /^--?(run|args|C)\b/.test(value));
-  if (!only || hasOwnFilter) return changeCall(call, { remove, before });
+  const hasOwnFilter = call.args.some(({ value }) => /^--?(run|args)\b/.test(value));
+  const movesFolder = / --?C[ =]/.test(call.program);
+  if (!only || hasOwnFilter || movesFolder) return changeCall(call, { remove, before });
 
   if (only.every(({ kind }) => kind === 'test')) {
     const names = new Set(only.map(({ name }) => escapeRegExp(functionOf(name))));

@@ -25,6 +25,8 @@ export const maven: Runner = {
       ...['--batch-mode', '--offline', `-Dmaven.repo.local=${env.GRPO_MAVEN_REPOSITORY}`],
       // One module's failed tests would otherwise hide those of the modules after it.
       ...['-Dmaven.test.failure.ignore=true', '-DtrimStackTrace=false'],
+      // With reruns, all the cases of one name are reported as one.
+      '-Dsurefire.rerunFailingTestsCount=0',
     ];
     const hasOwnFilter = step.source.includes('-Dtest=');
     const after = [...options, '--fail-at-end', ...(only && !hasOwnFilter ? narrowing(only) : [])];

@@ -41,9 +41,25 @@ def pytest_configure(config):
         config.option.maxfail = 0
         config.option.continue_on_collection_errors = True
         config.pluginmanager.register(Narrower())
+        support_subtests()
     if is_outermost:
         is_outermost = False
         config.pluginmanager.register(Reporter(str(config.rootdir)))
+
+
+def support_subtests():
+    """Before version 9, pytest ends a unittest method at its first failed subtest, and names none."""
+    from _pytest.unittest import TestCaseFunction
+
+    def add_subtest(item, test, subtest, error):
+        failure = error and "".join(traceback.format_exception(*error))
+        item.user_properties.append(("grpo_subtest", [subtest._subDescription(), failure]))
+        if error and not item._excinfo:
+            item.addFailure(test, error)
+
+    if not hasattr(TestCaseFunction, "addSubTest"):
+        TestCaseFunction.addSubTest = add_subtest
+        TestCaseFunction.failfast = False
 
 
 class Narrower:
@@ -74,11 +90,18 @@ class Reporter:
     def pytest_runtest_logreport(self, report):
         if report.outcome == "rerun":
             return
-        is_subtest = hasattr(report, "context")
         file, name = self.locate(report)
         if str(report.location[2]).startswith("[doctest]"):
             name = "doctest " + name
         test = dict(type="test", key=report.nodeid, file=file, name=name or os.path.basename(file))
+
+        is_subtest = hasattr(report, "context")
+        if is_subtest:
+            label = report.head_line[len(report.location[2]) + 1:]
+            self.write_subtest(test, label, report.outcome, report.longreprtext)
+        elif report.when == "call":
+            for label, failure in [value for key, value in report.user_properties if key == "grpo_subtest"]:
+                self.write_subtest(test, label, "failed" if failure else "passed", failure)
 
         if report.failed:
             write(status="failed", failure=report.longreprtext, **test)
@@ -90,6 +113,9 @@ class Reporter:
             self.called.add(report.nodeid)
         elif report.when == "teardown" and report.nodeid in self.called:
             write(status="passed", **test)
+
+    def write_subtest(self, test, label, status, failure):
+        write(type="test", file=test["file"], name=test["name"] + " > " + label, status=status, failure=failure)
 
     def pytest_sessionfinish(self, exitstatus):
         if exitstatus in (0, 1, 5) and not self.interrupted:
@@ -108,7 +134,7 @@ export const pytest: Runner = {
     await writeScratch(scratch, 'grpo_pytest.py', PLUGIN);
 
     const remove = {
-      flags: ['-f', '--looponfail', '--pdb', '--sw', '--stepwise'],
+      flags: ['-f', '--looponfail', '--pdb', '--sw', '--stepwise', '--snapshot-update'],
       valued: ['--tb'],
     };
     const options = `${env.PYTEST_ADDOPTS ?? ''} --tb=short`;

@@ -86,8 +86,14 @@ function summarise(outcomes: readonly StepOutcome[], durationMs: number): TestRu
   };
 }
 
+/** Where an object happens to lie in memory, as Python, Go and Java print it in a case's label. */
+const ADDRESS = /(?<=\b0x)[\da-fA-F]{9,16}\b|(?<=(?:[A-Z][\w$]*|;)@)[\da-f]{5,8}(?![\w.])/g;
+
 /** Tests of one name in one file are told apart by their order. */
-function withIds(entries: readonly Entry[]): TestResult[] {
+function withIds(reported: readonly Entry[]): TestResult[] {
+  const entries = reported.map((entry) =>
+    entry.kind === 'test' ? { ...entry, name: entry.name.replace(ADDRESS, '…') } : entry,
+  );
   const taken = new Set(entries.map(titleOf));
   const uses = new Map<string, number>();
 

@@ -60,6 +60,11 @@ def recording(base, tests, write):
         if type(test).__module__ != loader.__name__:
             write(type="test", key=id(test), file=file_of(test), name=name_of(test), status=status, failure=failure)
 
+    def record_subtest(subtest, status, failure=None):
+        test = subtest.test_case
+        name = name_of(test) + " > " + subtest._subDescription()
+        write(type="test", file=file_of(test), name=name, status=status, failure=failure)
+
     class Result(base):
         def addSuccess(self, test):
             super().addSuccess(test)
@@ -75,12 +80,17 @@ def recording(base, tests, write):
 
         def addSubTest(self, test, subtest, error):
             super().addSubTest(test, subtest, error)
+            failure = error and self._exc_info_to_string(error, test)
+            record_subtest(subtest, "failed" if error else "passed", failure)
             if error:
-                record(test, "failed", "%s\n%s" % (subtest, self._exc_info_to_string(error, test)))
+                record(test, "failed", failure)
 
         def addSkip(self, test, reason):
             super().addSkip(test, reason)
-            record(getattr(test, "test_case", test), "skipped")
+            if isinstance(test, unittest.case._SubTest):
+                record_subtest(test, "skipped")
+                test = test.test_case
+            record(test, "skipped")
 
         def addExpectedFailure(self, test, error):
             super().addExpectedFailure(test, error)

@@ -59,6 +59,11 @@ export default class {
 }
 `;
 
+const UPDATE = ['-u', '--update'];
+
+/** Any other word after the flag is a filter. */
+const UPDATE_WITH_TYPE = /(-u|--update)(?= +(new|all|none|true|false)(\s|$))/g;
+
 export const vitest: Runner = {
   label: 'vitest',
 
@@ -83,10 +88,10 @@ export const vitest: Runner = {
     return launchWithReporter({ ...context, step: { ...step, call } }, /[\\/]vitest(\.mjs)?$/, {
       remove: {
         flags: [
-          ...['--watch', '-w', '--run', '--ui', '--open', '-u', '--update'],
-          ...['--coverage', '--coverage.enabled'],
+          ...['--watch', '-w', '--run', '--ui', '--open', '--coverage', '--coverage.enabled'],
+          ...UPDATE,
         ],
-        valued: ['--bail', '--reporter'],
+        valued: ['--bail', '--reporter', ...(step.source.match(UPDATE_WITH_TYPE) ?? [])],
       },
       after: [
         ...['--run', '--bail=0', '--coverage.enabled=false'],

@@ -1,4 +1,5 @@
 /** Test results with all that would show a hidden test taken out. */
+import { enclosingIds } from '../comparison';
 import { describeFailures } from '../failures';
 import type { TestResult, TestRun } from '../test-run';
 import { ownName, type Passage } from './hiding';
@@ -50,7 +51,7 @@ export function maskOf({ passages, lines }: Hidden, all: readonly TestResult[]):
 
   /** A patch can bring out a subtest that the sound tree does not have. */
   const aliasOf = ({ id }: TestResult): string | undefined =>
-    aliases.get(id) ?? aliases.get(tests.find((test) => id.startsWith(`${test.id}/`))?.id ?? '');
+    [id, ...enclosingIds(id)].map((one) => aliases.get(one)).find((alias) => alias !== undefined);
 
   function result(real: TestResult): TestResult {
     const { kind, status } = real;

@@ -106,7 +106,10 @@ const CASES: Record<string, Case> = {
     files: { ...plainMocha.files, '.mocharc.json': '{ "watch": true, "bail": true }' },
   },
   jest: javascript('jest --bail 1 --watchAll --coverage -i', ALL),
-  vitest: javascript('vitest watch --globals --bail 1 --coverage --reporter verbose', ALL),
+  vitest: javascript(
+    'vitest watch --globals --update none --bail 1 --coverage --reporter verbose',
+    ALL,
+  ),
   pytest,
   'pytest with workers': { ...pytest, config: { command: 'pytest -q -n 2' }, narrowed: undefined },
 
@@ -136,11 +139,13 @@ class SetUp(unittest.TestCase):
     expected: {
       'tests/test_a.py (loading)': 'failed',
       'tests/test_b.py > Group > test_each': 'failed',
+      'tests/test_b.py > Group > test_each > (n=1)': 'passed',
+      'tests/test_b.py > Group > test_each > (n=2)': 'failed',
       'tests/test_b.py > Group > test_known': 'skipped',
       'tests/test_b.py > SetUp > test_needs_it': 'failed',
       'tests/test_c.py > C > test_alone': 'passed',
     },
-    failures: { 'tests/test_b.py > Group > test_each': /n=2[^]*2 != 1/ },
+    failures: { 'tests/test_b.py > Group > test_each': /2 != 1/ },
     narrowed: ['tests/test_c.py > C > test_alone', 'tests/test_b.py > Group > test_each'],
   },
 
@@ -250,6 +255,19 @@ describe('a suite whose code under test does not load', () => {
       assert.equal(resultOf(run, target).unit, results[0].unit);
     });
   }
+});
+
+describe('go test', () => {
+  it('is read when -C moves it to a module in a folder', async () => {
+    const { files, target, passing } = PROJECTS.go;
+    const moved = Object.entries(files).map(([path, text]) => [`api/${path}`, text]);
+    const config = { command: 'go test -C api ./...' };
+    const project = await suiteOf(Object.fromEntries(moved), { config, sharesBuilds: true });
+    assert.deepEqual(statuses(await project.baseline()), {
+      [`api/${target}`]: 'failed',
+      [`api/${passing}`]: 'passed',
+    });
+  });
 });
 
 describe('mocha', () => {

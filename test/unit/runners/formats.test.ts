@@ -48,6 +48,23 @@ describe('TAP', () => {
 });
 
 describe('JUnit XML', () => {
+  it('takes the tries of a failing test for one, and a pass on a rerun for a failure', () => {
+    const cases = [
+      ['retried', '<failure message="no"/>'],
+      ['twin', '<failure message="one"/>'],
+      ['retried', '<failure message="no"/>'],
+      ['twin', '<failure message="another"/>'],
+      ['twin', ''],
+      ['lucky', '<flakyFailure message="no"/>'],
+    ].map(([name, inside]) => `<testcase name="${name}">${inside}</testcase>`);
+    assert.deepEqual(
+      parseJUnit(`<testsuite>${cases.join('')}</testsuite>`)?.map(
+        (one) => `${one.name} ${one.status}`,
+      ),
+      ['retried failed', 'twin failed', 'twin failed', 'twin passed', 'lucky failed'],
+    );
+  });
+
   it('reads nested suites, errors, skips and escaped text', () => {
     const cases = parseJUnit(`<?xml version="1.0"?><testsuites><testsuite name="a" file="a.rb">
       <testsuite name="b"><testcase name="1 &lt; 2" classname="B"/></testsuite>

@@ -20,6 +20,9 @@ const parser = new XMLParser({
   htmlEntities: true,
 });
 
+/** Surefire calls a test flaky when any case of its name passes, though another always fails. */
+const PROBLEM = /^(failure|error|flakyFailure|flakyError)$/;
+
 interface Element {
   readonly tag: string;
   readonly attributes: Readonly<Record<string, string | undefined>>;
@@ -33,7 +36,20 @@ const attributes = z.record(z.string(), z.string()).catch({});
 /** `undefined` for a report that is cut short or is not XML. */
 export function parseJUnit(xml: string): JUnitCase[] | undefined {
   if (XMLValidator.validate(xml) !== true) return undefined;
-  return elementsOf(parser.parse(xml)).flatMap((element) => casesOf(element, [], undefined));
+  const elements = elementsOf(parser.parse(xml));
+  return withoutReruns(elements.flatMap((element) => casesOf(element, [], undefined)));
+}
+
+/** Some runners list each try of a failing test, and a fix would seem to lose all but the first. */
+function withoutReruns(cases: readonly JUnitCase[]): JUnitCase[] {
+  const lastFailure = new Map<string, string>();
+  return cases.filter(({ suites, className, name, failure }) => {
+    const key = JSON.stringify([suites, className, name]);
+    const message = failure.trim().split('\n')[0] ?? '';
+    const isRerun = message !== '' && lastFailure.get(key) === message;
+    lastFailure.set(key, message);
+    return !isRerun;
+  });
 }
 
 function elementsOf(parsed: unknown): Element[] {
@@ -52,7 +68,7 @@ function casesOf(element: Element, suites: string[], suiteFile: string | undefin
     return element.children.flatMap((child) => casesOf(child, inner, file));
   }
 
-  const problems = element.children.filter(({ tag }) => tag === 'failure' || tag === 'error');
+  const problems = element.children.filter(({ tag }) => PROBLEM.test(tag));
   const failure = problems
     .map(({ text, attributes: { message = '' } }) =>
       text.includes(message.trim()) ? text : `${message}\n${text}`,

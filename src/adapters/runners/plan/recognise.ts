@@ -65,6 +65,7 @@ function runnerAt(
   if (/^(node|tsx)$/.test(name) && rest.includes('--test')) return { runner: 'node', length: 1 };
   if (name === 'unittest' && previous === '-m') return { runner: 'unittest', length: 1 };
   if (name === 'go' && rest[0] === 'test') return { runner: 'go', length: 2 };
+  if (name === 'go' && rest[0] === '-C' && rest[2] === 'test') return { runner: 'go', length: 4 };
   if (name === 'react-scripts' && rest[0] === 'test') return { runner: 'jest', length: 2 };
   if (name === 'cargo') {
     const position = rest.findIndex((word) => !/^[+-]/.test(word));
@@ -85,7 +86,7 @@ const MENTIONS: readonly (readonly [RunnerName, RegExp])[] = [
   ['vitest', /(?<![\w.-])vitest(?![\w./-])/],
   ['pytest', /(?<![\w.-])py\.?test(?![\w./-])/],
   ['unittest', /-m unittest\b/],
-  ['go', /(\bgo|\$[({]GO\w*[)}]) test\b/],
+  ['go', /(\bgo|\$[({]GO\w*[)}])( -C \S+)? test\b/],
   ['cargo', /(\bcargo|\$[({]CARGO[)}])( \+\S+)? test\b/],
   ['maven', /\bmvnw?\b.* (test|verify)\b/],
 ];
