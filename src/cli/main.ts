@@ -2,6 +2,7 @@
 import { Command, CommanderError } from 'commander';
 import { version } from '../../package.json';
 import { Fault } from '../core/fault';
+import { Interruption } from '../core/run-status';
 import { addDemoCommand } from './commands/demo';
 import { addEpisodeCommands } from './commands/episodes';
 import { addExportCommands } from './commands/exports';
@@ -68,7 +69,7 @@ for (const stream of [process.stdout, process.stderr]) stream.on('error', () => 
 for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP'] as const) {
   process.on(signal, () => {
     if (cancellation.signal.aborted) process.exit(EXIT.cancelled);
-    cancellation.abort();
+    cancellation.abort(signal === 'SIGINT' ? undefined : new Interruption(signal));
   });
 }
 

@@ -1,5 +1,6 @@
 import { duration } from '../core/practice/figures';
 import type { Candidate } from '../core/run';
+import { isBusy } from '../core/run-status';
 import type { EngineEvent, Host, Step } from '../engine/api';
 import type { Progress } from '../engine/ports';
 import { describeStep } from './describe/practice';
@@ -81,6 +82,7 @@ export function terminalHost(): Host {
       case 'evaluation':
         return;
       case 'verdict':
+      case 'stopped':
         candidates.clear();
         told.clear();
         return status('');
@@ -98,8 +100,4 @@ export function terminalHost(): Host {
       return Promise.resolve(true);
     },
   };
-}
-
-function isBusy({ state }: Candidate): boolean {
-  return ['waiting', 'writing', 'reading', 'testing'].includes(state);
 }

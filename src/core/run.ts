@@ -7,6 +7,14 @@ import type { Usage } from './usage';
 
 export type Verdict = 'solved' | 'partial' | 'unverified' | 'unsolved' | 'error';
 
+export type RunStatus =
+  | 'running'
+  /** It reached its verdict. Learning may still be going on. */
+  | 'finished'
+  | 'cancelled'
+  /** Its window or terminal closed, or its process died. */
+  | 'interrupted';
+
 export type CandidateState =
   | 'waiting'
   | 'writing'
@@ -80,7 +88,11 @@ export interface Learned {
 export interface Run {
   readonly run: string;
   readonly task: string;
+  /** What the user named besides the task. */
+  readonly named: { readonly targets: readonly string[]; readonly unlocked: readonly string[] };
   readonly startedAt: string;
+  readonly status: RunStatus;
+  /** Of a run that did not finish, it is the verdict on the candidates that had been scored. */
   readonly verdict: Verdict;
   readonly message: string;
   /** Set when the verdict is `error`. */

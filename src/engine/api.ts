@@ -1,4 +1,5 @@
 /** What the engine offers its hosts. All but the callbacks and signals is plain JSON. */
+import type { CandidateResult } from '../core/candidate-result';
 import type { Message } from '../core/chat';
 import type { Focus } from '../core/context';
 import type { Instruction, InstructionReport } from '../core/instruction';
@@ -34,9 +35,9 @@ export interface Engine
   suite(): Promise<SuiteSummary>;
 
   /** The winner of the latest run, by default. */
-  apply(choice: Choice): Promise<Applied>;
+  apply(choice: Choice): Promise<AppliedCandidate>;
   undo(): Promise<Applied>;
-  lastApplied(): Promise<Applied | undefined>;
+  lastApplied(): Promise<AppliedCandidate | undefined>;
   /** Newest first. */
   runs(limit: number): Promise<Run[]>;
   review(choice: Choice): Promise<Review>;
@@ -159,7 +160,9 @@ export type EngineEvent =
   | { readonly type: 'training'; readonly training: Training }
   | { readonly type: 'evaluation'; readonly evaluation: Evaluation }
   /** The run is saved by now, and can be reviewed and applied while learning goes on. */
-  | { readonly type: 'verdict'; readonly run: Run };
+  | { readonly type: 'verdict'; readonly run: Run }
+  /** In place of a verdict: what is kept of a solve that was cancelled or interrupted. */
+  | { readonly type: 'stopped'; readonly run: Run };
 
 export interface Learning {
   readonly learned: readonly Learned[];
@@ -178,10 +181,16 @@ export interface Choice {
   readonly candidate?: number;
 }
 
+export interface AppliedCandidate extends Applied {
+  /** `null` once its run is no longer kept. */
+  readonly result: CandidateResult | null;
+}
+
 export interface Review {
   readonly run: string;
   readonly candidate: number;
   readonly summary: Candidate;
+  readonly result: CandidateResult;
   readonly files: readonly {
     readonly path: string;
     readonly before: string | null;

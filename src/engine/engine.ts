@@ -22,7 +22,7 @@ import {
 } from './library';
 import type { Ports } from './ports';
 import { practiceUseCases } from './practice/api';
-import { applyChoice, listRuns, review } from './runs';
+import { applyChoice, lastApplied, listRuns, review } from './runs';
 import { withSnapshot } from './snapshots';
 import { solve } from './solve/solve';
 import { taskUseCases } from './tasks/api';
@@ -48,7 +48,7 @@ export function engineOver(ports: Ports): Engine {
 
     apply: (choice) => applyChoice(ports, choice),
     undo: () => workspace.undo(),
-    lastApplied: () => workspace.lastApplied(),
+    lastApplied: () => lastApplied(ports),
     runs: (limit) => listRuns(store, limit),
     review: (choice) => review(store, choice),
 

@@ -232,9 +232,12 @@ export interface Store {
    * wait in `local/` until a lesson or instruction file changes, and then go out as one file.
    */
   change(decide: (library: Library) => LibraryChange): Promise<void>;
+  /** Until it is released or this process dies, a run saved as `running` is loaded as such. */
+  holdRun(id: string): Promise<{ release(): void }>;
   saveRun(record: RunRecord): Promise<void>;
   /** Ids of the kept runs, newest first. */
   runIds(): Promise<string[]>;
+  /** One that was saved as `running`, and that nobody holds, comes back `interrupted`. */
   loadRun(id: string): Promise<RunRecord | undefined>;
 }
 

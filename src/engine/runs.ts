@@ -1,9 +1,10 @@
+import { resultOf } from '../core/candidate-result';
 import { Fault } from '../core/fault';
-import type { Candidate, CandidateWork, Run, RunRecord } from '../core/run';
+import type { CandidateWork, Run, RunRecord } from '../core/run';
 import { decodeText } from '../core/text';
-import type { Choice, Review } from './api';
+import type { AppliedCandidate, Choice, Review } from './api';
 import { findById, unknownId } from './find-by-id';
-import type { Applied, Ports, Store } from './ports';
+import type { Ports, Store } from './ports';
 
 export async function findRun(store: Store, id?: string): Promise<RunRecord> {
   const runs = (await store.runIds()).map((one) => ({ id: one }));
@@ -20,25 +21,41 @@ export async function listRuns(store: Store, limit: number): Promise<Run[]> {
   return records.flatMap((record) => (record.status === 'fulfilled' && record.value?.run) || []);
 }
 
-export async function applyChoice({ store, workspace }: Ports, choice: Choice): Promise<Applied> {
-  const { run, candidate, work } = await findWork(store, choice);
+export async function applyChoice(
+  { store, workspace }: Ports,
+  choice: Choice,
+): Promise<AppliedCandidate> {
+  const { run, candidate, result, work } = await findWork(store, choice);
   if (work.patch.length === 0) {
     throw new Fault('usage', `Candidate ${candidate + 1} changed nothing.`, 'Choose another.');
   }
-  return workspace.apply(work.patch, { run, candidate });
+  return { ...(await workspace.apply(work.patch, { run, candidate })), result };
+}
+
+export async function lastApplied({
+  store,
+  workspace,
+}: Ports): Promise<AppliedCandidate | undefined> {
+  const applied = await workspace.lastApplied();
+  if (!applied) return undefined;
+  if (applied.candidate === undefined) return { ...applied, result: null };
+
+  // Undo must stay within reach when the run's record has been pruned or damaged.
+  const found = await findWork(store, applied).catch((error: unknown) => {
+    if (!(error instanceof Fault)) throw error;
+  });
+  return { ...applied, result: found?.result ?? null };
 }
 
 export async function review(store: Store, choice: Choice): Promise<Review> {
-  const { run, candidate, summary, work } = await findWork(store, choice);
+  const { work, ...chosen } = await findWork(store, choice);
   const files = work.patch.map(({ path, before, after }) => ({
     path,
     before: before && decodeText(before),
     after: after && decodeText(after),
   }));
   return {
-    run,
-    candidate,
-    summary,
+    ...chosen,
     files,
     transcript: work.transcript,
     testOutput: work.testOutput,
@@ -48,17 +65,28 @@ export async function review(store: Store, choice: Choice): Promise<Review> {
 async function findWork(
   store: Store,
   choice: Choice,
-): Promise<{ run: string; candidate: number; summary: Candidate; work: CandidateWork }> {
+): Promise<Pick<Review, 'run' | 'candidate' | 'summary' | 'result'> & { work: CandidateWork }> {
   const record = await findRun(store, choice.run);
-  const { run, winner, verdict } = record.run;
+  const { run, winner } = record.run;
 
   const candidate = choice.candidate ?? winner;
-  if (candidate === null) {
-    const reason = `Run ${run} has no winner: its verdict is ${verdict}.`;
-    throw new Fault('usage', reason, 'Choose a candidate yourself, or solve again.');
-  }
+  if (candidate === null || record.work.length === 0) throw noWinner(record.run);
   const [summary, work] = [record.run.candidates[candidate], record.work[candidate]];
-  if (summary && work) return { run, candidate, summary, work };
+  if (summary && work) {
+    return { run, candidate, summary, result: resultOf(summary, record.run), work };
+  }
   const reason = `Run ${run} has no candidate ${candidate + 1}.`;
   throw new Fault('usage', reason, `Choose one from 1 to ${record.work.length}.`);
+}
+
+function noWinner({ run, status, verdict, candidates }: Run): Fault {
+  if (status === 'running') {
+    const reason = `Run ${run} has no winner yet: it is still running.`;
+    return new Fault('usage', reason, 'Wait for it, or choose an earlier run.');
+  }
+  const why = status === 'finished' ? `its verdict is ${verdict}` : `it was ${status}`;
+  const fix = candidates.some(({ size }) => size.files > 0)
+    ? 'Choose a candidate yourself, or solve again.'
+    : 'Solve again, or choose an earlier run.';
+  return new Fault('usage', `Run ${run} has no winner: ${why}.`, fix);
 }

@@ -4,6 +4,7 @@ import { once } from 'node:events';
 import { McpServer } from '@modelcontextprotocol/sdk/server/mcp.js';
 import { StdioServerTransport } from '@modelcontextprotocol/sdk/server/stdio.js';
 import { version } from '../../package.json';
+import { Interruption } from '../core/run-status';
 import { createToolbox, type ServeOptions } from './toolbox';
 import { getLessons } from './tools/get-lessons';
 import { proposeLesson } from './tools/propose-lesson';
@@ -38,7 +39,7 @@ export async function serve(options: ServeOptions): Promise<void> {
     toolbox.add(solveWithLessons);
   }
 
-  const leave = (): void => gone.abort();
+  const leave = (): void => gone.abort(new Interruption('The client has gone.'));
   process.stdin.once('end', leave).once('error', leave);
   process.stdout.once('error', leave);
   server.server.onclose = leave;

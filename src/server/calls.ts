@@ -1,6 +1,7 @@
 /** Carries calls from the connection to their handlers, and events and questions back. */
 import type { CancellationToken, Connection } from 'vscode-languageserver/node';
 import { Fault } from '../core/fault';
+import { Interruption } from '../core/run-status';
 import type { ModelSettings } from '../core/settings';
 import type { Host } from '../engine/api';
 import { ProblemError, unexpected, type Problem } from '../protocol/problem';
@@ -68,7 +69,8 @@ export function serveCalls(
 
   return {
     async stop() {
-      for (const controller of underWay.keys()) controller.abort();
+      const reason = new Interruption('The editor has gone.');
+      for (const controller of underWay.keys()) controller.abort(reason);
       await Promise.allSettled(underWay.values());
     },
   };

@@ -40,6 +40,7 @@ export function memoryStores(settings: object): Pick<Ports, 'store' | 'replay' |
           evidence: [...library.evidence, ...events],
         };
       },
+      holdRun: async () => ({ release() {} }),
       saveRun: async () => {},
       runIds: async () => [],
       loadRun: async () => undefined,

@@ -1,11 +1,15 @@
+import { rmSync } from 'node:fs';
 import { readdir, rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import * as z from 'zod';
 import { Fault } from '../../core/fault';
-import type { RunRecord } from '../../core/run';
+import type { Run, RunRecord } from '../../core/run';
+import { stillRunning, stoppedEarly } from '../../core/run-status';
 import type { Store } from '../../engine/ports';
+import { claim, countClaims } from '../lock';
 import { LIMITS } from './limits';
 import { explainingDiskErrors, LOCAL } from './local-folder';
+import { ensureLockFolder } from './lock';
 import { openFile, valueOrFault } from './stored-file';
 import { inspectFolder } from './stored-folder';
 import { decodeBytes, versionedFormat, versionedJson } from './versioned';
@@ -23,12 +27,35 @@ const outline = z.object({
 const FORMAT = versionedFormat({
   maxBytes: LIMITS.runBytes,
   read: ({ record }) =>
-    outline.safeParse(record).success ? (decodeBytes(record) as RunRecord) : undefined,
+    outline.safeParse(record).success ? withDefaults(decodeBytes(record) as RunRecord) : undefined,
   damaged: 'This is no run. Delete it.',
 });
 
-export function openRuns(root: string): Pick<Store, 'saveRun' | 'runIds' | 'loadRun'> {
+/** The first release saved a run only once it was over, and without these keys. */
+function withDefaults(record: RunRecord): RunRecord {
+  const { status = 'finished', named = { targets: [], unlocked: [] } }: Partial<Run> = record.run;
+  return { ...record, run: { ...record.run, status, named } };
+}
+
+export function openRuns(root: string): Pick<Store, 'holdRun' | 'saveRun' | 'runIds' | 'loadRun'> {
   const fileOf = (id: string): string => `${FOLDER}/${id}.json`;
+
+  /** Where the process that works on a run has its claim. A link is not followed. */
+  function claimsOn(id: string): string | undefined {
+    const folder = `${LOCAL}/locks/runs/${id}`;
+    return inspectFolder(root, folder) === 'real' ? join(root, folder) : undefined;
+  }
+
+  async function holdRun(id: string): Promise<{ release(): void }> {
+    const folder = await ensureLockFolder(root, `runs/${id}`);
+    const unclaim = claim(folder);
+    return {
+      release() {
+        unclaim();
+        rmSync(folder, { recursive: true, force: true });
+      },
+    };
+  }
 
   async function runIds(): Promise<string[]> {
     if (inspectFolder(root, FOLDER) !== 'real') return [];
@@ -54,6 +81,8 @@ export function openRuns(root: string): Pick<Store, 'saveRun' | 'runIds' | 'load
     const others = (await runIds()).filter((other) => other !== id);
     for (const old of others.slice(LIMITS.runs - 1)) {
       await rm(join(root, fileOf(old)), { force: true });
+      const claims = claimsOn(old);
+      if (claims) await rm(claims, { recursive: true, force: true });
     }
   }
 
@@ -61,9 +90,21 @@ export function openRuns(root: string): Pick<Store, 'saveRun' | 'runIds' | 'load
     // The id may be anything that a user typed, so only a listed one becomes a path.
     if (!(await runIds()).includes(id)) return undefined;
 
+    // Asked first, or a run that finished in between would pass for interrupted.
+    const claims = claimsOn(id);
+    const isHeld = claims !== undefined && countClaims(claims) > 0;
+
     const file = fileOf(id);
-    return valueOrFault(file, await openFile({ root, file, format: FORMAT }).read());
+    const record = valueOrFault(file, await openFile({ root, file, format: FORMAT }).read());
+    if (record?.run.status !== 'running') return record;
+    const run = isHeld ? stillRunning(record.run) : stoppedEarly(record.run, 'interrupted');
+    return { ...record, run };
   }
 
-  return { runIds, loadRun, saveRun: (record) => explainingDiskErrors(() => saveRun(record)) };
+  return {
+    runIds,
+    loadRun,
+    holdRun: (id) => explainingDiskErrors(() => holdRun(id)),
+    saveRun: (record) => explainingDiskErrors(() => saveRun(record)),
+  };
 }

@@ -6,7 +6,8 @@ import {
   describeApplied,
   describeCandidate,
   describeDiff,
-  describeVerdict,
+  describeResult,
+  describeStanding,
 } from '../describe/runs';
 import { wholeNumber } from '../flag-values';
 import { handle, type Invocation } from '../invocation';
@@ -32,11 +33,15 @@ export function addRunCommands(program: Command): void {
     choosing('apply', "write a run's winner to your tree"),
     async (invocation) => {
       const applied = await invocation.engine.apply(choiceOf(invocation));
-      const run = (await invocation.engine.runs(RUNS_LISTED)).find(
-        (one) => one.run === applied.run,
-      );
-      const heading = run ? `${describeRun(run)}\n` : '';
-      return { json: applied, text: heading + describeApplied(applied) };
+      const runs = await invocation.engine.runs(RUNS_LISTED);
+      const task = runs.find(({ run }) => run === applied.run)?.task ?? '';
+      const { result } = applied;
+      const lines = [
+        `${applied.run}  ${shorten(task)}`,
+        ...(result ? [describeResult(result)] : []),
+        describeApplied(applied),
+      ];
+      return { json: applied, text: lines.join('\n') };
     },
   );
 
@@ -60,8 +65,12 @@ export function addRunCommands(program: Command): void {
   handle(showCommand, show);
 }
 
-function describeRun({ run, verdict, task }: Run): string {
-  return `${run}  ${describeVerdict(verdict)}  ${oneLine(task).slice(0, 70)}`;
+function describeRun(run: Run): string {
+  return `${run.run}  ${describeStanding(run)}  ${shorten(run.task)}`;
+}
+
+function shorten(task: string): string {
+  return oneLine(task).slice(0, 70);
 }
 
 function choiceOf({ args, flags }: Invocation<ChoiceFlags>): Choice {

@@ -99,17 +99,23 @@ export async function solve(invocation: Invocation<SolveFlags>): Promise<Result>
     emit(event) {
       invocation.host.emit(event);
       if (event.type === 'verdict') onVerdict(event.run);
+      if (event.type === 'stopped' && event.run.winner !== null) {
+        process.stderr.write(
+          `${plain(event.run.message)}\n${nextStep(event.run, { isLatest: false })}\n`,
+        );
+      }
     },
   };
 
   const run = await engine.solve(request, host);
-  return resultOf(run, await applying, flags);
+  const [latest] = await engine.runs(1);
+  return resultOf(run, await applying, { json: flags.json, isLatest: latest?.run === run.run });
 }
 
 function resultOf(
   run: Run,
   applied: Applied | Error | undefined,
-  { json }: { json?: boolean },
+  { json, isLatest }: { json?: boolean; isLatest: boolean },
 ): Result {
   if (applied instanceof Error && !(applied instanceof Fault)) throw applied;
   const failure =
@@ -126,7 +132,7 @@ function resultOf(
 
   const lines = [
     ...describeLearning(run),
-    done ? describeApplied(done) : nextStep(run),
+    done ? describeApplied(done) : nextStep(run, { isLatest }),
     styled('dim', `Run ${run.run}: ${describeUsage(run.usage)}.`),
   ];
   return {
@@ -136,8 +142,10 @@ function resultOf(
   };
 }
 
-function nextStep({ winner }: Run): string {
+/** Without an id these commands would act on a solve that was started meanwhile. */
+function nextStep({ run, winner }: Run, { isLatest }: { isLatest: boolean }): string {
+  const id = isLatest ? '' : ` ${run}`;
   return winner === null
-    ? 'See an attempt with: grpo show --candidate 1. If you fix it yourself, then run: grpo learn'
-    : 'Your files are unchanged. Write the winner to them with: grpo apply';
+    ? `See an attempt with: grpo show${id} --candidate 1. If you fix it yourself, then run: grpo learn${id}`
+    : `Your files are unchanged. Write the winner to them with: grpo apply${id}`;
 }

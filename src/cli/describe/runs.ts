@@ -76,8 +76,14 @@ const COLOURS = {
   error: 'red',
 } as const;
 
-export function describeVerdict(verdict: Verdict): string {
+function describeVerdict(verdict: Verdict): string {
   return styled(COLOURS[verdict], verdict);
+}
+
+/** "solved", "cancelled", or "solved, then cancelled" for a run that was stopped with a winner. */
+export function describeStanding({ status, verdict, winner }: Run): string {
+  if (status === 'finished') return describeVerdict(verdict);
+  return winner === null ? status : `${describeVerdict(verdict)}, then ${status}`;
 }
 
 export function describeOutcome({
@@ -92,7 +98,11 @@ export function describeOutcome({
     ? 'Approved tests, to be applied with the winner:'
     : 'Drafted tests, not used since nobody approved them (see --approve-tests):';
   const drafted = draftedTests ? `\n${heading}\n${describeDiff(draftedTests.diff)}` : '';
-  return `${drafted}${diff}\n${describeVerdict(verdict)}: ${plain(message)}`;
+  return `${drafted}${diff}\n${describeResult({ verdict, message })}`;
+}
+
+export function describeResult({ verdict, message }: Pick<Run, 'verdict' | 'message'>): string {
+  return `${describeVerdict(verdict)}: ${plain(message)}`;
 }
 
 export function describeDiff(diff: string): string {

@@ -63,7 +63,12 @@ export function learnFromFix(ports: Ports, request: LearnRequest, host: Host): P
 }
 
 function checkFailed({ run, targets }: RunRecord): void {
+  const wasTried = run.candidates.some(({ reward }) => reward !== null);
   const reason =
+    (run.status === 'running' && 'is still running') ||
+    (run.status !== 'finished' &&
+      !wasTried &&
+      `was ${run.status} before any candidate was scored`) ||
     (run.verdict === 'solved' && 'was solved') ||
     (run.verdict === 'error' && 'ended in an error') ||
     (targets.length === 0 && 'had no failing test');

@@ -26,6 +26,8 @@ export interface GroupOptions {
   readonly signal: AbortSignal;
   readonly now: () => Date;
   readonly onChange: (candidate: Candidate) => void;
+  /** Told each time that an attempt has been scored. */
+  readonly onScored?: (group: Group) => void;
 }
 
 /** Plays the candidates side by side. It resolves once all have stopped, after an abort too. */
@@ -47,9 +49,12 @@ export async function playGroup(arena: Arena, options: GroupOptions): Promise<Gr
     options.onChange(candidate);
   }
 
+  const onScored = (): void => options.onScored?.({ trackers, faults });
+
   async function play(assignment: Assignment): Promise<void> {
     const index = trackers.length;
-    const tracker = track({ index, assignment, rubric: arena.judge.rubric, now, onChange });
+    const { rubric } = arena.judge;
+    const tracker = track({ index, assignment, rubric, now, onChange, onScored });
     trackers.push(tracker);
     try {
       await playCandidate(arena, {

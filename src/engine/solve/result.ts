@@ -1,6 +1,6 @@
 import { randomBytes } from 'node:crypto';
 import { bestAttempt } from '../../core/attempt';
-import type { Fault } from '../../core/fault';
+import { Fault, messageOf } from '../../core/fault';
 import type { Plan, Run, RunRecord } from '../../core/run';
 import { listSome } from '../../core/text';
 import { NO_USAGE } from '../../core/usage';
@@ -16,8 +16,10 @@ export function blankRun(task: string, now: Date): Run {
   return {
     run: `${time}-${randomBytes(2).toString('hex')}`,
     task,
+    named: { targets: [], unlocked: [] },
     startedAt,
-    verdict: 'error',
+    status: 'running',
+    verdict: 'unsolved',
     message: '',
     fault: null,
     winner: null,
@@ -31,41 +33,52 @@ export function blankRun(task: string, now: Date): Run {
   };
 }
 
-export function failedRun(run: Run, fault: Fault): Run {
-  return { ...run, verdict: 'error', fault: fault.kind, message: fault.message };
+export function failedRun(run: Run, error: unknown): Run {
+  const fault = error instanceof Fault ? error.kind : null;
+  const message = messageOf(error);
+  return { ...run, status: 'finished', verdict: 'error', fault, message, winner: null };
 }
 
-/** A run that ended before it had candidates. */
+/** A run that has no candidates yet. */
 export function emptyRecord(run: Run): RunRecord {
   const context = { guides: [], files: [], suspects: [] };
   const brief = { task: run.task, context, failures: '', unlocked: [] };
   return { run, snapshot: '', brief, targets: [], work: [] };
 }
 
-/** The verdict on a group that has stopped. */
-export function conclude(
+/** The verdict on what a group's candidates have done so far. */
+export function verdictSoFar(
   begun: Run & { readonly plan: Plan },
-  { group, arena, host }: { readonly group: Group; readonly arena: Arena; readonly host: Host },
+  { group: { trackers }, arena }: { readonly group: Group; readonly arena: Arena },
 ): Run {
-  const { trackers, faults } = group;
   const { flaky } = arena.judge.rubric;
   const targets = begun.plan.targets.filter((id) => !flaky.has(id));
   const plan = { ...begun.plan, targets, setAside: setAsideIn(arena.bench, flaky) };
-  const run = { ...begun, plan, candidates: trackers.map((tracker) => tracker.candidate()) };
   const decision = decide(
     trackers.map((tracker) => bestAttempt(tracker.attempts())),
     plan,
   );
+  const candidates = trackers.map((tracker) => tracker.candidate());
+  return { ...begun, ...decision, plan, candidates };
+}
+
+/** The verdict on a group that has played to its end. */
+export function conclude(
+  begun: Run & { readonly plan: Plan },
+  { group, arena, host }: { readonly group: Group; readonly arena: Arena; readonly host: Host },
+): Run {
+  const { faults } = group;
+  const run = verdictSoFar(begun, { group, arena });
 
   const nothingScored = run.candidates.every(({ reward }) => reward === null);
   const fatal = faults.find(({ kind }) => nothingScored || kind === 'tests');
-  if (fatal && decision.winner === null) return failedRun(run, fatal);
+  if (fatal && run.winner === null) return failedRun(run, fatal);
 
   for (const fault of faults) {
     host.emit({ type: 'notice', text: `Some candidates were cut short. ${fault.message}` });
   }
-  const hints = decision.verdict === 'solved' ? [] : hintsFor(group);
-  return { ...run, ...decision, message: [decision.message, ...hints].join(' ') };
+  const hints = run.verdict === 'solved' ? [] : hintsFor(group);
+  return { ...run, status: 'finished', message: [run.message, ...hints].join(' ') };
 }
 
 /** What may have kept a right patch from passing. */

@@ -1,5 +1,6 @@
-import { Fault, messageOf } from '../../core/fault';
-import type { Run, RunRecord } from '../../core/run';
+import { Fault } from '../../core/fault';
+import type { Run } from '../../core/run';
+import { Interruption, stoppedEarly } from '../../core/run-status';
 import { canReflect, NO_LESSONS, requireReflector } from '../agent/reflector';
 import type { Host, SolveRequest } from '../api';
 import { withCall, type Call } from '../call';
@@ -9,15 +10,17 @@ import type { Meter } from '../meter';
 import type { Ports } from '../ports';
 import { freeze, prepareBench, withApprovedTests } from './preparation';
 import { createBriefer, planOf } from './brief';
-import { playGroup } from './group';
+import { playGroup, type Group } from './group';
 import { guide } from './guidance';
 import { createJudge } from './judge';
+import { createRecorder, type Recorder } from './recorder';
 import { checkRequest } from './request';
-import { blankRun, conclude, emptyRecord, failedRun } from './result';
+import { blankRun, conclude, emptyRecord, failedRun, verdictSoFar } from './result';
 
 export async function solve(ports: Ports, request: SolveRequest, listener: Host): Promise<Run> {
+  const { store } = ports;
+  const { task, targets = [], unlocked = [], budget, seed } = request;
   const notices: string[] = [];
-  const blank = { ...blankRun(request.task, ports.now()), notices };
   const host: Host = {
     ...listener,
     emit(event) {
@@ -26,34 +29,45 @@ export async function solve(ports: Ports, request: SolveRequest, listener: Host)
       listener.emit(event);
     },
   };
+  const recorder = createRecorder({
+    store,
+    record: emptyRecord({ ...blankRun(task, ports.now()), named: { targets, unlocked }, notices }),
+    onNotice: (text) => host.emit({ type: 'notice', text }),
+  });
 
   let meter: Meter | undefined;
   try {
+    // A folder's first run begins a little later, so that a solve in the wrong folder leaves no `.grpo/`.
+    if ((await store.runIds()).length > 0) await recorder.begin();
     checkRequest(request);
-    return await withCall({ ports, host, budget: request.budget, seed: request.seed }, (call) => {
+    return await withCall({ ports, host, budget, seed }, (call) => {
       meter = call.meter;
-      return solveIn(call, request, blank);
+      return solveIn(call, request, recorder);
     });
   } catch (error) {
-    if (!(error instanceof Fault)) throw error;
-    const run = failedRun({ ...blank, usage: meter?.usage() ?? blank.usage }, error);
-    // Otherwise "the latest run" would be an earlier one, whose patch `apply` would write.
-    if ((await ports.store.runIds()).length > 0) await save(ports, host, emptyRecord(run));
+    const soFar = recorder.record().run;
+    const run = endedBy(error, { ...soFar, usage: meter?.usage() ?? soFar.usage }, host.signal);
+    await recorder.update({ run });
+    if (run.status !== 'finished') host.emit({ type: 'stopped', run });
+    if (run.status !== 'finished' || !(error instanceof Fault)) throw error;
     host.emit({ type: 'verdict', run });
     return run;
+  } finally {
+    await recorder.close();
   }
 }
 
-/** A disk that refuses must not cost the user a verdict and a diff that they have paid for. */
-async function save({ store }: Ports, host: Host, record: RunRecord): Promise<void> {
-  await store.saveRun(record).catch((error: unknown) => {
-    const text = `This run could not be saved, so it cannot be applied. ${messageOf(error)}`;
-    host.emit({ type: 'notice', text });
-  });
+function endedBy(error: unknown, run: Run, signal: AbortSignal): Run {
+  if (run.status !== 'running') return run;
+  if (signal.aborted) {
+    return stoppedEarly(run, signal.reason instanceof Interruption ? 'interrupted' : 'cancelled');
+  }
+  // A bug of ours must not cost the candidates that had been scored.
+  return run.candidates.length > 0 ? stoppedEarly(run, 'interrupted') : failedRun(run, error);
 }
 
 /** snapshot → baseline → context → candidates → verdict → learning. */
-async function solveIn(call: Call, request: SolveRequest, blank: Run): Promise<Run> {
+async function solveIn(call: Call, request: SolveRequest, recorder: Recorder): Promise<Run> {
   const { ports, host, signal, random, meter } = call;
   const { syntax, now } = ports;
   const config = { ...call.config, repairs: request.repairs ?? call.config.repairs };
@@ -61,6 +75,7 @@ async function solveIn(call: Call, request: SolveRequest, blank: Run): Promise<R
   const frozen = await freeze(call, { unsaved: request.unsaved });
   // A wrong key should not have to wait for a slow suite.
   const models = await call.connect();
+  await recorder.begin();
   const model = models.solver;
   const learns = request.learn !== false && !request.first;
   if (request.writeTests) requireReflector(models);
@@ -80,7 +95,17 @@ async function solveIn(call: Call, request: SolveRequest, blank: Run): Promise<R
   const arena = { brief, bench, judge: createJudge(bench, request.task), model, syntax, config };
   const guidance = await guide(call, { arena, request, embedder: models.embedder });
   const plan = planOf(bench, brief, model.name);
+  const begun = { ...recorder.record().run, plan, draftedTests: draft };
+  const { snapshot, targets } = bench;
+  await recorder.update({ run: begun, snapshot: snapshot.id, brief, targets });
   host.emit({ type: 'plan', plan });
+
+  function record(group: Group, run: Run): Promise<void> {
+    const work = group.trackers
+      .map((tracker) => tracker.work())
+      .map((one) => ({ ...one, patch: withApprovedTests(one.patch, tests) }));
+    return recorder.update({ run: { ...run, usage: meter.usage() }, work });
+  }
 
   host.emit({ type: 'step', step: 'candidates' });
   const group = await playGroup(arena, {
@@ -91,24 +116,21 @@ async function solveIn(call: Call, request: SolveRequest, blank: Run): Promise<R
     signal,
     now,
     onChange: (candidate) => host.emit({ type: 'candidate', candidate }),
+    onScored: (group) => void record(group, verdictSoFar(begun, { group, arena })),
   });
 
-  const run = conclude(
-    { ...blank, plan, draftedTests: draft, usage: meter.usage() },
-    { group, arena, host },
-  );
-  const work = group.trackers
-    .map((tracker) => tracker.work())
-    .map((one) => ({ ...one, patch: withApprovedTests(one.patch, tests) }));
-  const record = { run, snapshot: bench.snapshot.id, brief, targets: bench.targets, work };
-  // Even a cancelled run keeps the candidates that had finished.
-  await save(ports, host, record);
-  host.signal.throwIfAborted();
+  if (host.signal.aborted) {
+    await record(group, verdictSoFar(begun, { group, arena }));
+    throw host.signal.reason;
+  }
+
+  const run = conclude({ ...begun, usage: meter.usage() }, { group, arena, host });
+  await record(group, run);
   host.emit({ type: 'verdict', run });
   if (!learns) return run;
 
   const learning = await learnFromGroup(call, { run, arena, group, guidance, models });
   const finished = { ...run, ...learning, usage: meter.usage() };
-  await save(ports, host, { ...record, run: finished });
+  await recorder.update({ run: finished });
   return finished;
 }

@@ -35,8 +35,9 @@ export function track(options: {
   readonly rubric: Rubric;
   readonly now: () => Date;
   readonly onChange: (candidate: Candidate) => void;
+  readonly onScored: () => void;
 }): Tracker {
-  const { index, assignment, rubric, now, onChange } = options;
+  const { index, assignment, rubric, now, onChange, onScored } = options;
   const startedAt = now().getTime();
   const recorded: Attempt[] = [];
   const attempts = (): ScoredAttempt[] => recorded.map((attempt) => scoreAttempt(attempt, rubric));
@@ -88,6 +89,7 @@ export function track(options: {
     record(attempt) {
       recorded.push(attempt);
       update(figuresOf(attempts()));
+      onScored();
     },
     beginRepair: () => update({ state: 'waiting', attempt: current.attempt + 1 }),
     finish(state, note) {

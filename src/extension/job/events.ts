@@ -41,6 +41,7 @@ export function advance(job: Job, event: EngineEvent): Partial<Job> {
       // They outlast the job, so the folder holds them.
       return {};
     case 'verdict':
+    case 'stopped':
       // The run carries the notices so far.
       return { notices: [], progress: null };
   }
@@ -69,5 +70,7 @@ export function describeEvent(job: Job, event: EngineEvent): string | undefined 
       return undefined;
     case 'verdict':
       return `Verdict: ${event.run.verdict}. ${event.run.message}`;
+    case 'stopped':
+      return event.run.message;
   }
 }

@@ -21,13 +21,15 @@ const CASES = {
   'a suite that cannot start': {
     files: { ...files, 'package.json': manifest({ test: 'no-such-runner' }) },
     says: /no-such-runner/,
+    saves: true,
   },
-  'a suite with no test': { files: { ...files, [test]: '' }, says: /no test/i },
+  'a suite with no test': { files: { ...files, [test]: '' }, says: /no test/i, saves: true },
   'a target that does not fail': {
     args: solve('--target', 'doubles'),
     says: /No steadily failing.*adds/,
+    saves: true,
   },
-  'a file that is not there': { args: solve('--file', 'gone.js'), says: /gone\.js/ },
+  'a file that is not there': { args: solve('--file', 'gone.js'), says: /gone\.js/, saves: true },
   'no model': { env: { GRPO_MODEL: '' }, says: /model[^]*--model/i },
   'a wrong key': { key: 'right', env: { OPENAI_API_KEY: 'wrong' }, says: /key[^]*OPENAI_API_KEY/i },
   'a cost cap with no price': {

@@ -30,6 +30,15 @@ describe('grpo solve', () => {
     assert.equal(user.read(source), files[source].replace('a - b', 'a + b'));
     assert.equal((await user.grpo('undo')).exitCode, 0);
     assert.equal(user.status(), '');
+
+    const loser = run.candidates.findIndex(({ broken }) => broken.length > 0) + 1;
+    const { stdout } = await user.grpo('apply', '--candidate', `${loser}`);
+    assert.ok(
+      stdout.includes(
+        `unsolved: Candidate ${loser} fixes 1 of 1 target and breaks 1 test: ${passing}`,
+      ),
+    );
+    assert.doesNotMatch(stdout, /\bsolved/);
   });
 
   it('tells a person the plan, each candidate, the diff and the next step', async () => {
@@ -166,6 +175,7 @@ describe('grpo solve', () => {
     );
     assert.equal((await running).exitCode, 130);
     assert.match((await user.grpo('show')).stdout, /a \+ b/);
+    assert.match((await user.grpo('runs')).stdout, /solved, then cancelled/);
 
     await user.solve('--target', 'no such test');
     assert.match((await user.json('apply')).message, /no winner: its verdict is error/);

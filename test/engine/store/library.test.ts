@@ -240,8 +240,15 @@ describe('runs', () => {
     const { store, status } = setUp();
     await store.saveRun(recordOf('20260301-120000-000-ab12'));
     const loaded = await store.loadRun('20260301-120000-000-ab12');
-    assert.deepEqual(loaded, recordOf('20260301-120000-000-ab12'));
+    assert.deepEqual(loaded.work, recordOf('20260301-120000-000-ab12').work);
     assert.equal(status(), '');
+  });
+
+  it('count as finished when the first release saved them', async () => {
+    const { store, write } = setUp();
+    write({ '.grpo/local/runs/1.json': JSON.stringify({ version: 1, record: recordOf('1') }) });
+    const { run } = await store.loadRun('1');
+    assert.deepEqual([run.status, run.named], ['finished', { targets: [], unlocked: [] }]);
   });
 
   it('are capped, newest first', async () => {
