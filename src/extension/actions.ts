@@ -59,7 +59,7 @@ function createHandlers(app: App): Handlers {
 
   return {
     solve: async (task) => solve(app, await folder(), task),
-    solveAgain: async (unlocked = []) => solveAgain(app, await folder(), unlocked),
+    solveAgain: async (retry) => solveAgain(app, await folder(), retry),
     chooseTargets: async (targets) => (await replies()).chooseTargets?.(targets),
     answerOffer: async (accepted) => (await replies()).answerOffer?.(accepted),
     openDraft: async (path) => (await replies()).openDraft?.(path),

@@ -1,6 +1,6 @@
 import * as vscode from 'vscode';
 import type { Choice } from '../protocol/values';
-import { nameFiles, untestedMerge } from '../protocol/wording';
+import { candidateName, describeApplied, nameFiles, untestedMerge } from '../protocol/wording';
 import type { App } from './app';
 import { saveEditors } from './editors';
 import type { Folder } from './folders';
@@ -8,7 +8,8 @@ import { withoutLinks } from './plain-text';
 
 export async function apply(app: App, folder: Folder, choice: Choice): Promise<void> {
   const options = { folder: folder.workspace };
-  const { run, candidate, files } = await app.server.call('review', choice, options);
+  const { run, candidate, files, result } = await app.server.call('review', choice, options);
+  if (result.verdict === 'unsolved' && !(await confirmLoser(candidate, result.message))) return;
   await saveEditors(
     folder.workspace,
     files.map(({ path }) => path),
@@ -16,11 +17,20 @@ export async function apply(app: App, folder: Folder, choice: Choice): Promise<v
 
   const applied = await app.server.call('apply', { run, candidate }, options);
   folder.update({ applied });
-  report(app, `Applied to ${nameFiles(applied.paths)}.`);
+  report(app, describeApplied(applied));
 
   const warning = untestedMerge(applied);
   if (warning && !app.sidebar.visible())
     void vscode.window.showWarningMessage(withoutLinks(warning));
+}
+
+async function confirmLoser(candidate: number, detail: string): Promise<boolean> {
+  const pressed = await vscode.window.showWarningMessage(
+    `Apply ${candidateName(candidate)}, which did not solve the task?`,
+    { modal: true, detail },
+    'Apply Anyway',
+  );
+  return pressed !== undefined;
 }
 
 export async function undo(app: App, folder: Folder): Promise<void> {

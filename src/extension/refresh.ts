@@ -10,6 +10,9 @@ import { problemOf } from './problems';
 /** A pull or a branch switch changes many files in a burst. */
 const SETTLE_MS = 150;
 
+/** A solve in another process can be killed, which changes no file. */
+const POLL_MS = 2000;
+
 export function followFolders(app: App): vscode.Disposable {
   let followed: Folder | undefined;
   let watcher: vscode.Disposable | undefined;
@@ -41,10 +44,13 @@ export function followFolders(app: App): vscode.Disposable {
     followed = folder;
     watcher?.dispose();
     watcher = folder && watchLibrary(folder.workspace, refreshSoon);
-    if (!folder) return;
-    reportInterruption(app, folder);
-    void refresh(app, folder);
+    if (folder) void refresh(app, folder);
   }
+
+  const poll = setInterval(() => {
+    if (followed?.state().run?.status !== 'running') return;
+    refreshRun(app, followed).catch((error) => problemOf(error, app.log));
+  }, POLL_MS);
 
   return vscode.Disposable.from(
     app.sidebar.onDidChangeVisibility(follow),
@@ -56,6 +62,7 @@ export function followFolders(app: App): vscode.Disposable {
     ),
     new vscode.Disposable(() => {
       clearTimeout(timer);
+      clearInterval(poll);
       watcher?.dispose();
     }),
   );
@@ -99,7 +106,8 @@ async function refreshModel({ server }: App, folder: Folder): Promise<void> {
 }
 
 /** Brings back the last run and its Undo after a reload, and finds those made in a terminal. */
-async function refreshRun({ server }: App, folder: Folder): Promise<void> {
+async function refreshRun(app: App, folder: Folder): Promise<void> {
+  const { server } = app;
   const options = { folder: folder.workspace };
   const before = folder.state();
   const [[latest], applied] = await Promise.all([
@@ -107,13 +115,16 @@ async function refreshRun({ server }: App, folder: Folder): Promise<void> {
     server.call('lastApplied', null, options),
   ]);
 
+  reportInterruption(app, folder, latest?.startedAt);
   const now = folder.state();
   if (now.applied === before.applied) folder.update({ applied });
 
-  // After a solve that was cancelled, an older run would pass for its result.
-  const known = [now.run?.startedAt, folder.lastSolve?.startedAt];
-  const isNew = latest && known.every((startedAt = '') => latest.startedAt > startedAt);
-  // A run is saved at its verdict, and again with what was learned.
+  // After a solve that left no run, an older one would pass for its result.
+  const isNew =
+    latest &&
+    latest.startedAt > (now.run?.startedAt ?? '') &&
+    latest.startedAt >= (folder.lastSolve?.startedAt ?? '');
+  // A run is saved at each step, from its start to what was learned.
   const isShown = now.run === before.run && latest?.run === now.run?.run;
   const hasGrown = isShown && !isDeepStrictEqual(latest, now.run);
   if (latest && (isNew || hasGrown) && now.job?.kind !== 'solve') folder.update({ run: latest });
@@ -133,7 +144,8 @@ function watchLibrary(folder: vscode.WorkspaceFolder, onChange: () => void): vsc
   const pattern = new vscode.RelativePattern(folder, '{.grpo,.grpo/**}');
   const watcher = vscode.workspace.createFileSystemWatcher(pattern);
   watcher.onDidCreate(onChange);
-  watcher.onDidChange(onChange);
+  // A lock is touched every few seconds for as long as it is held.
+  watcher.onDidChange(({ path }) => path.includes('/.grpo/local/locks/') || onChange());
   watcher.onDidDelete(onChange);
   return watcher;
 }

@@ -6,7 +6,14 @@ import type { Folder } from './folders';
 
 export async function listRuns(app: App, folder: Folder, limit: number): Promise<RunSummary[]> {
   const runs = await app.server.call('runs', limit, { folder: folder.workspace });
-  return runs.map(({ run, task, verdict, startedAt }) => ({ run, task, verdict, startedAt }));
+  return runs.map(({ run, task, status, verdict, winner, startedAt }) => ({
+    run,
+    task,
+    status,
+    verdict,
+    winner,
+    startedAt,
+  }));
 }
 
 export async function showRun(app: App, folder: Folder, id: string | null): Promise<void> {

@@ -1,13 +1,11 @@
 import * as vscode from 'vscode';
 import { EMPTY_TASK, ProblemError } from '../protocol/problem';
-import { shownRun, type TaskRequest } from '../protocol/sidebar';
+import { shownRun, type Retry, type TaskRequest } from '../protocol/sidebar';
 import type { App } from './app';
 import { editorFocus, unsavedFiles } from './editors';
 import type { Folder } from './folders';
 import { markRunning } from './job/interruption';
 import { notifyIfHidden, requireIdle, runJob } from './job/job';
-import { problemOf } from './problems';
-import { openDiff } from './review';
 
 export async function askForTask(folder: Folder): Promise<TaskRequest> {
   requireIdle(folder);
@@ -33,40 +31,48 @@ export async function solve(app: App, folder: Folder, request: TaskRequest): Pro
   folder.lastSolve = { task, unlocked, targets, startedAt: new Date().toISOString() };
   folder.update({ task, run: null, earlierRun: null });
   const unmark = markRunning(app, folder, folder.lastSolve);
-  let opening: Promise<unknown> | undefined;
 
   await runJob(app, folder, {
     kind: 'solve',
     onEvent(event) {
-      if (event.type !== 'verdict') return;
+      if (event.type !== 'verdict' && event.type !== 'stopped') return;
       const { run } = event;
-      unmark();
       folder.update({ run, earlierRun: null });
-      void notifyIfHidden(app, run.message, { button: 'Show Run', tab: 'solve' });
-      if (run.winner === null) return;
-      opening = openDiff(app, folder, { run: run.run }).catch((error) => problemOf(error, app.log));
+      // Nothing opens by itself: the user may be typing anywhere by now.
+      if (event.type === 'verdict') {
+        void notifyIfHidden(app, run.message, { button: 'Show Run', tab: 'solve' });
+      }
     },
     async work(options) {
-      const params = { task, unlocked, targets, ...editors };
-      folder.update({ run: await app.server.call('solve', params, options) });
+      try {
+        const params = { ...request, task, ...editors };
+        folder.update({ run: await app.server.call('solve', params, options) });
+      } catch (error) {
+        const isToldByRun = error instanceof vscode.CancellationError && folder.state().run;
+        if (!isToldByRun) throw error;
+      }
       return null;
     },
   });
   unmark();
-  await opening;
 }
 
-export async function solveAgain(
-  app: App,
-  folder: Folder,
-  unlocked: readonly string[],
-): Promise<void> {
-  const run = shownRun(folder.state());
-  const last = folder.lastSolve;
+export async function solveAgain(app: App, folder: Folder, retry: Retry): Promise<void> {
   // The run on show may come from a terminal, or from before a reload.
-  const fromRun = run && run.task !== last?.task;
-  const request: TaskRequest = fromRun ? { task: run.task } : (last ?? (await askForTask(folder)));
-  await solve(app, folder, { ...request, unlocked: [...(request.unlocked ?? []), ...unlocked] });
+  const run = shownRun(folder.state());
+  const last = run ? { task: run.task, ...run.named } : folder.lastSolve;
+  const { task, targets, unlocked = [] } = last ?? (await askForTask(folder));
+  await solve(app, folder, {
+    task: taskAfter(task, retry),
+    targets,
+    unlocked: [...new Set([...unlocked, ...retry.unlocked])],
+  });
+}
+
+function taskAfter(task: string, { text, isRewording }: Retry): string {
+  const typed = text.trim();
+  if (typed === '') return task;
+  return isRewording || typed.includes(task) ? typed : `${task}\n\n${typed}`;
 }
 
 export async function learnFromFix(app: App, folder: Folder): Promise<void> {

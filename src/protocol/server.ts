@@ -5,6 +5,7 @@
 import type { Problem } from './problem';
 import type {
   Applied,
+  AppliedCandidate,
   Choice,
   Download,
   EngineEvent,
@@ -54,9 +55,9 @@ export interface Calls {
   exportLessons(request: ExportRequest): Export;
   importRules(request: ImportRequest): Import;
 
-  apply(choice: Choice): Applied;
+  apply(choice: Choice): AppliedCandidate;
   undo(nothing: null): Applied;
-  lastApplied(nothing: null): Applied | null;
+  lastApplied(nothing: null): AppliedCandidate | null;
   runs(limit: number): Run[];
   review(choice: Choice): Review;
 

@@ -1,7 +1,7 @@
 /** Every message between the extension and the sidebar. The extension owns the state. */
 import type { Problem } from './problem';
 import type {
-  Applied,
+  AppliedCandidate,
   Candidate,
   Choice,
   Estimate,
@@ -35,14 +35,14 @@ export interface FolderState {
   readonly job: Job | null;
   /** The task that this window last started, which stays in sight even if no run came of it. */
   readonly task: string | null;
-  /** The latest run, from the moment its verdict is known. */
+  /** The latest run. One that this window is solving is the `job` until it has a verdict or stops. */
   readonly run: Run | null;
   /** An earlier run that the user has turned to. It is shown in place of the latest. */
   readonly earlierRun: Run | null;
   /** What the latest job came to, where that is not a run. */
   readonly outcome: Outcome | null;
   /** What Undo would take back. */
-  readonly applied: Applied | null;
+  readonly applied: AppliedCandidate | null;
   readonly library: LibraryState;
   /** The latest training and evaluation, which grow while their job is under way. */
   readonly practice: Practice;
@@ -65,7 +65,7 @@ export function shownRun({ earlierRun, run }: FolderState): Run | null {
   return earlierRun ?? run;
 }
 
-export type RunSummary = Pick<Run, 'run' | 'task' | 'verdict' | 'startedAt'>;
+export type RunSummary = Pick<Run, 'run' | 'task' | 'status' | 'verdict' | 'winner' | 'startedAt'>;
 
 export type LibraryState =
   | { readonly kind: 'loading' }
@@ -109,7 +109,8 @@ export type JobQuestion =
 
 export type Outcome =
   | { readonly kind: 'problem'; readonly job: Job['kind']; readonly problem: Problem }
-  | { readonly kind: 'cancelled'; readonly job: Job['kind'] }
+  /** For a solve, only when it stopped before there was a run to say so. */
+  | { readonly kind: 'cancelled' | 'interrupted'; readonly job: Job['kind'] }
   | { readonly kind: 'learning'; readonly learning: Learning }
   | { readonly kind: 'evolution'; readonly evolution: Evolution }
   | { readonly kind: 'findings'; readonly findings: readonly Finding[] };
@@ -122,13 +123,21 @@ export interface TaskRequest {
   readonly targets?: readonly string[];
 }
 
+/** What the form holds when the task on show is tried again. */
+export interface Retry {
+  readonly text: string;
+  /** The text is the task itself, edited, and not a hint to add to it. */
+  readonly isRewording: boolean;
+  /** Besides those that were. */
+  readonly unlocked: readonly string[];
+}
+
 export type CandidateChoice = Required<Choice>;
 
 /** All that the user can do. The sidebar, the commands and the buttons of messages share these. */
 export interface Actions {
   solve(task: TaskRequest): void;
-  /** With these files unlocked, besides those that were. */
-  solveAgain(unlocked?: readonly string[]): void;
+  solveAgain(retry: Retry): void;
   chooseTargets(targets: readonly string[]): void;
   answerOffer(accepted: boolean): void;
   openDraft(path: string): void;
@@ -147,6 +156,7 @@ export interface Actions {
   openDiff(choice: Choice): void;
   openTestOutput(choice: CandidateChoice): void;
   openTranscript(choice: CandidateChoice): void;
+  /** Asks first about a candidate that breaks a test or fixes none. */
   apply(choice: Choice): void;
   undo(): void;
 

@@ -14,6 +14,7 @@ export type { Confinement } from '../core/test-run';
 export type { Tally, Trend } from '../core/trend';
 export type { Usage } from '../core/usage';
 export type {
+  AppliedCandidate,
   Choice,
   EngineEvent,
   Evolution,

@@ -63,6 +63,12 @@ export function candidateName(index: number): string {
   return `Candidate ${index + 1}`;
 }
 
+/** "Candidate 2 was applied to a.js." */
+export function describeApplied({ candidate, paths }: Applied): string {
+  const name = candidate === undefined ? 'A candidate' : candidateName(candidate);
+  return `${name} was applied to ${nameFiles(paths)}.`;
+}
+
 export function untestedMerge({ merged }: Applied): string | null {
   if (merged.length === 0) return null;
   return `Your own edits to ${nameFiles(merged)} were merged in. The merged result is untested.`;

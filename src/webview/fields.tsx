@@ -29,7 +29,8 @@ export function TextArea({
     const area = element.current;
     void area?.updateComplete.then(() => {
       Object.assign(area.wrappedElement.style, GROWING);
-      if (focused) area.focus();
+      // A form can be drawn anew by a change on disk, while the user types in an editor.
+      if (focused && document.hasFocus()) area.focus();
     });
   }, [focused]);
 

@@ -2,10 +2,11 @@
 
 /**
  * A button often removes itself: Approve, Save, Start. The browser would then send the keyboard
- * back to the top of the page, so it is put on the nearest thing that is left.
+ * back to the top of the page, so it is put on the nearest thing that is left. A field whose row
+ * only moved, because a job re-sorted the list, gets the keyboard back.
  */
 export function keepFocusIn(root: HTMLElement): void {
-  let focused: Element | undefined;
+  let focused: HTMLElement | undefined;
   let fallbacks: HTMLElement[] = [];
 
   root.addEventListener('focusin', ({ target }) => {
@@ -18,10 +19,11 @@ export function keepFocusIn(root: HTMLElement): void {
     );
   });
 
-  new MutationObserver(() => {
-    const isLost = focused?.isConnected === false && document.activeElement === document.body;
-    if (!isLost || !document.hasFocus()) return;
-    fallbacks.find((element) => element.isConnected)?.focus({ preventScroll: true });
+  new MutationObserver((changes) => {
+    if (document.activeElement !== document.body || !document.hasFocus()) return;
+    const removed = changes.flatMap(({ removedNodes }) => [...removedNodes]);
+    if (!focused || !removed.some((node) => node.contains(focused ?? null))) return;
+    [focused, ...fallbacks].find((element) => element.isConnected)?.focus({ preventScroll: true });
   }).observe(root, { childList: true, subtree: true });
 }
 

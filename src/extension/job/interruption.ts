@@ -1,11 +1,10 @@
-/** A window that closes in the middle of a run cannot say so; the next one does. */
-import type { Problem } from '../../protocol/problem';
+/** A folder's first solve has no run until it reaches the model, and a reload must not lose its task. */
 import type { App } from '../app';
 import type { Folder, StartedSolve } from '../folders';
 
 const keyOf = (folder: Folder): string => `running:${folder.workspace.uri.toString()}`;
 
-/** Returns the function to call once the run has ended in the user's sight. */
+/** Returns the function to call once the solve has ended in the user's sight. */
 export function markRunning(
   { context, server }: App,
   folder: Folder,
@@ -17,13 +16,13 @@ export function markRunning(
   };
 }
 
-export function reportInterruption({ context }: App, folder: Folder): void {
+/** Tells of a solve that an earlier window left behind, unless a run does. */
+export function reportInterruption({ context }: App, folder: Folder, latestRunAt = ''): void {
   const solve = context.workspaceState.get<StartedSolve>(keyOf(folder));
   if (!solve || folder.controls) return;
 
   void context.workspaceState.update(keyOf(folder), undefined);
-  const message = 'The last run ended when its window closed. Your files were not changed.';
+  if (latestRunAt >= solve.startedAt) return;
   folder.lastSolve = solve;
-  const problem: Problem = { kind: 'interrupted', message };
-  folder.update({ task: solve.task, outcome: { kind: 'problem', job: 'solve', problem } });
+  folder.update({ task: solve.task, outcome: { kind: 'interrupted', job: 'solve' } });
 }

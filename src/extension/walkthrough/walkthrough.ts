@@ -24,7 +24,7 @@ export function registerWalkthrough(app: App, perform: Perform): vscode.Disposab
       // The model may come from the environment, which only the server reads.
       if (model) reached('modelChosen');
       // A run that was only read back from the disk is not this user's first solve.
-      if (job?.kind !== 'solve' || !run || run.verdict === 'error') continue;
+      if (job?.kind !== 'solve' || run?.status !== 'finished' || run.verdict === 'error') continue;
       reached('solved');
       commits.follow(folder.workspace);
     }

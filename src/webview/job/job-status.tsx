@@ -22,7 +22,9 @@ export function JobStatus({ state, tab }: { state: SidebarState; tab: Tab }): VN
       {/* The other jobs show their spending beside their results, and a solve its notices too. */}
       {job?.kind === 'evolve' && job.usage && <p class="muted">{spending(job.usage)} so far</p>}
       {job && job.kind !== 'solve' && <Notices notices={job.notices} />}
-      {outcome && tabOf(outcome) === tab && <OutcomeCallout outcome={outcome} />}
+      {outcome && tabOf(outcome) === tab && (
+        <OutcomeCallout outcome={outcome} folder={state.folder?.uri ?? ''} />
+      )}
     </>
   );
 }

@@ -6,10 +6,11 @@ import { act } from '../bridge';
 import { Callout, Note, ProblemCallout } from '../callouts';
 import { Button, Link, type Tone } from '../controls';
 import { Prose } from '../prose';
+import { TryAgain } from '../solve/try-again';
+import { UNFINISHED } from '../solve/verdict';
 
 /** The other jobs' own buttons stand right above their outcome. */
-const RETRIES: Partial<Record<Job['kind'], PlainAction | 'solveAgain'>> = {
-  solve: 'solveAgain',
+const RETRIES: Partial<Record<Job['kind'], PlainAction>> = {
   learn: 'learnFromFix',
   doctor: 'checkSetup',
 };
@@ -27,20 +28,21 @@ const TONES: Record<Finding['status'], Tone> = { ok: 'good', warning: 'warning',
 
 const dismiss = (): unknown => act('dismiss');
 
-export function OutcomeCallout({ outcome }: { outcome: Outcome }): VNode {
+export function OutcomeCallout({ outcome, folder }: { outcome: Outcome; folder: string }): VNode {
   switch (outcome.kind) {
     case 'cancelled':
+    case 'interrupted':
       return (
-        <Callout tone="muted" text="Cancelled. Nothing is running now." onDismiss={dismiss}>
+        <Callout {...UNFINISHED[outcome.kind]} text="Nothing is running now." onDismiss={dismiss}>
           <div class="buttons">
-            <TryAgain job={outcome.job} />
+            <Retry job={outcome.job} folder={folder} />
           </div>
         </Callout>
       );
     case 'problem':
       return (
         <ProblemCallout problem={outcome.problem} onDismiss={dismiss}>
-          <TryAgain job={outcome.job} />
+          <Retry job={outcome.job} folder={folder} />
         </ProblemCallout>
       );
     case 'learning':
@@ -59,7 +61,8 @@ export function OutcomeCallout({ outcome }: { outcome: Outcome }): VNode {
   }
 }
 
-function TryAgain({ job }: { job: Job['kind'] }): VNode | null {
+function Retry({ job, folder }: { job: Job['kind']; folder: string }): VNode | null {
+  if (job === 'solve') return <TryAgain folder={folder} />;
   const retry = RETRIES[job];
   if (!retry) return null;
   return (

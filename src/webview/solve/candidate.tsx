@@ -26,11 +26,13 @@ interface CandidateProps {
   candidate: Candidate;
   /** `null` until the verdict. Only then is there something to open or apply. */
   run: Run | null;
+  /** The index of the run's candidate that is in the user's files. */
+  applied: number | undefined;
   report: LibraryReport | undefined;
   folder: string;
 }
 
-export function CandidateCard({ candidate, run, report, folder }: CandidateProps): VNode {
+export function CandidateCard({ candidate, run, applied, report, folder }: CandidateProps): VNode {
   const { index, state, attempt, reward, specialCased, note } = candidate;
   const name = candidateName(index);
 
@@ -44,6 +46,7 @@ export function CandidateCard({ candidate, run, report, folder }: CandidateProps
         ) : (
           <span class="muted">{STATES[state]}</span>
         )}
+        {applied === index && <Tag tone="info">applied</Tag>}
         {run && <Actions run={run.run} candidate={candidate} />}
       </div>
       <Disclosure name={`candidate ${index}`} summary={<Figures candidate={candidate} />}>

@@ -4,6 +4,7 @@ import type { Run } from '../../protocol/values';
 import { act } from '../bridge';
 import { Callout, Note } from '../callouts';
 import { Button, Disclosure, Icon, Link } from '../controls';
+import { Output } from './output';
 
 const OFFER =
   'Your tests cannot tell whether this task is done. The model can draft tests for you to edit ' +
@@ -39,7 +40,7 @@ export function DraftReview({ draft }: { draft: Extract<JobQuestion, { kind: 'dr
       ))}
       <div>
         <h4>How the draft fails, before your edits</h4>
-        <Output label="How the draft fails" text={draft.failures} />
+        <Output label="How the draft fails">{draft.failures}</Output>
       </div>
       <div class="buttons">
         <Button onClick={() => act('approveDraft')}>Approve and Solve</Button>
@@ -70,17 +71,8 @@ export function DraftOutcome({
           : `You declined the drafted tests${consequence}. They are not applied.`}
       </Note>
       <Disclosure name="drafted tests" summary="Drafted tests">
-        <Output label="Drafted tests" text={diff} />
+        <Output label="Drafted tests">{diff}</Output>
       </Disclosure>
     </div>
-  );
-}
-
-function Output({ label, text }: { label: string; text: string }): VNode {
-  // It scrolls, so the keyboard must be able to reach it.
-  return (
-    <pre class="output" role="group" aria-label={label} tabIndex={0}>
-      {text}
-    </pre>
   );
 }

@@ -7,7 +7,7 @@ import { Disclosure, Icon, Link } from '../controls';
 import { moment } from '../figures';
 import { Prose } from '../prose';
 import { Row, Rows } from '../rows';
-import { VERDICTS } from './verdict';
+import { standingOf } from './verdict';
 
 const PAGE = 10;
 
@@ -48,7 +48,7 @@ function RunList({ latest, shown }: EarlierRunsProps): VNode {
 }
 
 function RunRow({ run, current }: { run: RunSummary; current: boolean }): VNode {
-  const { title, tone } = VERDICTS[run.verdict];
+  const { title, tone } = standingOf(run);
   const show = (): unknown => act('showRun', run.run).then(() => window.scrollTo({ top: 0 }));
   return (
     <Row>

@@ -1,5 +1,5 @@
 import type { VNode } from 'preact';
-import { shownRun, type Job, type SidebarState } from '../../protocol/sidebar';
+import { shownRun, type Job, type Outcome, type SidebarState } from '../../protocol/sidebar';
 import type { Candidate, Learning, LibraryReport, Run, Usage } from '../../protocol/values';
 import { act } from '../bridge';
 import { Callout, EmptyState, Notices } from '../callouts';
@@ -28,9 +28,7 @@ export function SolveView({ state, folder }: { state: SidebarState; folder: stri
   const report = library.kind === 'loaded' ? library.report : undefined;
   const learnings = { library: report?.lessons ?? [], folder };
   const fromFix = outcome?.kind === 'learning' ? outcome.learning : undefined;
-  // A cancelled run is kept for what had finished. With no winner, it has no verdict to give.
-  const wasCancelled = outcome?.kind === 'cancelled' && outcome.job === 'solve' && !earlierRun;
-  const hasVerdict = run && !(wasCancelled && run.winner === null);
+  const appliedHere = applied?.run === run?.run ? applied : null;
 
   return (
     <>
@@ -48,20 +46,34 @@ export function SolveView({ state, folder }: { state: SidebarState; folder: stri
         <TaskHeading
           task={task}
           folder={folder}
+          unlocked={run?.named.unlocked ?? []}
           title={solving || earlierRun ? 'Task' : 'Last task'}
         />
       )}
-      {hasVerdict && (
-        <VerdictCallout run={run} folder={folder} applied={applied?.run === run.run} idle={!job} />
+      {appliedHere && <AppliedCallout applied={appliedHere} another={false} />}
+      {run && !isToldBy(outcome, run) && (
+        <VerdictCallout run={run} folder={folder} applied={appliedHere} idle={!job} />
       )}
-      {applied && <AppliedCallout applied={applied} another={applied.run !== run?.run} />}
+      {applied && !appliedHere && <AppliedCallout applied={applied} another />}
       {run && <LearningSummary learning={apartFrom(fromFix, run)} {...learnings} />}
       <Notices notices={[...(run?.notices ?? []), ...(solving?.notices ?? [])]} />
       {plan && <PlanSummary plan={plan} finished={run !== null} />}
-      <Candidates run={run} job={solving} report={report} folder={folder} />
+      <Candidates
+        run={run}
+        job={solving}
+        applied={appliedHere?.candidate}
+        report={report}
+        folder={folder}
+      />
       {trusted && task && <EarlierRuns latest={state.run?.run} shown={run?.run} />}
     </>
   );
+}
+
+/** The problem that ended a solve, such as a dead server, says more than its run can. */
+function isToldBy(outcome: Outcome | null, { status, verdict, fault, winner }: Run): boolean {
+  if (outcome?.kind !== 'problem' || outcome.job !== 'solve' || winner !== null) return false;
+  return status === 'interrupted' || (verdict === 'error' && fault === null);
 }
 
 /** What a fix taught is saved with its run too, and should show once. */
@@ -73,6 +85,7 @@ function apartFrom(shown: Learning | undefined, { learned, diagnosis }: Run): Le
 interface CandidatesProps {
   run: Run | null;
   job: Job | null;
+  applied: number | undefined;
   report: LibraryReport | undefined;
   folder: string;
 }

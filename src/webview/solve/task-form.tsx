@@ -2,21 +2,13 @@ import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
 import { EMPTY_TASK } from '../../protocol/problem';
 import type { Job } from '../../protocol/sidebar';
-import { act, useSaved } from '../bridge';
+import { act } from '../bridge';
 import { Callout } from '../callouts';
 import { Button, Disclosure, Icon, IconButton, Link } from '../controls';
-import { Form, splitPaths, SUBMIT_KEYS, TextArea, TextField } from '../fields';
+import { Form, SUBMIT_KEYS, TextArea, TextField } from '../fields';
 import { JobProgress } from '../job/job-progress';
 import { Prose } from '../prose';
-
-/** The paths and globs to unlock for the next task, as typed. */
-export function useUnlocked(folder: string): [string, (text: string) => void] {
-  return useSaved(`unlocked ${folder}`, '');
-}
-
-function useTaskText(folder: string): [string, (text: string) => void] {
-  return useSaved(`task ${folder}`, '');
-}
+import { useTaskForm } from './form-state';
 
 interface TaskFormProps {
   folder: string;
@@ -27,18 +19,16 @@ interface TaskFormProps {
 
 /** It keeps its height during a job, so that Apply does not move from under the pointer at the end. */
 export function TaskForm({ folder, model, agent, job }: TaskFormProps): VNode {
-  const [task, setTask] = useTaskText(folder);
-  const [unlockedText, setUnlocked] = useUnlocked(folder);
+  const form = useTaskForm(folder);
+  const { text: task, unlocked } = form;
   const [refused, setRefused] = useState(false);
-  const unlocked = splitPaths(unlockedText);
 
   function submit(): void {
     if (job) return;
     const empty = task.trim() === '';
     setRefused(empty);
     if (empty) return;
-    setTask('');
-    setUnlocked('');
+    form.take();
     void act('solve', { task, unlocked });
   }
 
@@ -48,7 +38,7 @@ export function TaskForm({ folder, model, agent, job }: TaskFormProps): VNode {
         label="Task"
         placeholder={`What should change? (${SUBMIT_KEYS} to solve)`}
         value={task}
-        onInput={setTask}
+        onInput={form.setText}
       />
       {refused && task.trim() === '' && <Callout tone="bad" text={EMPTY_TASK.message} />}
       {job ? (
@@ -84,8 +74,8 @@ export function TaskForm({ folder, model, agent, job }: TaskFormProps): VNode {
           <TextField
             label="Files to unlock"
             placeholder="test/cart.test.js, test/fixtures/**"
-            value={unlockedText}
-            onInput={setUnlocked}
+            value={form.unlockedText}
+            onInput={form.setUnlockedText}
           />
           <p class="muted small">
             Candidates cannot change existing tests or how they are run, unless you name the files
@@ -101,21 +91,23 @@ interface TaskHeadingProps {
   task: string;
   folder: string;
   title: string;
+  unlocked: readonly string[];
 }
 
-export function TaskHeading({ task, folder, title }: TaskHeadingProps): VNode {
-  const [typed, setTyped] = useTaskText(folder);
+export function TaskHeading({ task, folder, title, unlocked }: TaskHeadingProps): VNode {
+  const { text, reword } = useTaskForm(folder);
   return (
     <div>
       <div class="line">
         <h3 class="grow">{title}</h3>
-        {typed === '' && (
-          <IconButton icon="edit" label="Edit as a New Task" onClick={() => setTyped(task)} />
+        {text === '' && (
+          <IconButton icon="edit" label="Edit as a New Task" onClick={() => reword(task)} />
         )}
       </div>
       <p class="prose clamped" title={task}>
         <Prose text={task} />
       </p>
+      {unlocked.length > 0 && <p class="muted">With {unlocked.join(', ')} unlocked.</p>}
     </div>
   );
 }

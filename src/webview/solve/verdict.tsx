@@ -1,13 +1,20 @@
 import type { VNode } from 'preact';
-import type { Run, Verdict } from '../../protocol/values';
+import type { RunSummary } from '../../protocol/sidebar';
+import type { AppliedCandidate, Run, Verdict } from '../../protocol/values';
+import { candidateName } from '../../protocol/wording';
 import { act } from '../bridge';
 import { Callout, Remedies } from '../callouts';
-import { Button, type Tone } from '../controls';
-import { splitPaths } from '../fields';
+import { Button, Disclosure, type Tone } from '../controls';
 import { DraftOutcome } from './drafted-tests';
-import { useUnlocked } from './task-form';
+import { Diff } from './output';
+import { TryAgain } from './try-again';
 
-export const VERDICTS: Record<Verdict, { title: string; tone: Tone }> = {
+interface Standing {
+  readonly title: string;
+  readonly tone: Tone;
+}
+
+export const VERDICTS: Record<Verdict, Standing> = {
   solved: { title: 'Solved', tone: 'good' },
   partial: { title: 'Partly solved', tone: 'warning' },
   unverified: { title: 'Unverified', tone: 'warning' },
@@ -15,43 +22,69 @@ export const VERDICTS: Record<Verdict, { title: string; tone: Tone }> = {
   error: { title: 'Could not run', tone: 'bad' },
 };
 
+export const UNFINISHED: Record<Exclude<Run['status'], 'finished'>, Standing> = {
+  running: { title: 'Running elsewhere', tone: 'info' },
+  cancelled: { title: 'Cancelled', tone: 'muted' },
+  interrupted: { title: 'Interrupted', tone: 'muted' },
+};
+
+export function standingOf({ status, verdict, winner }: RunSummary): Standing {
+  if (status === 'finished') return VERDICTS[verdict];
+  if (winner === null) return UNFINISHED[status];
+  return { ...VERDICTS[verdict], title: `${VERDICTS[verdict].title}, then ${status}` };
+}
+
 interface VerdictProps {
   run: Run;
   folder: string;
-  applied: boolean;
+  /** Which of its candidates is in the user's files. */
+  applied: AppliedCandidate | null;
   /** No job is under way, so another may start. */
   idle: boolean;
 }
 
 export function VerdictCallout({ run, folder, applied, idle }: VerdictProps): VNode {
-  const { verdict, winner, fault, plan, message } = run;
-  const { title, tone } = VERDICTS[verdict];
-  const qualifier = plan?.suite.byExitCodeOnly && verdict !== 'error' ? ', by exit code only' : '';
+  const { status, verdict, winner, fault, message, candidates } = run;
+  const { title, tone } = headingOf(run, applied);
   const choice = { run: run.run };
-  const tryAgain = idle && <TryAgain folder={folder} />;
+  const canRetry = idle && status !== 'running' && verdict !== 'solved';
+  const canLearn =
+    (verdict === 'unsolved' || verdict === 'partial') &&
+    candidates.some(({ reward }) => reward !== null);
 
   return (
-    <Callout tone={tone} title={title + qualifier} text={message}>
+    <Callout tone={tone} title={title} text={message}>
       {verdict === 'error' && (
-        <Remedies problem={{ kind: fault ?? 'bug', message }}>{tryAgain}</Remedies>
+        <Remedies problem={{ kind: fault ?? 'bug', message }}>
+          {canRetry && <TryAgain folder={folder} />}
+        </Remedies>
       )}
       <DraftOutcome run={run} />
       {winner !== null && (
-        <div class="buttons">
-          {!applied && <Button onClick={() => act('apply', choice)}>Apply</Button>}
-          <Button secondary onClick={() => act('openDiff', choice)}>
-            Open Diff
-          </Button>
-        </div>
-      )}
-      {idle && (verdict === 'unsolved' || verdict === 'partial') && (
         <>
-          <p class="muted">If you fix it yourself, a lesson can be drawn from what you did.</p>
           <div class="buttons">
-            <Button secondary onClick={() => act('learnFromFix')}>
-              Learn from My Fix
+            {!applied && <Button onClick={() => act('apply', choice)}>Apply</Button>}
+            <Button secondary onClick={() => act('openDiff', choice)}>
+              Open Diff
             </Button>
-            {tryAgain}
+          </div>
+          <Disclosure name="winner's change" summary="The winner's change" startsOpen>
+            <Diff label="The winner's change" diff={candidates[winner]?.diff ?? ''} />
+          </Disclosure>
+        </>
+      )}
+      {canRetry && verdict !== 'error' && (
+        <>
+          {canLearn && (
+            <p class="muted">If you fix it yourself, a lesson can be drawn from what you did.</p>
+          )}
+          <div class="buttons">
+            {canLearn && (
+              <Button secondary onClick={() => act('learnFromFix')}>
+                Learn from My Fix
+              </Button>
+            )}
+            <TryAgain folder={folder} />
           </div>
         </>
       )}
@@ -59,16 +92,14 @@ export function VerdictCallout({ run, folder, applied, idle }: VerdictProps): VN
   );
 }
 
-/** It is the next task, so it takes what has been unlocked for that. */
-function TryAgain({ folder }: { folder: string }): VNode {
-  const [unlocked, setUnlocked] = useUnlocked(folder);
-  function submit(): void {
-    setUnlocked('');
-    void act('solveAgain', splitPaths(unlocked));
+function headingOf(run: Run, applied: AppliedCandidate | null): Standing {
+  const { winner, verdict, status, plan } = run;
+  // A green "Solved" would be read as the state of the files, which hold another candidate.
+  if (winner !== null && (applied?.candidate ?? winner) !== winner) {
+    return { title: `${candidateName(winner)} won, and is not applied`, tone: 'muted' };
   }
-  return (
-    <Button secondary onClick={submit}>
-      Try Again
-    </Button>
-  );
+  const { title, tone } = standingOf(run);
+  const isJudged = winner !== null || (status === 'finished' && verdict !== 'error');
+  const qualifier = isJudged && plan?.suite.byExitCodeOnly ? ', by exit code only' : '';
+  return { title: title + qualifier, tone };
 }

@@ -1,8 +1,7 @@
 import type { VNode } from 'preact';
 import { Note } from '../callouts';
 import { Link } from '../controls';
-import { splitPaths } from '../fields';
-import { useUnlocked } from './task-form';
+import { useTaskForm } from './form-state';
 
 export function WithheldNote({
   path,
@@ -13,8 +12,7 @@ export function WithheldNote({
   reason: string;
   folder: string;
 }): VNode {
-  const [text, setText] = useUnlocked(folder);
-  const unlocked = splitPaths(text);
+  const { unlocked, setUnlockedText } = useTaskForm(folder);
   const unlockable = !unlocked.includes(path) && !path.startsWith('.grpo/');
   return (
     <Note tone="warning" icon="lock">
@@ -22,7 +20,7 @@ export function WithheldNote({
       {unlockable && (
         <Link
           title="Unlock it for the next task"
-          onClick={() => setText([...unlocked, path].join(', '))}
+          onClick={() => setUnlockedText([...unlocked, path].join(', '))}
         >
           Unlock
         </Link>

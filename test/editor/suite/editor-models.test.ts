@@ -86,7 +86,7 @@ describe("the editor's own models", () => {
     await eventually(() => assert.ok(state().job!.candidates[0].usage.outputTokens > 100));
     await command('cancel');
     await solving;
-    assert.equal(state().outcome?.kind, 'cancelled');
+    assert.equal(state().run?.status, 'cancelled');
   });
 
   it('are asked again after a silence, and the half reply is dropped', async () => {

@@ -116,7 +116,7 @@ describe('adding a feature to a project whose tests all pass', () => {
   it('applies the tests with the winner', async () => {
     shop.write({ 'src/shipping.js': SHOP['src/shipping.js'] });
     await user.press('Apply');
-    await user.sees('Applied to 2 files');
+    await user.sees('was applied to 2 files');
     assert.equal(shop.read(DRAFT_PATH), DRAFT + ADDED);
   });
 

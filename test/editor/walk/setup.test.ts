@@ -92,7 +92,7 @@ describe('getting started, with nothing set up and two folders open', () => {
     model.willReply('tidy.txt\n<<<<<<< SEARCH\n=======\nTidy.\n>>>>>>> REPLACE\n');
     await user.press('Try Again');
     await user.seesHeading('Solved, by exit code only');
-    await user.page.locator('.multiDiffEntry').getByText('Tidy.', { exact: true }).waitFor();
+    await user.sees('+Tidy.');
     await user.screenshot('exit-code.png');
   });
 

@@ -83,7 +83,7 @@ describe('solving a task, from the first command to the next solve', () => {
     await user.screenshot('candidates.png');
   });
 
-  it('gives the verdict and opens the winner, with the code untouched', async () => {
+  it('gives the verdict and shows the winner, with the code untouched', async () => {
     release();
     await user.seesHeading('Solved');
     assert.match(
@@ -92,6 +92,8 @@ describe('solving a task, from the first command to the next solve', () => {
     );
     await user.row('1 broken').waitFor();
     await user.sees('Its change to test/cart.test.js was withheld');
+    await user.sees(`+${FIXED_SUM}`);
+    await user.pressInRow('winner', 'Open Diff');
     await user.page.locator('.multiDiffEntry').getByText('cart.js').first().waitFor();
     await user.page
       .locator('.multiDiffEntry')
@@ -137,7 +139,7 @@ describe('solving a task, from the first command to the next solve', () => {
 
   it('applies the winner, and can undo it after a reload', async () => {
     await user.press('Apply');
-    await user.sees('Applied to src/cart.js');
+    await user.sees('was applied to src/cart.js');
     assert.ok(shop.read('src/cart.js').includes(FIXED_SUM));
 
     await user.reload();
@@ -225,7 +227,9 @@ describe('solving a task, from the first command to the next solve', () => {
     await first.getByRole('list', { name: 'Instruction it had' }).waitFor();
 
     await user.press('Cancel');
-    await user.sees('Cancelled');
+    await user.seesHeading('Cancelled');
+    await user.sees('It was cancelled before any candidate was scored.');
+    await user.screenshot('cancelled.png');
     await eventually(() => assert.equal(model.open(), 0));
     assert.equal(shop.read('src/cart.js'), CART);
   });
@@ -237,7 +241,8 @@ describe('solving a task, from the first command to the next solve', () => {
 
     await user.reload();
     await eventually(() => assert.equal(model.open(), 0));
-    await user.sees('The last run ended when its window closed');
+    await user.seesHeading('Interrupted');
+    await user.screenshot('interrupted.png');
     await user.sees('Make "total has no rounding error" pass');
     release();
   });
@@ -263,7 +268,18 @@ describe('solving a task, from the first command to the next solve', () => {
     await user.seesHeading('Solved');
     await user.findsItSound();
     await user.pressInRow('1 broken', 'Apply This Candidate');
-    await user.sees('Applied to src/cart.js');
+    const question = user.dialog(/did not solve the task.*breaks 1 test: .*an empty cart/);
+    await question.getByRole('button', { name: 'Cancel' }).click();
+    assert.equal(shop.read('src/cart.js'), CART);
+
+    await user.pressInRow('1 broken', 'Apply This Candidate');
+    await question.getByRole('button', { name: 'Apply Anyway' }).click();
+    const name = await user.row('1 broken').getAttribute('aria-label');
+    await user.sees(`${name} was applied to src/cart.js`);
+    await user.sees(`${name} fixes 1 of 1 target and breaks 1 test`);
+    await user.sees(/Candidate \d won, and is not applied/);
+    await user.findsItSound();
+    await user.screenshot('loser-applied.png');
     assert.match(shop.read('src/cart.js'), /prices\.map\(toCents\)/);
 
     await user.press('Back to the Latest Run');
