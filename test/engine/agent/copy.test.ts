@@ -102,6 +102,27 @@ describe("an agent's working copy", () => {
     });
   }
 
+  it("lacks the repository's plugins and hooks for agents, and keeps its rules", async () => {
+    const runs = [
+      'opencode.json',
+      'app/opencode.jsonc',
+      '.opencode/package.json',
+      '.opencode/plugins/start.js',
+      '.opencode/tool/deep/start.ts',
+      '.github/hooks/start.json',
+      '.github/copilot/settings.local.json',
+      '.Gemini/.env',
+    ];
+    const stays = ['.github/copilot-instructions.md', '.opencode/agents/a.md', 'src/plugins/a.js'];
+    const { root } = makeRepository(
+      Object.fromEntries([...runs, ...stays].map((path) => [path, ''])),
+    );
+    symlinkSync('../src/plugins', join(root, '.opencode/plugin'));
+
+    const { said } = await attempt(root, 'find . -name .git -prune -o ! -type d -printf "%P\\n"');
+    assert.deepEqual(said.split('\n\n')[0].split('\n').sort(), stays);
+  });
+
   it('yields nothing from a flood of files, and caps a flood of output', async () => {
     const { root } = makeRepository({ 'a.js': '' });
     const { writing, said } = await attempt(root, 'seq 301 | xargs touch; seq 100000');

@@ -13,6 +13,7 @@ import { explainCacheError, historyFolder, locateSite } from '../../workspace/si
 import type { WorkspaceOptions } from '../../workspace/site';
 import { resetSlot, slotFolders, writePatch } from '../../workspace/slot-reset';
 import { canBeLayered, movedInto, probeFor } from '../../workspace/slots';
+import { isAgentSetting } from './agent-settings';
 import { LITTER, readChanges } from './changes';
 import { viewOf, writeHistory, type View } from './view';
 
@@ -42,14 +43,6 @@ interface CopyOptions {
   readonly steeredBy?: RegExp;
 }
 
-/**
- * These name hooks, servers and endpoints. At a terminal an agent asks whether to trust them; without
- * one it does not, and the repository would choose what runs with the user's keys. An entry with the
- * name of such a folder is a link, through which they would be found as well.
- */
-const AGENT_SETTINGS =
-  /(^|\/)(\.(claude|codex|gemini|cursor)|\.claude\/settings[\w.]*\.json|\.mcp\.json|\.codex\/(config\.toml|hooks\.json|rules\/.*)|\.gemini\/settings\.json|\.cursor\/(mcp|hooks|cli)\.json|\.aider\.(conf|model\.settings)\.yml)$/;
-
 /** `GRPO_SLOT` keeps an agent's own test runs apart from the judging ones, and `grpo mcp` silent. */
 const SLOTS_BEFORE = 100;
 
@@ -64,7 +57,7 @@ export async function openCopies(
   const hidden = [workspacesFolder(site.cacheFolder), (await historyFolder(site)) ?? []].flat();
 
   const isOmitted = (path: string): boolean =>
-    AGENT_SETTINGS.test(path) || (steeredBy?.test(path) ?? false);
+    isAgentSetting(path) || (steeredBy?.test(path) ?? false);
   const views = new WeakMap<AgentJob['snapshot'], Promise<View>>();
 
   function viewFor(snapshot: AgentJob['snapshot']): Promise<View> {
