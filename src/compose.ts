@@ -5,6 +5,7 @@ import { createPlayers } from './adapters/agent/connect';
 import { cacheFolder } from './adapters/cache-folder';
 import { openRuleFiles } from './adapters/exports/rule-files';
 import { openHistory } from './adapters/history';
+import { keyFor } from './adapters/model/keys';
 import { createModels, type ModelsOptions } from './adapters/model/models';
 import { trySolver } from './adapters/model/try-model';
 import { openSuite, type PlannedSuite } from './adapters/runners/suite';
@@ -95,10 +96,14 @@ export function createSample(): Promise<string> {
   return copySample(join(bundleFolder, 'sample'), process.env);
 }
 
+/** Whether one of the user's variables holds the key for this endpoint. */
+export function hasEnvironmentKey(baseUrl: string): boolean {
+  return URL.canParse(baseUrl) && keyFor(new URL(baseUrl), {}, process.env).value !== undefined;
+}
+
 export function settingsFromEnvironment(env: NodeJS.ProcessEnv): ModelSettings {
   return {
     baseUrl: env.OPENAI_BASE_URL?.trim() || undefined,
-    apiKey: env.OPENAI_API_KEY?.trim() || undefined,
     name: env.GRPO_MODEL?.trim() || undefined,
   };
 }

@@ -10,6 +10,7 @@ export interface SharedFlags {
   readonly json?: boolean;
   readonly root?: string;
   readonly baseUrl?: string;
+  readonly apiKeyEnv?: string;
   readonly model?: string;
   readonly reflectorModel?: string;
   readonly embeddingModel?: string;
@@ -52,6 +53,11 @@ export function withModelAndTestFlags(command: Command): Command {
       notEmpty,
     )
     .option(
+      '--api-key-env <name>',
+      "the variable that holds its key (default: the provider's usual one)",
+      notEmpty,
+    )
+    .option(
       '--model <name>',
       'its model, or "local" for the built-in one (default: $GRPO_MODEL)',
       notEmpty,
@@ -89,7 +95,7 @@ export function settingsOf(flags: SharedFlags): Settings {
   return {
     model: {
       baseUrl: flags.baseUrl ?? fromEnvironment.baseUrl,
-      apiKey: fromEnvironment.apiKey,
+      apiKeyVariable: flags.apiKeyEnv,
       name,
       reflector: flags.reflectorModel,
       embedder: flags.embeddingModel,

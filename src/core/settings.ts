@@ -8,8 +8,6 @@ export interface Settings {
 }
 
 export interface AgentSettings {
-  /** The user's `OPENAI_API_KEY`, from a host that has taken it out of its own environment. */
-  readonly inheritedKey?: string;
   /** A preset or a shell line. With one, the agent plays the candidates and the model only reflects. */
   readonly command?: string;
   /** For one run of the agent. */
@@ -20,7 +18,10 @@ export interface AgentSettings {
 
 export interface ModelSettings {
   readonly baseUrl?: string;
+  /** A key that the user stored for this endpoint. */
   readonly apiKey?: string;
+  /** The variable that holds this endpoint's key. With neither, a provider gets its usual one. */
+  readonly apiKeyVariable?: string;
   /** A model at the endpoint, or `local`, or `local:<hub name or path>`. */
   readonly name?: string;
   /** For every call that is not a candidate's; `name` when absent. */

@@ -1,6 +1,6 @@
 /** The user's settings as the flags and key of `grpo mcp`, which judges them as it does any flags. */
 import type * as vscode from 'vscode';
-import { DEFAULT_ENDPOINT, environmentKey, originOf } from '../protocol/origin';
+import { DEFAULT_ENDPOINT, originOf } from '../protocol/origin';
 import type { RawSettings } from '../protocol/server';
 import { EDITOR_PREFIX } from './model/editor-models';
 import { readKey } from './model/keys';
@@ -53,16 +53,15 @@ function withoutEditorModels(settings: RawSettings): RawSettings {
   return { ...settings, model: Object.fromEntries(usable) };
 }
 
-/** The one stored for the endpoint, or else the environment's if it is for the same endpoint. */
+/** The one stored for the endpoint. Without it, the server looks in its environment. */
 export async function keyFor(
   context: vscode.ExtensionContext,
   folder: vscode.WorkspaceFolder,
 ): Promise<string> {
   const baseUrl = process.env.OPENAI_BASE_URL?.trim() || DEFAULT_ENDPOINT;
-  const apiKey = process.env.OPENAI_API_KEY?.trim();
   const origin = originOf(textOf(readSettings(folder).model?.baseUrl ?? baseUrl).trim());
   if (origin === undefined) return '';
-  return (await readKey(context, origin)) ?? environmentKey(origin, { baseUrl, apiKey }) ?? '';
+  return (await readKey(context, origin)) ?? '';
 }
 
 function textOf(value: unknown): string {

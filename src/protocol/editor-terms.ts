@@ -4,7 +4,7 @@
 export const PHRASES: readonly (readonly [inEngine: string, inEditor: string])[] = [
   ['with --model or "GRPO: Choose Model"', 'with Choose Model'],
   ['with --base-url or "GRPO: Choose Model"', 'with Choose Model'],
-  ['in OPENAI_API_KEY or with "GRPO: Choose Model"', 'with Set Key'],
+  ['with --api-key-env NAME or "GRPO: Choose Model"', 'with Set Key'],
   ['check it with: grpo doctor', 'try it with Check Setup'],
   ['with --window or the', 'with the'],
   ['with --request-timeout or the', 'with the'],

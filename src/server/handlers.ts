@@ -1,4 +1,4 @@
-import { createSample, listModels, PRESETS, tryModel } from '../compose';
+import { createSample, hasEnvironmentKey, listModels, PRESETS, tryModel } from '../compose';
 import type { Call, CallName, Params, Result } from '../protocol/server';
 import { configJsonSchema } from './config-schema';
 import type { Scope } from './scope';
@@ -58,8 +58,10 @@ const handlers: Handlers = {
       agent: settings().agent.command ?? null,
     };
   },
-  presets: () => PRESETS.map(({ label, baseUrl, needsKey }) => ({ label, baseUrl, needsKey })),
-  hasKey: async (baseUrl, { keyFor }) => (await keyFor(baseUrl)) !== undefined,
+  presets: () =>
+    PRESETS.map(({ label, baseUrl, key }) => ({ label, baseUrl, needsKey: key !== undefined })),
+  hasKey: async (baseUrl, { keyFor }) =>
+    (await keyFor(baseUrl)) !== undefined || hasEnvironmentKey(baseUrl),
   async listModels(baseUrl, { keyFor, host }) {
     const apiKey = await keyFor(baseUrl);
     return listModels({ baseUrl, apiKey }, host.signal);

@@ -5,8 +5,6 @@ import { serveCalls } from './calls';
 import { serveLanguage } from './language/language';
 
 const environment = settingsFromEnvironment(process.env);
-// From here on the key goes only where `environmentKey` allows, and to the user's own agent.
-delete process.env.OPENAI_API_KEY;
 
 const connection = createConnection();
 const calls = serveCalls(connection, environment, serveLanguage(connection));

@@ -3,7 +3,7 @@ import type { EditorModels } from '../core/editor-models';
 import { Fault } from '../core/fault';
 import type { ModelSettings } from '../core/settings';
 import type { Engine, Host } from '../engine/api';
-import { environmentKey, originOf } from '../protocol/origin';
+import { originOf } from '../protocol/origin';
 import { NO_FOLDER, ProblemError } from '../protocol/problem';
 import type { Answer, Call, QuestionName, Subject } from '../protocol/server';
 import { admitSuites, type OnBaseline } from './admission';
@@ -27,6 +27,7 @@ export interface Scope {
   /** The same for calls that test earlier or altered trees. It asks now, about today's command. */
   readonly practiceEngine: () => Promise<Engine>;
   readonly model: () => ReturnType<typeof chosenModel>;
+  /** The key that the editor stores for an endpoint. */
   readonly keyFor: (baseUrl: string) => Promise<string | undefined>;
 }
 
@@ -47,7 +48,7 @@ export function createScope(options: ScopeOptions): Scope {
   async function keyFor(baseUrl: string): Promise<string | undefined> {
     const origin = originOf(baseUrl);
     if (!origin) return undefined;
-    return (await ask('key', origin)) ?? environmentKey(baseUrl, environment);
+    return (await ask('key', origin)) ?? undefined;
   }
 
   function root(): string {
@@ -68,7 +69,7 @@ export function createScope(options: ScopeOptions): Scope {
       settings: {
         model: { ...chosen, apiKey },
         tests,
-        agent: { ...agent, inheritedKey: environment.apiKey },
+        agent,
       },
       editor,
       admitSuite: admitSuites({ allows: (recipe) => ask('allowTests', recipe), onBaseline }),

@@ -4,40 +4,10 @@ import { OPENAI } from '../../src/adapters/model/presets';
 import { EDIT_FORMATS } from '../../src/core/chat';
 import { DEFAULT_CONFIG } from '../../src/core/config';
 import { DEFAULT_AGENT, DEFAULT_REQUEST_TIMEOUT_SECONDS } from '../../src/core/settings';
-import { DEFAULT_ENDPOINT, environmentKey } from '../../src/protocol/origin';
-import { chosenModel } from '../../src/server/endpoint';
+import { DEFAULT_ENDPOINT } from '../../src/protocol/origin';
 import { parseSettings } from '../../src/server/settings';
 
 const read = (path: string) => readFileSync(new URL(`../../${path}`, import.meta.url), 'utf8');
-
-describe("the environment's key, in the editor", () => {
-  const environment = { baseUrl: 'https://gateway.example/v1', apiKey: 'secret', name: 'small' };
-
-  it("goes to the environment's endpoint", () => {
-    const { endpoint } = chosenModel({ name: 'large' }, environment);
-    assert.equal(environmentKey(endpoint, environment), 'secret');
-  });
-
-  for (const baseUrl of [
-    'https://other.example/v1',
-    'http://gateway.example/v1',
-    'https://gateway.example:8443/v1',
-    'https://gateway.example@other.example/v1',
-    'https://api.openai.com/v1',
-  ]) {
-    it(`does not go to ${baseUrl}`, () => {
-      const { settings, endpoint } = chosenModel({ baseUrl }, environment);
-      assert.equal(settings.apiKey ?? environmentKey(endpoint, environment), undefined);
-    });
-  }
-
-  it("is OpenAI's when the environment names no endpoint", () => {
-    const keyOnly = { apiKey: 'secret' };
-    assert.equal(DEFAULT_ENDPOINT, OPENAI.baseUrl);
-    assert.equal(environmentKey(chosenModel({}, keyOnly).endpoint, keyOnly), 'secret');
-    assert.equal(environmentKey('https://other.example/v1', keyOnly), undefined);
-  });
-});
 
 describe("the extension's settings", () => {
   const groups = JSON.parse(read('package.json')).contributes.configuration;
@@ -67,6 +37,7 @@ describe("the extension's settings", () => {
     for (const [name, value] of Object.entries(defaults)) {
       assert.match(settings[name].markdownDescription, new RegExp(`\\b${value}\\b`), name);
     }
+    assert.equal(DEFAULT_ENDPOINT, OPENAI.baseUrl);
     assert.deepEqual(settings['grpo.model.editFormat'].enum, ['', ...EDIT_FORMATS]);
   });
 

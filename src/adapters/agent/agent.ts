@@ -15,6 +15,8 @@ interface Setup {
   readonly command: AgentCommand;
   readonly copies: WorkingCopies;
   readonly env: NodeJS.ProcessEnv;
+  /** It holds a key, whatever its name suggests. */
+  readonly keyVariable?: string;
   readonly timeoutSeconds: number;
   readonly price?: Price;
 }
@@ -48,7 +50,7 @@ async function workIn(
 
   const listener = preset.listen(exchange);
   const heard = cappedOutput();
-  const mask = maskerFor(command.words, env);
+  const mask = maskerFor(command.words, env, setup.keyVariable);
   function onLine(line: string): void {
     const shown = listener.hear(line);
     if (shown !== undefined) heard.write(Buffer.from(`${shown}\n`));

@@ -14,7 +14,7 @@ import { mini } from './presets/mini';
 import { AS_WRITTEN, type Exchange, type Preset } from './presets/preset';
 
 export interface AgentCommand {
-  /** For evidence and reports: `agent:aider:gpt-5`. */
+  /** For evidence and reports: `agent:aider:sonnet`. */
   readonly name: string;
   readonly preset: Preset;
   /** That of a known agent anywhere in the line, which reads those files however it is started. */

@@ -59,12 +59,12 @@ async function openSolver(
 
   const price = model.prices?.[command.name] ?? model.prices?.agent;
   const timeoutSeconds = agent.timeoutSeconds ?? DEFAULT_AGENT.timeoutSeconds;
-  const own = agent.inheritedKey ? { ...env, OPENAI_API_KEY: agent.inheritedKey } : env;
+  const keyVariable = model.apiKeyVariable;
   return {
     name: command.name,
     profile: PROFILE,
     price,
-    agent: createAgent({ command, copies, env: own, timeoutSeconds, price }),
+    agent: createAgent({ command, copies, env, keyVariable, timeoutSeconds, price }),
     complete: () => Promise.reject(noReflector()),
   };
 }

@@ -10,9 +10,10 @@ const SHORTEST_SECRET = 8;
 export function maskerFor(
   words: readonly Word[],
   env: NodeJS.ProcessEnv,
+  keyVariable?: string,
 ): (output: string) => string {
   const inEnvironment = Object.entries(env).flatMap(([name, value = '']) =>
-    SECRET_NAME.test(name) ? value : [],
+    SECRET_NAME.test(name) || name === keyVariable ? value : [],
   );
   const inCommand = words.flatMap(({ value }, index) => {
     const previous = words[index - 1]?.value ?? '';

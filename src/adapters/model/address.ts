@@ -1,6 +1,7 @@
 import { unescape } from 'node:querystring';
 import { Fault } from '../../core/fault';
 import type { ModelSettings } from '../../core/settings';
+import { keyFor, type Key, type KeySettings } from './keys';
 import { OPENAI, PRESETS, type Preset } from './presets';
 
 /** Where an endpoint is, and how to be let in. */
@@ -10,21 +11,18 @@ export interface Address {
   readonly query: Readonly<Record<string, string>>;
   /** Every header that identifies the user. No other reaches the endpoint. */
   readonly headers: Readonly<Record<string, string>>;
-  readonly key?: string;
+  readonly key: Key;
   readonly preset?: Preset;
 }
 
 /** Each fix names both ways, since the terminal and the editor show the same message. */
 export const SET_MODEL = 'with --model or "GRPO: Choose Model"';
 export const SET_URL = 'with --base-url or "GRPO: Choose Model"';
-export const SET_KEY = 'in OPENAI_API_KEY or with "GRPO: Choose Model"';
 
-export function addressOf(
-  settings: Pick<ModelSettings, 'baseUrl' | 'apiKey'>,
-  env: NodeJS.ProcessEnv,
-): Address {
-  const key = parseKey(settings.apiKey);
-  const written = settings.baseUrl?.trim() || (key && OPENAI.baseUrl);
+export type AddressSettings = KeySettings & Pick<ModelSettings, 'baseUrl'>;
+
+export function addressOf(settings: AddressSettings, env: NodeJS.ProcessEnv): Address {
+  const written = settings.baseUrl?.trim() || impliedBaseUrl(settings, env);
   if (!written) {
     throw new Fault(
       'no-model',
@@ -34,6 +32,7 @@ export function addressOf(
   }
 
   const url = parseUrl(written);
+  const key = keyFor(url, settings, env);
   const preset = PRESETS.find(({ recognisedBy }) => recognisedBy?.test(url.href));
   // Providers' consoles show the address of the chat route, and that is what people paste.
   const path = url.pathname.replace(/\/+$/, '').replace(/\/chat\/completions$/, '');
@@ -46,16 +45,13 @@ export function addressOf(
   };
 }
 
-function parseKey(written: string | undefined): string | undefined {
-  const key = written?.trim();
-  if (key && /[^ -~]/.test(key)) {
-    throw new Fault(
-      'key',
-      'The API key holds a line break or another character that no key has.',
-      `Copy it again and set it ${SET_KEY}.`,
-    );
-  }
-  return key || undefined;
+/** OpenAI's key alone means OpenAI. A variable that the user names could be any endpoint's. */
+function impliedBaseUrl(
+  { apiKey, apiKeyVariable }: KeySettings,
+  env: NodeJS.ProcessEnv,
+): string | undefined {
+  if (apiKeyVariable) return undefined;
+  return keyFor(new URL(OPENAI.baseUrl), { apiKey }, env).value && OPENAI.baseUrl;
 }
 
 function parseUrl(written: string): URL {
@@ -73,9 +69,9 @@ function headersFor(
   { key, preset, env }: Pick<Address, 'key' | 'preset'> & { env: NodeJS.ProcessEnv },
 ): Record<string, string> {
   const headers = { ...preset?.headers };
-  if (key) {
-    headers.authorization = `Bearer ${key}`;
-    if (preset?.keyHeader) headers[preset.keyHeader] = key;
+  if (key.value) {
+    headers.authorization = `Bearer ${key.value}`;
+    if (preset?.keyHeader) headers[preset.keyHeader] = key.value;
   }
   if (url.username) {
     const credentials = unescape(`${url.username}:${url.password}`);

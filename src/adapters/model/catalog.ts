@@ -1,7 +1,6 @@
 import { z } from 'zod';
-import type { ModelSettings } from '../../core/settings';
 import { parseIfJson } from '../json';
-import { addressOf } from './address';
+import { addressOf, type AddressSettings } from './address';
 import { openEndpoint, type Endpoint } from './endpoint';
 import { Failure } from './failure';
 import { faultOf } from './faults';
@@ -10,6 +9,8 @@ import { RESTRICTED_KEY, says } from './quirks';
 export interface ListedModel {
   readonly name: string;
   readonly window?: number;
+  /** The day on which the provider stops serving it, as `2026-12-11`. */
+  readonly shutdown?: string;
 }
 
 /** Listing models takes a server no work, so a longer silence means that it is not there. */
@@ -29,6 +30,8 @@ const Entry = z.object({
   max_context_length: Tokens,
   /** Anthropic */
   max_input_tokens: Tokens,
+  /** OpenAI */
+  shutdown_date: z.iso.date().optional().catch(undefined),
 });
 
 const Listing = z.union([
@@ -38,13 +41,13 @@ const Listing = z.union([
 
 /** For a model picker: the names that an endpoint offers, sorted. None if it keeps no list. */
 export async function listModels(
-  settings: Pick<ModelSettings, 'baseUrl' | 'apiKey'>,
+  settings: AddressSettings,
   signal: AbortSignal,
   env: NodeJS.ProcessEnv = process.env,
 ): Promise<string[]> {
   const endpoint = openEndpoint(addressOf(settings, env), { env, silenceMs: LOOKUP_SILENCE_MS });
   try {
-    return (await readCatalog(endpoint, signal)).map(({ name }) => name).sort();
+    return namesInService(await readCatalog(endpoint, signal)).sort();
   } finally {
     await endpoint.close();
   }
@@ -65,7 +68,17 @@ export async function readCatalog(endpoint: Endpoint, signal: AbortSignal): Prom
       entry.context_window ??
       entry.max_context_length ??
       entry.max_input_tokens,
+    shutdown: entry.shutdown_date,
   }));
+}
+
+/** On the day itself a model may still answer. */
+export function isShutDown({ shutdown }: ListedModel): boolean {
+  return shutdown !== undefined && shutdown < new Date().toISOString().slice(0, 10);
+}
+
+export function namesInService(catalog: readonly ListedModel[]): string[] {
+  return catalog.filter((listed) => !isShutDown(listed)).map(({ name }) => name);
 }
 
 /** The route's answer, or nothing if the endpoint is alive but does not serve it. */

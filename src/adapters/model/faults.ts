@@ -1,7 +1,8 @@
 import { Fault } from '../../core/fault';
 import { count, listSome } from '../../core/text';
-import { SET_KEY, SET_MODEL, SET_URL, type Address } from './address';
+import { SET_MODEL, SET_URL, type Address } from './address';
 import type { Failure } from './failure';
+import { SET_KEY } from './keys';
 
 export const FIX_WINDOW =
   'Give the model a larger window on the server (for Ollama, set OLLAMA_CONTEXT_LENGTH), or state its real one with --window or the "grpo.model.window" setting.';
@@ -14,7 +15,8 @@ export interface Asked {
 
 /** Tells the user of a failure that we could not get past. */
 export function faultOf(failure: Failure, address: Address, asked?: Asked): Fault {
-  const { baseUrl, key } = address;
+  const { baseUrl } = address;
+  const key = address.key.value;
   // Some servers quote the key that they refuse. Short ones are stand-ins such as "ollama".
   const shown = key && key.length >= 8 ? failure.message.replaceAll(key, '…') : failure.message;
   const detail = shown.replace(/\.$/, '');
@@ -48,13 +50,7 @@ export function faultOf(failure: Failure, address: Address, asked?: Asked): Faul
           : `Try again later, or choose another model ${SET_MODEL}.`,
       );
     case 'key':
-      return new Fault(
-        'key',
-        key
-          ? `${baseUrl} refused the API key (${detail}).`
-          : `${baseUrl} needs an API key (${detail}).`,
-        `Set a valid key ${SET_KEY}.`,
-      );
+      return keyFault(address, detail);
     case 'credit':
       return new Fault(
         'endpoint',
@@ -81,6 +77,20 @@ export function faultOf(failure: Failure, address: Address, asked?: Asked): Faul
   }
 }
 
+function keyFault({ baseUrl, key }: Address, detail: string): Fault {
+  const { value, variable, heldBack } = key;
+  const fix = variable
+    ? `Set a valid key in ${variable}, or give another ${SET_KEY}.`
+    : `Give it a valid key ${SET_KEY}.`;
+  if (value) return new Fault('key', `${baseUrl} refused the API key (${detail}).`, fix);
+
+  const unsent =
+    heldBack.length > 0
+      ? ` A key goes only to its own endpoint, so it was not sent ${heldBack.join(' or ')}.`
+      : '';
+  return new Fault('key', `${baseUrl} needs an API key (${detail}).${unsent}`, fix);
+}
+
 function isUnlisted(asked: Asked | undefined): boolean {
   return asked !== undefined && asked.offered.length > 0 && !asked.offered.includes(asked.model);
 }
@@ -90,6 +100,14 @@ function unknownModel(baseUrl: string, detail: string, asked: Asked | undefined)
     'no-model',
     `${baseUrl} has no model ${asked ? `"${asked.model}"` : 'of that name'} (${detail}).${offers(asked)}`,
     `Choose one ${SET_MODEL}.`,
+  );
+}
+
+export function shutDownFault(day: string, asked: Asked): Fault {
+  return new Fault(
+    'no-model',
+    `The model "${asked.model}" was shut down by its provider on ${day}.${offers(asked)}`,
+    `Choose another ${SET_MODEL}.`,
   );
 }
 

@@ -1,12 +1,12 @@
 import type { ModelSettings } from '../../core/settings';
 import type { ConnectOptions, Embedder, Model } from '../../engine/ports';
 import { addressOf } from './address';
-import { readCatalog } from './catalog';
+import { isShutDown, namesInService, readCatalog } from './catalog';
 import { createChatModel } from './chat-model';
 import { createEmbedder } from './embedder';
 import { openEndpoint } from './endpoint';
 import type { Failure } from './failure';
-import { faultOf } from './faults';
+import { faultOf, shutDownFault } from './faults';
 import { isLoopback } from './network';
 import { createQueue } from './queue';
 import { countIn, profileOf, silenceAllowedMs } from './settings';
@@ -37,13 +37,19 @@ export async function connectProvider(
     await endpoint.close();
     throw error;
   });
-  const offered = catalog.map(({ name }) => name);
+  const offered = namesInService(catalog);
   const explainFor = (model: string) => (failure: Failure) =>
     faultOf(failure, address, { model, offered });
 
   async function model(name: string): Promise<Model> {
+    const listed = catalog.find((entry) => entry.name === name);
+    if (listed?.shutdown) {
+      if (isShutDown(listed)) throw shutDownFault(listed.shutdown, { model: name, offered });
+      onNotice(`The model "${name}" will be shut down by its provider on ${listed.shutdown}.`);
+    }
+
     const loaded = address.preset ? undefined : await loadedWindow(endpoint, name, signal);
-    const served = loaded ?? catalog.find((listed) => listed.name === name)?.window;
+    const served = loaded ?? listed?.window;
     const profile = profileOf(settings, served ?? address.preset?.window ?? DEFAULT_WINDOW);
     return createChatModel({
       name,

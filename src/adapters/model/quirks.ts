@@ -149,7 +149,7 @@ export type Refusal = keyof typeof REFUSALS;
 
 /** Models known to think before they answer. Others are found out by their first reply. */
 export const REASONING_MODEL =
-  /(^|\/)(o\d|gpt-5|gpt-oss|gemini-(2\.5|[3-9]))|reason|think|qwq|-r1\b/i;
+  /(^|\/)(o\d|gpt-[5-9]|gpt-oss|gemini-(2\.5|[3-9]))|reason|think|qwq|-r1\b/i;
 
 export function says(quirks: readonly Quirk[], message: string): boolean {
   return quirks.some(({ pattern }) => pattern.test(message));

@@ -1,4 +1,5 @@
 import { Fault } from '../../core/fault';
+import { isKeyVariable } from '../model/keys';
 
 /** Variables that say where a toolchain is installed. Their folders stay readable when confined. */
 export const TOOLCHAIN_VARIABLES = `
@@ -30,15 +31,12 @@ const SETTINGS = `
 const ALLOWED = new Set([...TOOLCHAIN_VARIABLES, ...SETTINGS]);
 const ALLOWED_FAMILY = /^(LC_[A-Z]+|ASDF_[A-Z]+_VERSION|NIX_(CC|CFLAGS|LDFLAGS|LD)\w*)$/;
 
-/** The list of further variables comes from the repository, which must not get at the model's key. */
-const MODEL_KEY = /^(OPENAI_API_KEY|GRPO_\w*KEY)$/i;
-
 /** The variables that a test process gets: an allow-list, and those that the user named. */
 export function testEnvironment(
   env: NodeJS.ProcessEnv,
   named: readonly string[],
 ): Record<string, string> {
-  const key = named.find((name) => MODEL_KEY.test(name));
+  const key = named.find(isKeyVariable);
   if (key) {
     throw new Fault(
       'usage',

@@ -45,8 +45,8 @@ export function addMcpCommands(program: Command): void {
 }
 
 /**
- * The extension hands over the key for its endpoint in a variable of its own, empty for none. No
- * process that we start inherits it, and OPENAI_API_KEY stays what the user's agents expect.
+ * The extension hands over the key that it stores for its endpoint in a variable of its own, empty
+ * for none. No process that we start inherits it.
  */
 function withEditorKey(settings: Settings): Settings {
   const key = process.env.GRPO_EDITOR_KEY;

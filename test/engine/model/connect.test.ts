@@ -93,6 +93,21 @@ describe('connecting to an endpoint', () => {
     assert.deepEqual(await listModels({ baseUrl }, NEVER, {}), ['coder:7b', 'llama3']);
   });
 
+  it('refuses a model that has been shut down, and does not offer it', async () => {
+    const data = [
+      { id: 'old', shutdown_date: '2020-01-31' },
+      { id: 'ageing', shutdown_date: '2999-01-31' },
+      { id: 'new', shutdown_date: null },
+    ];
+    const { baseUrl } = await serve({ '/v1/models': json({ data }), [CHAT]: done });
+    await assert.rejects(
+      connect({ baseUrl, name: 'old' }),
+      fault('no-model', /"old" was shut down .* 2020-01-31\. It offers ageing, new\./),
+    );
+    assert.match((await connect({ baseUrl, name: 'ageing' })).notices.join(), /on 2999-01-31/);
+    assert.deepEqual(await listModels({ baseUrl }, NEVER, {}), ['ageing', 'new']);
+  });
+
   it('takes the URL of the chat route, and points out a missing /v1', async () => {
     const { origin } = await serve({ [CHAT]: done });
     assert.equal((await (await connect({ baseUrl: origin + CHAT })).ask()).text, 'Done.');

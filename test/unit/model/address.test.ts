@@ -14,7 +14,7 @@ describe('addresses', () => {
   });
 
   it('recognise each hosted preset', () => {
-    for (const { id, baseUrl } of PRESETS.filter(({ needsKey }) => needsKey)) {
+    for (const { id, baseUrl } of PRESETS.filter(({ key }) => key)) {
       assert.equal(
         addressOf({ baseUrl: baseUrl.replace('<resource>', 'ours') }, {}).preset?.id,
         id,
