@@ -1,6 +1,6 @@
 import { groupBy } from './collections';
 import type { TestResult } from './test-run';
-import { clip } from './text';
+import { clip, startOf } from './text';
 
 /** Failures as a model reads them, within about `limit` characters. Equal messages are told once. */
 export function describeFailures(failures: readonly TestResult[], limit: number): string {
@@ -32,7 +32,7 @@ export function failureMessage(failures: string): string {
   // Python shows the failing statement before its error.
   const line =
     lines.find((text) => /^(?:E\s|[\w.]*(?:Error|Exception)\b)/.test(text)) ?? lines[0] ?? '';
-  return line.trim().slice(0, 300);
+  return startOf(line.trim(), 300);
 }
 
 /** Equal for failures that differ only in their numbers, strings and places. */

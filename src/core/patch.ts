@@ -8,7 +8,7 @@ export interface FileChange {
   readonly path: string;
   readonly before: Uint8Array | null;
   readonly after: Uint8Array | null;
-  /** For a new file in a slot. One that exists keeps its mode. */
+  /** Present only when the mode changes. A new file counts as not executable before. */
   readonly executable?: boolean;
 }
 
@@ -21,11 +21,14 @@ export interface DiffSize {
   readonly removed: number;
 }
 
-/** Equal for patches that leave the same bytes, so that each is tested once. */
+/** Equal for patches that leave the same bytes and modes, so that each is tested once. */
 export function patchKey(patch: Patch): string {
-  return shortHash(
-    JSON.stringify(patch.map(({ path, after }) => [path, after && shortHash(after)])),
-  );
+  const results = patch.map(({ path, after, executable }) => [
+    path,
+    after && shortHash(after),
+    ...(executable === undefined ? [] : [executable]),
+  ]);
+  return shortHash(JSON.stringify(results));
 }
 
 /** One patch of several. For a file that is in more than one, the last counts. */
@@ -35,7 +38,21 @@ export function layered(...patches: Patch[]): Patch {
 }
 
 export function reversed(patch: Patch): Patch {
-  return layered(patch.map(({ path, before, after }) => ({ path, before: after, after: before })));
+  return layered(
+    patch.map(({ path, before, after, executable }) => ({
+      path,
+      before: after,
+      after: before,
+      ...(before && executable !== undefined && { executable: !executable }),
+    })),
+  );
+}
+
+/** The part of a `FileChange` that tells its mode. */
+export function modeChange(
+  isExecutable: Record<'before' | 'after', boolean>,
+): Pick<FileChange, 'executable'> {
+  return isExecutable.before === isExecutable.after ? {} : { executable: isExecutable.after };
 }
 
 /** Two missing files are the same too. */
@@ -47,7 +64,19 @@ export function sameBytes(
 }
 
 export function unifiedDiff(patch: Patch, { context = 3 } = {}): string {
-  return patch.map((change) => formatPatch(hunksOf(change, context), FILE_HEADERS_ONLY)).join('');
+  // Only git's headers can tell a mode, and `git apply` needs them on every file or on none.
+  const hasModes = patch.some(({ executable }) => executable !== undefined);
+  return patch
+    .map((change) => ({ ...hunksOf(change, context), ...(hasModes && gitHeaderOf(change)) }))
+    .map((file) => formatPatch(file, FILE_HEADERS_ONLY))
+    .join('');
+}
+
+function gitHeaderOf({ before, after, executable }: FileChange): Partial<StructuredPatch> {
+  const header = { isGit: true, isCreate: !before, isDelete: !after };
+  if (executable === undefined) return header;
+  const [oldMode, newMode] = executable ? ['100644', '100755'] : ['100755', '100644'];
+  return { ...header, oldMode, newMode };
 }
 
 export function diffSize(patch: Patch): DiffSize {

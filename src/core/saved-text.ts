@@ -1,6 +1,6 @@
 /** Text files as people's editors save them, and what can be wrong with one. */
+import { BYTE_ORDER_MARK, decode, encode, withoutMark } from './encoding';
 import type { FileProblem } from './library';
-import { decodeText } from './text';
 
 export type Flaw = Omit<FileProblem, 'file'>;
 
@@ -38,19 +38,16 @@ export function readSaved<Value>(
 }
 
 export function decodeSaved(bytes: Uint8Array): string {
-  const wide = wideEncodingOf(bytes);
-  return withLineFeeds(wide ? new TextDecoder(wide).decode(bytes) : decodeText(bytes));
+  return withLineFeeds(withoutMark(decode(bytes, wideEncodingOf(bytes))));
 }
 
 /** Encodes new text with the line ends, byte order mark and width of the file that it replaces. */
 export function encodeLike(original: Uint8Array, text: string): Uint8Array {
-  const wide = wideEncodingOf(original);
-  const before = new TextDecoder(wide ?? 'utf-8', { ignoreBOM: true }).decode(original);
-  const mark = before.startsWith('\uFEFF') ? '\uFEFF' : '';
-  const after = mark + text.replaceAll('\n', /\r\n?|\n/.exec(before)?.[0] ?? '\n');
-
-  const bytes = Buffer.from(after, wide ? 'utf16le' : 'utf8');
-  return wide === 'utf-16be' ? bytes.swap16() : bytes;
+  const encoding = wideEncodingOf(original) ?? 'utf-8';
+  const before = decode(original, encoding);
+  const mark = before.startsWith(BYTE_ORDER_MARK) ? BYTE_ORDER_MARK : '';
+  const ending = /\r\n?|\n/.exec(before)?.[0] ?? '\n';
+  return encode(mark + text.replaceAll('\n', ending), encoding);
 }
 
 export function withLineFeeds(text: string): string {

@@ -1,4 +1,4 @@
-import { isUtf8 } from 'node:buffer';
+import { decode, withoutMark } from './encoding';
 
 /** Git's own test for a binary file. */
 export function isBinary(bytes: Uint8Array): boolean {
@@ -7,8 +7,7 @@ export function isBinary(bytes: Uint8Array): boolean {
 
 /** A file as a model or a person reads it: no byte order mark, and lines that end in LF. */
 export function decodeText(bytes: Uint8Array): string {
-  const encoding = isUtf8(bytes) ? 'utf-8' : 'windows-1252';
-  return new TextDecoder(encoding).decode(bytes).replaceAll('\r\n', '\n');
+  return withoutMark(decode(bytes)).replaceAll('\r\n', '\n');
 }
 
 /** Code runs at three to four characters a token; the lower figure keeps prompts inside a window. */
@@ -24,7 +23,22 @@ export function clip(text: string, limit: number): string {
   const gap = '\n[…]\n';
   const kept = Math.max(0, limit - gap.length);
   const head = Math.ceil(kept / 2);
-  return text.slice(0, head) + gap + text.slice(text.length - (kept - head));
+  return startOf(text, head) + gap + endOf(text, kept - head);
+}
+
+/** At most the first `length` characters. Unlike `slice`, it never splits an emoji. */
+export function startOf(text: string, length: number): string {
+  return wellFormed(text.slice(0, Math.max(0, length)));
+}
+
+/** At most the last `length` characters. */
+export function endOf(text: string, length: number): string {
+  return wellFormed(text.slice(Math.max(0, text.length - length)));
+}
+
+/** Drops each half of a surrogate pair that stands alone, for which providers refuse a request. */
+export function wellFormed(text: string): string {
+  return text.replace(/\p{Surrogate}/gu, '');
 }
 
 /** "1 test", "3 tests". */

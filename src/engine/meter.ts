@@ -1,7 +1,7 @@
 import type { Completion, Prompt } from '../core/chat';
 import { Fault } from '../core/fault';
 import type { Budget } from '../core/settings';
-import { estimateTokens } from '../core/text';
+import { estimateTokens, wellFormed } from '../core/text';
 import { addUsage, costOf, NO_USAGE, totalTokens, type Usage } from '../core/usage';
 import { lostCount } from './agent/budget';
 import type { Agent } from './agent/port';
@@ -76,7 +76,7 @@ export function createMeter(budget: Budget = {}, onSpent?: (usage: Usage) => voi
       options.onOutputTokens?.(soFar);
     };
     try {
-      const completion = await model.complete(prompt, { ...options, onOutputTokens });
+      const completion = await model.complete(sendable(prompt), { ...options, onOutputTokens });
       spend(completion.usage);
       return completion;
     } catch (error) {
@@ -156,4 +156,10 @@ function spentFault({ maxTokens, maxCost }: Budget): Fault {
 function priced({ price }: Model, inputTokens: number, outputTokens: number): Usage {
   const cost = costOf(price, inputTokens, outputTokens);
   return { inputTokens, outputTokens, estimated: true, cost };
+}
+
+/** Every prompt leaves through a meter, so no cut made anywhere can get a request refused. */
+function sendable(prompt: Prompt): Prompt {
+  const messages = prompt.messages.map((one) => ({ ...one, content: wellFormed(one.content) }));
+  return { ...prompt, messages, start: prompt.start && wellFormed(prompt.start) };
 }

@@ -1,6 +1,7 @@
 /** The fields that several tools share, and how long they may be. */
 import * as z from 'zod';
 import type { Learned } from '../core/run';
+import { startOf } from '../core/text';
 
 export const LONGEST_MESSAGE = 4000;
 const MOST_LISTED = 25;
@@ -15,7 +16,7 @@ export function bounded<Item>(items: readonly Item[]): Item[] {
 
 /** Test names or paths. A list that was cut ends by saying so. */
 export function listed(items: readonly string[]): string[] {
-  const shown = bounded(items).map((item) => item.slice(0, LONGEST_NAME));
+  const shown = bounded(items).map((item) => startOf(item, LONGEST_NAME));
   const left = items.length - shown.length;
   return left > 0 ? [...shown, `… and ${left} more`] : shown;
 }

@@ -12,6 +12,8 @@ export function memorySnapshot(contents: Record<string, string | Uint8Array>): S
     commit: null,
     files,
     read: async (path) => bytes.get(path),
+    isExecutable: () => false,
+    lineEnding: async () => undefined,
     async search(texts, { limit, wholeWord, perFile, skip }) {
       const escaped = texts.map((text) => text.replace(/[^\w\s]/g, '\\$&')).join('|');
       const pattern = new RegExp(wholeWord ? `(?<!\\w)(?:${escaped})(?!\\w)` : escaped);

@@ -1,7 +1,7 @@
 /** What a run of an agent came to: what it spent, and whether it can be scored at all. */
 import { Fault } from '../../core/fault';
 import type { Price } from '../../core/settings';
-import { clip, estimateTokens } from '../../core/text';
+import { clip, endOf, estimateTokens } from '../../core/text';
 import { costOf, type Usage } from '../../core/usage';
 import type { ProcessResult } from '../process/run-process';
 import { AS_WRITTEN, type Account, type Preset } from './presets/preset';
@@ -22,7 +22,7 @@ const LAST_WORDS = 600;
 export function faultIn(ending: Ending, preset: Preset): Fault | undefined {
   const { account, exitCode, timedOut, output, hasEdited } = ending;
   const { title } = preset;
-  const lastWords = output.trim().slice(-LAST_WORDS);
+  const lastWords = endOf(output.trim(), LAST_WORDS);
   const fault = (what: string, fix: string, detail = lastWords): Fault =>
     new Fault('agent', `${title} ${what}${detail ? `:\n${detail}\n` : '.'}`.trimEnd(), fix);
 

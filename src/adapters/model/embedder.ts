@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import type { Fault } from '../../core/fault';
+import { wellFormed } from '../../core/text';
 import type { Embedder } from '../../engine/ports';
 import type { Line } from './endpoint';
 import { Failure, failureInBody } from './failure';
@@ -41,7 +42,7 @@ export function createEmbedder({ name, queue, explain }: EmbedderOptions): Embed
       const vectors: Float32Array[] = [];
       try {
         for (let from = 0; from < texts.length; from += BATCH_SIZE) {
-          const batch = texts.slice(from, from + BATCH_SIZE);
+          const batch = texts.slice(from, from + BATCH_SIZE).map(wellFormed);
           vectors.push(...(await queue((line) => embedBatch(line, batch), signal)));
         }
       } catch (error) {

@@ -1,6 +1,7 @@
 import { APIConnectionTimeoutError, APIError } from 'openai';
 import { z } from 'zod';
 import { codeOf, Fault } from '../../core/fault';
+import { startOf } from '../../core/text';
 import { describeCause, rootCause } from './network';
 import { NO_CREDIT, PROMPT_TOO_LONG, says, UNKNOWN_MODEL, WRONG_KEY } from './quirks';
 
@@ -102,10 +103,7 @@ function readError(body: unknown): { message: string; labels: string; status?: n
   const plain = text.trimStart().startsWith('<') ? text.replace(/<[^>]*>/g, ' ') : text;
   const status = Number(code);
   return {
-    message: plain
-      .replace(/[\s\p{Cc}]+/gu, ' ')
-      .trim()
-      .slice(0, 400),
+    message: startOf(plain.replace(/[\s\p{Cc}]+/gu, ' ').trim(), 400),
     labels: [code, type].filter((label) => typeof label === 'string').join(' '),
     status: status >= 400 && status < 600 ? status : undefined,
   };

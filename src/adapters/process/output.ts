@@ -1,3 +1,5 @@
+import { StringDecoder } from 'node:string_decoder';
+
 const HEAD_BYTES = 32 * 1024;
 const TAIL_BYTES = 96 * 1024;
 export const MAX_LINE_BYTES = 1024 * 1024;
@@ -26,9 +28,21 @@ export function cappedOutput(): CappedOutput {
     text() {
       if (total <= kept.length) return kept.toString('utf8', 0, total);
       const gap = `\n[… ${(total - kept.length).toLocaleString('en-US')} bytes left out …]\n`;
-      return kept.toString('utf8', 0, HEAD_BYTES) + gap + kept.toString('utf8', HEAD_BYTES);
+      return (
+        textBeforeCut(kept.subarray(0, HEAD_BYTES)) + gap + textAfterCut(kept.subarray(HEAD_BYTES))
+      );
     },
   };
+}
+
+/** A decoder holds back a character whose last bytes are missing. */
+function textBeforeCut(bytes: Buffer): string {
+  return new StringDecoder().write(bytes);
+}
+
+function textAfterCut(bytes: Buffer): string {
+  const startsCharacter = (byte: number): boolean => (byte & 0xc0) !== 0x80;
+  return bytes.toString('utf8', Math.max(0, bytes.findIndex(startsCharacter)));
 }
 
 export interface LineSplitter {
@@ -53,7 +67,7 @@ export function lineSplitter(onLine: (line: string) => void): LineSplitter {
   }
 
   function emitHeld(): void {
-    const line = Buffer.concat(pieces).toString();
+    const line = textBeforeCut(Buffer.concat(pieces));
     pieces = [];
     held = 0;
     emit(line);

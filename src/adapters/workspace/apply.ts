@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { codeOf, Fault, messageOf } from '../../core/fault';
-import type { FileChange, Patch } from '../../core/patch';
+import { modeChange, type FileChange, type Patch } from '../../core/patch';
 import { listSome } from '../../core/text';
 import type { Applied } from '../../engine/ports';
 import { inspect } from '../disk';
@@ -10,7 +10,14 @@ import { mergeVersions } from './merge';
 import { diskRefusal, nameRefusal } from './refusal';
 import { parentsOf } from './relative-path';
 import type { WorkspaceOptions } from './site';
-import { holds, isSame, readUserFile, removeEmptyFolder, writeUserFile } from './user-files';
+import {
+  holds,
+  isSame,
+  readUserFile,
+  removeEmptyFolder,
+  setExecuteBits,
+  writeUserFile,
+} from './user-files';
 import type { Content } from './user-files';
 
 type Source = Pick<Applied, 'run' | 'candidate'>;
@@ -29,9 +36,12 @@ export async function applyPatch(
     const entry = await plan(workspace, patch, source);
     const place = await pushPending(root, entry);
     try {
-      for (const { path, before, after } of entry.files) {
+      for (const { path, before, after, executable } of entry.files) {
         if (!(await holds(root, path, before))) throw conflict([path]);
         await writeUserFile(root, { path, content: after });
+        // As with git, whoever may read an executable file may run it.
+        if (executable !== undefined)
+          await setExecuteBits(root, path, (mode) => (executable ? mode >> 2 : 0));
       }
       await mark(root, place, 'applied');
     } catch (error) {
@@ -101,8 +111,11 @@ async function withSettledJournal<T>(root: string, use: () => Promise<T>): Promi
 
 /** Restores each file that still holds what we wrote. Any other has been the user's since. */
 async function takeBack(root: string, place: Place, entry: Entry): Promise<void> {
-  for (const { path, before, after, mode } of entry.files) {
+  for (const { path, before, after, mode, executable } of entry.files) {
     if (await holds(root, path, after)) await writeUserFile(root, { path, content: before, mode });
+    if (executable !== undefined && mode !== undefined && (await holds(root, path, before))) {
+      await setExecuteBits(root, path, () => mode);
+    }
   }
   for (const folder of entry.folders.toReversed()) await removeEmptyFolder(root, folder);
   await dropEntry(root, place);
@@ -128,11 +141,20 @@ async function plan(workspace: WorkspaceOptions, patch: Patch, source: Source): 
 
     const before = await readUserFile(root, path);
     const after = await reconcile(workspace, change, before);
-    if (after === undefined) conflicts.push(path);
-    if (after === undefined || isSame(before, after)) continue;
-    if (!isSame(after, change.after)) merged.push(path);
+    if (after === undefined) {
+      conflicts.push(path);
+      continue;
+    }
     const stats = inspect(join(root, path));
-    files.push({ path, before, after, mode: stats && stats.mode & 0o777 });
+    const mode = stats && stats.mode & 0o777;
+    const wasExecutable = ((mode ?? 0) & 0o100) !== 0;
+    const { executable } = modeChange({
+      before: wasExecutable,
+      after: change.executable ?? wasExecutable,
+    });
+    if (isSame(before, after) && executable === undefined) continue;
+    if (!isSame(after, change.after)) merged.push(path);
+    files.push({ path, before, after, mode, executable });
   }
 
   if (conflicts.length > 0) throw conflict(conflicts);

@@ -1,5 +1,6 @@
 import { spawn, type ChildProcessWithoutNullStreams } from 'node:child_process';
 import { Fault } from '../../core/fault';
+import { startOf } from '../../core/text';
 import { findProgram } from '../process/paths';
 
 /** Git, set up to run in one place. */
@@ -114,7 +115,7 @@ export class GitFault extends Fault {
   constructor(git: Git, stderr: string) {
     super(
       'workspace',
-      `Git failed in ${git.cwd}:\n${stderr.trim().slice(0, 1000) || 'It was stopped.'}`,
+      `Git failed in ${git.cwd}:\n${startOf(stderr.trim(), 1000) || 'It was stopped.'}`,
       'Put right what it reports, and try again.',
     );
   }

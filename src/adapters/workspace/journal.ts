@@ -29,7 +29,17 @@ const entrySchema = z.object({
   merged: z.array(path),
   /** The folders that the apply created, outermost first. */
   folders: z.array(path),
-  files: z.array(z.object({ path, before: bytes, after: bytes, mode: z.number().optional() })),
+  files: z.array(
+    z.object({
+      path,
+      before: bytes,
+      after: bytes,
+      /** As it was before. */
+      mode: z.number().optional(),
+      /** Present when the apply changes the mode. */
+      executable: z.boolean().optional(),
+    }),
+  ),
 });
 
 export type Entry = z.output<typeof entrySchema>;

@@ -1,8 +1,8 @@
 import { mkdtemp, rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
+import { bytesWithLineEnding, lineEndingOfBytes } from '../../core/line-endings';
 import { isBinary } from '../../core/text';
 import { ensureScratchFolder } from '../store/local-folder';
-import { lineEndingOf, withLineEnding } from './encoding';
 import { privateGit, tryGit } from './git';
 import type { WorkspaceOptions } from './site';
 
@@ -20,10 +20,10 @@ export async function mergeVersions(
   if ([base, user, candidate].some(isBinary)) return undefined;
 
   // A user who converted the line endings has not thereby changed every line.
-  const ending = lineEndingOf(asText(user));
-  const converted = ending !== lineEndingOf(asText(base)) ? ending : undefined;
+  const ending = lineEndingOfBytes(user);
+  const converted = ending !== lineEndingOfBytes(base) ? ending : undefined;
   const align = (bytes: Uint8Array): Uint8Array =>
-    converted ? Buffer.from(withLineEnding(asText(bytes), converted), 'latin1') : bytes;
+    converted ? bytesWithLineEnding(bytes, converted) : bytes;
 
   const folder = await mkdtemp(join(await ensureScratchFolder(root), 'merge-'));
   try {
@@ -36,9 +36,4 @@ export async function mergeVersions(
   } finally {
     await rm(folder, { recursive: true, force: true });
   }
-}
-
-/** One character a byte, so that any encoding comes back unharmed. */
-function asText(bytes: Uint8Array): string {
-  return Buffer.from(bytes).toString('latin1');
 }

@@ -42,6 +42,10 @@ export function isRegular(entry: TreeEntry | undefined): entry is TreeEntry {
   return entry?.mode.startsWith('100') ?? false;
 }
 
+export function isExecutable(entry: TreeEntry | undefined): boolean {
+  return entry?.mode === '100755';
+}
+
 export function storeGit(site: Site): Git {
   return privateGit(site.cache.git, site.env);
 }

@@ -142,7 +142,8 @@ export function writePatch(root: string, patch: Patch): void {
     }
 
     const file = join(root, path);
-    const mode = inspect(file)?.mode ?? (executable ? 0o755 : undefined);
+    const newMode = executable ? 0o755 : 0o644;
+    const mode = executable === undefined ? inspect(file)?.mode : newMode;
     rmSync(file, { force: true });
     if (!after) continue;
     mkdirSync(dirname(file), { recursive: true });

@@ -1,12 +1,14 @@
 import { writeFileSync } from 'node:fs';
-import type { FileChange, Patch } from '../../core/patch';
+import { modeChange, type FileChange, type Patch } from '../../core/patch';
 import type { Snapshot, SnapshotOptions } from '../../engine/ports';
+import { lineEndingFor } from './attributes';
 import { blobReader, type BlobReader } from './blob-reader';
 import { GitFault, tryGit, userGit } from './git';
 import { commitOf, isKept, keep, keepBriefly } from './kept-snapshots';
 import { listWorkspace } from './listing';
 import { claim, withLock } from '../lock';
 import {
+  isExecutable,
   isRegular,
   prepareStore,
   readTree,
@@ -83,6 +85,8 @@ function open(frozen: Frozen, commit: string | null, remember = keep): OpenSnaps
         throw reportDamage(site, error);
       });
     },
+    isExecutable: (path) => isExecutable(frozen.tree.get(site.prefix + path)),
+    lineEnding: (path) => lineEndingFor(frozen, path),
     search: (texts, searchOptions) => searchTree(site, frozen.id, { ...searchOptions, texts }),
     refusal: (path) => snapshotRefusal(frozen, path),
     changesSince: (id) => changesSince(frozen, id, blobs),
@@ -152,12 +156,16 @@ async function changesSince(
     const [before, after] = [earlier, tree]
       .map((side) => side.get(site.prefix + path))
       .map((entry) => (isRegular(entry) ? entry.object : undefined));
-    if (before === after) continue;
+    const mode = modeChange({
+      before: isExecutable(earlier.get(site.prefix + path)),
+      after: isExecutable(tree.get(site.prefix + path)),
+    });
+    if (before === after && mode.executable === undefined) continue;
     changes.push({
       path,
       before: before ? await blobs.read(before) : null,
       after: after ? await blobs.read(after) : null,
-      ...(!before && tree.get(site.prefix + path)?.mode === '100755' && { executable: true }),
+      ...(after && mode),
     });
   }
   return changes;

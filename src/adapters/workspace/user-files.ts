@@ -1,5 +1,5 @@
 /** The only code that writes to the user's tree. */
-import { chown, readFile, rm, rmdir } from 'node:fs/promises';
+import { chmod, chown, readFile, rm, rmdir } from 'node:fs/promises';
 import { join } from 'node:path';
 import { codeOf } from '../../core/fault';
 import { writeDurably } from '../store/durable';
@@ -50,6 +50,17 @@ export async function writeUserFile(
   if (old && (old.uid !== written?.uid || old.gid !== written.gid)) {
     await chown(file, old.uid, old.gid).catch(() => undefined);
   }
+}
+
+/** `choose` picks the execute bits, given the file's mode. Its other permissions stay. */
+export async function setExecuteBits(
+  root: string,
+  path: string,
+  choose: (mode: number) => number,
+): Promise<void> {
+  const file = join(root, path);
+  const mode = inspect(file)?.mode;
+  if (mode !== undefined) await chmod(file, (mode & 0o7666) | (choose(mode) & 0o111));
 }
 
 /** Leaves a folder that holds anything, or that a link now leads to. */

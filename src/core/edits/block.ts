@@ -1,5 +1,5 @@
 import { redactSecrets } from '../secrets';
-import { listSome } from '../text';
+import { listSome, startOf } from '../text';
 import { DIVIDER, Refusal, type BlockEdit, type Splice } from './edit';
 import { reindent, unitsOf, type Anchor } from './indentation';
 import { align, indentOf, isBlank, trimBlankLines } from './lines';
@@ -166,7 +166,7 @@ function describeMiss(file: readonly string[], { search, replace }: BlockEdit): 
   const start = Math.max(0, closest.start - 1);
   const quoted = file
     .slice(start, Math.min(closest.end + 2, start + MOST_LINES_QUOTED))
-    .map((line) => line.slice(0, LONGEST_LINE_QUOTED));
+    .map((line) => startOf(line, LONGEST_LINE_QUOTED));
   const place = `lines ${start + 1} to ${start + quoted.length}`;
   return `${miss}${hint} Copy its lines exactly. The closest are ${place}:\n${quoted.join('\n')}`;
 }

@@ -1,4 +1,5 @@
 import type { Definition } from '../definition';
+import { startOf } from '../text';
 import { pairUp, unitsOfReply, type Pair, type Sides } from './counterparts';
 import { Refusal, type Splice } from './edit';
 import { addImports, importedNames, isImport } from './imports';
@@ -83,7 +84,7 @@ function placeStatements(
       return [];
     }
     throw new Refusal(
-      `It is not clear where this belongs: ${lines[0]?.trim().slice(0, 200)}\n` +
+      `It is not clear where this belongs: ${startOf(lines[0]?.trim() ?? '', 200)}\n` +
         'Send only complete definitions and imports, or use SEARCH/REPLACE blocks.',
     );
   });

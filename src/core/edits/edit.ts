@@ -4,6 +4,7 @@ export type Edit =
   | CodeEdit
   | { readonly kind: 'create'; readonly path: string; readonly lines: readonly string[] }
   | { readonly kind: 'move'; readonly path: string; readonly to: string }
+  | { readonly kind: 'mode'; readonly path: string; readonly executable: boolean }
   | { readonly kind: 'delete'; readonly path: string };
 
 /** A SEARCH/REPLACE block, or one hunk of a diff. */

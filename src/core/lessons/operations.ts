@@ -4,6 +4,7 @@ import { lessonId } from '../lesson-file';
 import type { Learned } from '../run';
 import { unsafeBecause, wordCount } from '../screen';
 import { NEAR_DUPLICATE, similarity } from '../similarity';
+import { startOf } from '../text';
 import { pathMatcher } from './relevance';
 import { hasProposal } from './report';
 
@@ -64,7 +65,7 @@ export function revise(operations: readonly Operation[], rules: Rules): Revision
     const op = subjects.some(({ status }) => status === 'approved') ? 'propose' : operation.op;
 
     if (operation.op === 'delete') {
-      const reason = unsafeBecause(operation.reason) ? '' : operation.reason.slice(0, 200);
+      const reason = unsafeBecause(operation.reason) ? '' : startOf(operation.reason, 200);
       revision.retire.push({ lesson: operation.id, reason: reason || 'A run contradicted it.' });
       revision.learned.push({ op, id: operation.id, text: subjects[0]?.text ?? '' });
     } else {

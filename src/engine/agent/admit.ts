@@ -1,6 +1,7 @@
 import { Refusal } from '../../core/edits/edit';
 import { safePath } from '../../core/edits/paths';
-import { sameBytes, type Patch } from '../../core/patch';
+import { bytesWithLineEnding, lineEndingOfBytes } from '../../core/line-endings';
+import { sameBytes, type FileChange, type Patch } from '../../core/patch';
 import { decodeText, isBinary } from '../../core/text';
 import { createDraft } from '../editing/draft';
 import type { Snapshot } from '../ports';
@@ -21,7 +22,7 @@ export async function admit(
   const draft = createDraft(snapshot, []);
   const leftOut = [...earlier];
 
-  async function take(path: string, after: Uint8Array | null): Promise<void> {
+  async function take({ path, after, executable }: Omit<FileChange, 'before'>): Promise<void> {
     const before = await snapshot.read(path);
     if (safePath(path) !== path) throw new Refusal('Its name holds a backslash.');
     // Taking it would also take out whatever the agent was not shown.
@@ -29,15 +30,16 @@ export async function admit(
     if (after && isBinary(after)) throw new Refusal('It is a binary file.');
     if (after && onlyIgnoresLitter(path, before, after)) return;
     await draft.write(path, before && after ? withLineEndingsOf(before, after) : after);
+    if (executable !== undefined) draft.setExecutable(path, executable);
   }
 
   // Removals go first, so that a file can be renamed by case alone.
-  for (const { path, after } of files.toSorted((a, b) => Number(!b.after) - Number(!a.after))) {
+  for (const file of files.toSorted((a, b) => Number(!b.after) - Number(!a.after))) {
     try {
-      await take(path, after);
+      await take(file);
     } catch (error) {
       if (!(error instanceof Refusal)) throw error;
-      leftOut.push({ path, reason: error.message });
+      leftOut.push({ path: file.path, reason: error.message });
     }
   }
   return { patch: await draft.patch(), leftOut };
@@ -58,10 +60,7 @@ function onlyIgnoresLitter(
 
 /** Some agents write every file with LF, which would show each line of a CRLF file as changed. */
 function withLineEndingsOf(before: Uint8Array, after: Uint8Array): Uint8Array {
-  const [old, now] = [
-    Buffer.from(before).toString('latin1'),
-    Buffer.from(after).toString('latin1'),
-  ];
-  const wasCrlf = old.includes('\r\n') && !/(?<!\r)\n/.test(old);
-  return wasCrlf ? Buffer.from(now.replace(/\r?\n/g, '\r\n'), 'latin1') : after;
+  const isAllCrlf =
+    lineEndingOfBytes(before) && sameBytes(before, bytesWithLineEnding(before, '\r\n'));
+  return isAllCrlf ? bytesWithLineEnding(after, '\r\n') : after;
 }

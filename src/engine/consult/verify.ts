@@ -4,6 +4,7 @@ import type { Patch } from '../../core/patch';
 import { scoreOf, type Score } from '../../core/reward';
 import type { SetAside } from '../../core/run';
 import type { Withheld } from '../../core/test-run';
+import { endOf } from '../../core/text';
 import type { Host } from '../api';
 import { withCall, type Call } from '../call';
 import type { Ports, Snapshot } from '../ports';
@@ -142,5 +143,5 @@ function untouched({ baseline, targets }: Bench): Judgement {
 function failuresOf({ failures, run }: Judgement, own: OwnTests): string {
   const all = [...failures, ...own.failures];
   if (all.length > 0 || run.end === 'complete') return describeFailures(all, FAILURE_CHARACTERS);
-  return `The test run ended early:\n${run.output.slice(-2000)}`;
+  return `The test run ended early:\n${endOf(run.output, 2000)}`;
 }

@@ -4,7 +4,7 @@ import { shareable } from '../../core/context/exclusions';
 import { linesOf } from '../../core/context/lines';
 import { costOf } from '../../core/context/selection';
 import type { ImportedRule } from '../../core/exports/withheld';
-import { CHARACTERS_PER_TOKEN, decodeText, isBinary } from '../../core/text';
+import { CHARACTERS_PER_TOKEN, decodeText, isBinary, startOf } from '../../core/text';
 import type { Snapshot } from '../ports';
 
 type Guide = Context['guides'][number];
@@ -60,7 +60,7 @@ async function guideIn(
 
 function opening(text: string, tokens: number): string | undefined {
   if (tokens < FEWEST_TOKENS) return undefined;
-  const start = text.slice(0, Math.floor((tokens - 12) * CHARACTERS_PER_TOKEN));
+  const start = startOf(text, Math.floor((tokens - 12) * CHARACTERS_PER_TOKEN));
   const whole = start.includes('\n') ? start.slice(0, start.lastIndexOf('\n')) : start;
   return `${whole}\n[… lines ${whole.split('\n').length + 1}-${linesOf(text).length} not shown]\n`;
 }

@@ -2,7 +2,7 @@ import { posix } from 'node:path';
 import type { ContextFile, Lookup } from '../../core/context';
 import { EXCLUSIONS } from '../../core/context/exclusions';
 import { nearestFirst, stemOf } from '../../core/context/paths';
-import { count, listSome } from '../../core/text';
+import { count, listSome, startOf } from '../../core/text';
 import type { PatchedFiles } from './patched-files';
 
 export interface Answer {
@@ -47,7 +47,7 @@ function excerpt(
 
   const fitting = leading(wanted, room);
   const isClipped = fitting.length === 0;
-  const shown = isClipped ? [`${wanted[0]?.slice(0, Math.max(0, room))}[…]`] : fitting;
+  const shown = isClipped ? [`${startOf(wanted[0] ?? '', room)}[…]`] : fitting;
   const to = from + shown.length - 1;
   const isWhole = shown.length === lines.length && !isClipped;
 

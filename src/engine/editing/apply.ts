@@ -84,8 +84,15 @@ async function applyEdit(editing: Editing, edit: Edit): Promise<'illustration' |
       const [from, to] = [safePath(edit.path), safePath(edit.to)];
       const bytes = await draft.require(from);
       if (await draft.read(to)) throw new Refusal(`${to} exists already.`);
+      const executable = draft.isExecutable(from);
       await draft.write(from, null);
-      return draft.write(to, bytes);
+      await draft.write(to, bytes);
+      return draft.setExecutable(to, executable);
+    }
+    case 'mode': {
+      const path = safePath(edit.path);
+      await draft.write(path, await draft.require(path));
+      return draft.setExecutable(path, edit.executable);
     }
     case 'delete': {
       const path = safePath(edit.path);

@@ -2,7 +2,9 @@ import type { Definition } from '../../core/definition';
 import { Refusal } from '../../core/edits/edit';
 import { missingFile, refuseClashes, safePath } from '../../core/edits/paths';
 import { isEditable, readTextFile, type TextFile } from '../../core/edits/text-file';
-import { sameBytes, type FileChange, type Patch } from '../../core/patch';
+import { bytesWithLineEnding, lineEndingOfBytes } from '../../core/line-endings';
+import { modeChange, sameBytes, type FileChange, type Patch } from '../../core/patch';
+import { isBinary } from '../../core/text';
 import type { Snapshot, Syntax } from '../ports';
 
 /** A snapshot with changes laid over it in memory. */
@@ -18,6 +20,9 @@ export interface Draft {
   isNew(path: string): Promise<boolean>;
   /** `null` deletes. Refuses a path at which nothing may be written. */
   write(path: string, bytes: Uint8Array | null): Promise<void>;
+  isExecutable(path: string): boolean;
+  /** For a file that has been written. */
+  setExecutable(path: string, executable: boolean): void;
   patch(): Promise<Patch>;
 }
 
@@ -35,6 +40,22 @@ export interface Editing {
 
 export function createDraft(snapshot: Snapshot, base: Patch): Draft {
   const changed = new Map(base.map(({ path, after }) => [path, after]));
+  const modes = new Map(base.map(({ path, executable }) => [path, executable]));
+
+  /** A file with no line ending of its own to follow gets the one that git would give it. */
+  async function changeTo(path: string): Promise<FileChange> {
+    const [before, after] = [(await snapshot.read(path)) ?? null, changed.get(path) ?? null];
+    if (!after) return { path, before, after };
+
+    const followsGit = !isBinary(after) && !(before && lineEndingOfBytes(before));
+    const ending = followsGit ? await snapshot.lineEnding(path) : undefined;
+    return {
+      path,
+      before,
+      after: ending ? bytesWithLineEnding(after, ending) : after,
+      ...modeChange({ before: snapshot.isExecutable(path), after: draft.isExecutable(path) }),
+    };
+  }
 
   const draft: Draft = {
     files: () =>
@@ -68,11 +89,16 @@ export function createDraft(snapshot: Snapshot, base: Patch): Draft {
       changed.set(path, bytes);
     },
 
+    isExecutable: (path) => modes.get(path) ?? snapshot.isExecutable(path),
+
+    setExecutable: (path, executable) => void modes.set(path, executable),
+
     async patch() {
       const patch: FileChange[] = [];
       for (const path of [...changed.keys()].sort()) {
-        const [before, after] = [(await snapshot.read(path)) ?? null, changed.get(path) ?? null];
-        if (!sameBytes(before, after)) patch.push({ path, before, after });
+        const change = await changeTo(path);
+        const { before, after, executable } = change;
+        if (!sameBytes(before, after) || executable !== undefined) patch.push(change);
       }
       return patch;
     },

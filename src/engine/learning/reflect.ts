@@ -4,6 +4,7 @@ import { lessonId } from '../../core/lesson-file';
 import { groundOf, objectionTo } from '../../core/lessons/grounding';
 import { revise, type Operation, type Revision } from '../../core/lessons/operations';
 import type { Library } from '../../core/library';
+import { startOf } from '../../core/text';
 import type { Learning } from '../api';
 import type { Ports } from '../ports';
 import { fullReflector } from './full-reflector';
@@ -72,7 +73,7 @@ export async function reflect(ports: Ports, study: Study): Promise<Learning> {
       };
     });
   }
-  return { learned, diagnosis: reflection?.diagnosis?.slice(0, 600) ?? null };
+  return { learned, diagnosis: startOf(reflection?.diagnosis ?? '', 600) || null };
 }
 
 function eventsFor(revision: Revision, study: Study, present: ReadonlySet<string>): NewEvent[] {

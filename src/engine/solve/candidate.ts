@@ -6,7 +6,7 @@ import type { Brief } from '../../core/context';
 import type { Patch } from '../../core/patch';
 import { integerBelow, type Random } from '../../core/random';
 import { redactSecrets } from '../../core/secrets';
-import { clip, listSome } from '../../core/text';
+import { clip, endOf, listSome } from '../../core/text';
 import type { Setback } from '../../prompts/attempt';
 import { paragraphs } from '../../prompts/fence';
 import type { Model, Syntax } from '../ports';
@@ -151,7 +151,7 @@ function account(
     (id) => id !== UNFINISHED && !failed.has(id) && !judge.rubric.flaky.has(id),
   );
   const regressions = outcome.broken.filter((id) => failed.has(id));
-  const tail = run.output.slice(model.profile.small ? -300 : -2000);
+  const tail = endOf(run.output, model.profile.small ? 300 : 2000);
 
   const text = paragraphs(
     regressions.length > 0 &&

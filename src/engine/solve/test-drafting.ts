@@ -6,7 +6,7 @@ import type { Patch } from '../../core/patch';
 import { integerBelow } from '../../core/random';
 import { isSecretPath, redactSecrets } from '../../core/secrets';
 import { isTestPath } from '../../core/test-path';
-import { decodeText } from '../../core/text';
+import { decodeText, startOf } from '../../core/text';
 import { wordsOf } from '../../core/words';
 import { parseReply } from '../../prompts/reply/reply';
 import { completed, testDraftPrompt } from '../../prompts/test-draft';
@@ -97,7 +97,7 @@ async function exampleFor(
   if (path === undefined || !bytes) return undefined;
   const lines = redactSecrets(decodeText(bytes)).split('\n');
   const extent = lines.length > EXAMPLE_LINES ? 'excerpt' : 'whole';
-  const text = lines.slice(0, EXAMPLE_LINES).join('\n').slice(0, 3000);
+  const text = startOf(lines.slice(0, EXAMPLE_LINES).join('\n'), 3000);
   return { path, text, extent, role: 'test', reason: 'an example' };
 }
 

@@ -29,6 +29,8 @@ export function overlay(base: Snapshot, patch: Patch): Snapshot {
     commit: base.commit,
     files,
     read: async (path) => (changed.has(path) ? (changed.get(path) ?? undefined) : base.read(path)),
+    isExecutable: (path) => base.isExecutable(path),
+    lineEnding: (path) => base.lineEnding(path),
     search,
     refusal: (path) => base.refusal(path),
     // The change since the sound tree is the answer.

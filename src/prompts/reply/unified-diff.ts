@@ -4,7 +4,9 @@ import { unquote } from './path-line';
 
 const NO_FILE = '/dev/null';
 const HUNK_HEADER = /^@@ -\d+(?:,(\d+))? \+(\d+)(?:,(\d+))? @@/;
-const GIT_HEADER = /^(?:diff -|index \w+\.\.|(?:new|deleted) file mode|similarity index|rename )/;
+const GIT_HEADER =
+  /^(?:diff -|index \w+\.\.|(?:new|deleted) file mode|(?:old|new) mode \d|similarity index|rename )/;
+const NEW_MODE = /^new (?:file )?mode (\d{6})\s*$/;
 
 export function startsDiff(lines: readonly string[], index: number): boolean {
   return lines[index]?.startsWith('diff --git ') === true || startsFile(lines, index);
@@ -74,7 +76,36 @@ export function parseDiff(lines: readonly string[], defaultPath: string | undefi
     }
   }
   endHunk();
-  return edits;
+  return [...edits, ...modesIn(lines)];
+}
+
+/** They come after the other edits, by which a new or renamed file exists. */
+function modesIn(lines: readonly string[]): Edit[] {
+  return lines.flatMap((text, index): Edit[] => {
+    const mode = NEW_MODE.exec(text)?.[1];
+    if (mode === undefined) return [];
+    if (!mode.startsWith('100')) throw new Refusal('A diff cannot make a link or a submodule.');
+
+    const rest = lines.slice(index + 1);
+    const next = rest.findIndex((line) => !GIT_HEADER.test(line) || line.startsWith('diff '));
+    const hasContent = startsFile(rest, next);
+    const path = hasContent
+      ? pathsOf(rest[next] ?? '', rest[next + 1] ?? '').to
+      : pathInHeader(lines.slice(0, index));
+    const isNew = text.startsWith('new file');
+    const executable = mode === '100755';
+
+    const edits: Edit[] = isNew && !hasContent ? [{ kind: 'create', path, lines: [] }] : [];
+    return isNew && !executable ? edits : [...edits, { kind: 'mode', path, executable }];
+  });
+}
+
+/** A file with no hunks is named only by the `diff --git` line above. */
+function pathInHeader(above: readonly string[]): string {
+  const header = above.findLast((line) => line.startsWith('diff --git ')) ?? '';
+  const path = / "?b\/(.+?)"?\s*$/.exec(header)?.[1];
+  if (path === undefined) throw new Refusal('Put "diff --git a/PATH b/PATH" above a file mode.');
+  return path;
 }
 
 function pathsOf(fromLine: string, toLine: string): { from: string; to: string } {
