@@ -66,7 +66,7 @@ const forWebview = {
   entryNames: '[name]',
 };
 
-const grammars = ['javascript', 'typescript', 'tsx', 'python', 'go', 'rust', 'java'];
+const grammars = ['javascript', 'typescript', 'tsx', 'python', 'go', 'rust', 'java', 'bash'];
 const treeSitterFiles = ['tree-sitter', ...grammars.map((name) => `tree-sitter-${name}`)].map(
   (name) => [`node_modules/@vscode/tree-sitter-wasm/wasm/${name}.wasm`, `grammars/${name}.wasm`],
 );

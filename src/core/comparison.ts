@@ -1,4 +1,5 @@
 import { tally } from './collections';
+import { newFindings } from './findings';
 import { changedLines, type Patch } from './patch';
 import type { TestResult, TestRun, TestStatus } from './test-run';
 
@@ -45,8 +46,10 @@ export function brokenIn(run: TestRun, baseline: readonly TestResult[]): string[
   const lost = baseline.filter(
     ({ id, status }) => status === 'passed' && statusOf.get(id) !== 'passed' && !isRelabelled(id),
   );
+  const isWorse = (result: TestResult): boolean =>
+    excused.has(result.id) ? newFindings(result, failedBefore).length > 0 : !wasOutOfReach(result);
   const newlyFailing = run.results.filter(
-    (result) => result.status === 'failed' && !excused.has(result.id) && !wasOutOfReach(result),
+    (result) => result.status === 'failed' && isWorse(result),
   );
   const ids = new Set([...newlyFailing, ...lost].map((result) => result.id));
   return run.end === 'complete' ? [...ids] : [UNFINISHED, ...ids];

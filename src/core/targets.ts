@@ -11,6 +11,24 @@ const EMPTY_WORDS = new Set(
 
 const ASKS_FOR_ALL = /\b(all|every|both)( of)?( the)?( \w+)? (tests?|failures?)\b/i;
 
+const ASKS_FOR_CHECKS = /\b((all|the|failing|red) checks|CI (is red|green|pass(es)?))\b/i;
+
+/** How a task speaks of a check without its name. "Format" and "type" alone are everyday words. */
+const CHECK_SUBJECTS = [
+  {
+    tools: /\b(\w*lint|ruff|flake8|biome|clippy|vet|staticcheck|shellcheck|xo)\b/,
+    subject: /\blint(ers?|ing|s)?\b/i,
+  },
+  {
+    tools: /\b(tsc|tsd|mypy|pyright|type-?check)\b/,
+    subject: /\btyp(e|ing)[- ]?(errors|check(s|er|ing)?)\b/i,
+  },
+  {
+    tools: /\b(prettier|isort|gofmt|rustfmt|black(?= )|ruff format|cargo fmt)\b/,
+    subject: /\b(reformat the code|code (style|formatting)|format(ting)? check)\b/i,
+  },
+];
+
 /** The failures that the user named. An exact id or name wins over a part of one. */
 export function namedTargets(
   names: readonly string[],
@@ -39,10 +57,34 @@ export function testsNamed(name: string, tests: readonly TestResult[]): TestResu
   return tests.filter((test) => test.id.replaceAll('::', ' > ').toLowerCase().includes(part));
 }
 
-/** The failures that a task is about, or all of them when it singles none out. */
+/** The failures that a task is about, or all but the checks when it singles none out. */
 export function proposeTargets(task: string, failing: readonly TestResult[]): TestResult[] {
   const about = failuresAbout(task, failing);
-  return about.length > 0 ? about : [...failing];
+  return about.length > 0 ? about : failing.filter((test) => !isCheck(test));
+}
+
+/** A check that is red already is often left so on purpose, so the task must ask for it. */
+export function failuresAbout(task: string, failing: readonly TestResult[]): TestResult[] {
+  const checks = failing.filter((test) => isCheck(test) && asksForCheck(task, test));
+  const tests = failing.filter((test) => !isCheck(test));
+  const about = new Set([...checks, ...testsAbout(task, tests)]);
+  return failing.filter((test) => about.has(test));
+}
+
+function isCheck({ findings }: TestResult): boolean {
+  return findings !== undefined;
+}
+
+function asksForCheck(task: string, { name }: TestResult): boolean {
+  const isQuoted = /\s/.test(name) && task.includes(name);
+  return (
+    isQuoted ||
+    ASKS_FOR_CHECKS.test(task) ||
+    CHECK_SUBJECTS.some(({ tools, subject }) => {
+      const tool = tools.exec(name)?.[0];
+      return tool && (subject.test(task) || new RegExp(`\\b${tool}\\b`, 'i').test(task));
+    })
+  );
 }
 
 /**
@@ -50,7 +92,7 @@ export function proposeTargets(task: string, failing: readonly TestResult[]): Te
  * task is left out only if the task quotes other tests, or tests elsewhere, that account for that word
  * and more.
  */
-export function failuresAbout(task: string, failing: readonly TestResult[]): TestResult[] {
+function testsAbout(task: string, failing: readonly TestResult[]): TestResult[] {
   const asked = new Set(wordsOf(task).filter((word) => !EMPTY_WORDS.has(word)));
   if (ASKS_FOR_ALL.test(task) || asked.size === 0) return [...failing];
 

@@ -23,6 +23,10 @@ export interface TestResult {
   readonly failure?: string;
   /** It failed on a connection that confinement kept from being made. */
   readonly needsNetwork?: boolean;
+  /** For a failed check, such as a linter, and for nothing else: what it found, one to a line. */
+  readonly findings?: readonly string[];
+  /** It compares with a snapshot that is not stored, so no patch can make it pass. */
+  readonly lacksSnapshot?: boolean;
 }
 
 export interface TestRun {

@@ -13,6 +13,30 @@ const results = (statuses) => Object.entries(statuses).map(([id, status]) => res
 const run = (statuses, end = 'complete') => ({ end, results: results(statuses) });
 const adding = (line) => [{ path: 'x.js', before: null, after: Buffer.from(line) }];
 
+describe('a check that is red already', () => {
+  const test = result('cart.test.js > formats the total', 'failed');
+  const checks = ['ruff check .', 'npx tsc --noEmit', 'prettier --check src'].map((id) => ({
+    ...result(id, 'failed'),
+    kind: 'command',
+    name: id,
+    findings: [],
+  }));
+
+  for (const [task, wanted] of [
+    ['Do it.', [test]],
+    ['Make all tests pass.', [test]],
+    ['Check the type and the format of the total.', [test]],
+    ['Fix the lint errors.', [checks[0]]],
+    ['Satisfy Ruff, and fix the total.', [test, checks[0]]],
+    ['Fix the type errors.', [checks[1]]],
+    ['Make CI green.', checks],
+  ]) {
+    it(`is a target only if asked for: ${task}`, () => {
+      assert.deepEqual(proposeTargets(task, [test, ...checks]), wanted);
+    });
+  }
+});
+
 describe('subtests against the baseline', () => {
   const baseline = results({ 'a > t': 'failed', 'a > t > 1': 'passed', 'a > t > 2': 'failed' });
   const targets = baseline.slice(2);

@@ -25,6 +25,8 @@ export interface ProcessOptions {
   /** A file for standard input, which is otherwise closed. */
   readonly inputFile?: string;
   readonly timeoutMs: number;
+  /** Ends the command early, as if its time had run out. */
+  readonly expiry?: AbortSignal;
   readonly signal: AbortSignal;
   readonly onLine?: (line: string, stream: 'stdout' | 'stderr') => void;
 }
@@ -52,10 +54,12 @@ export async function runProcess(launch: Launch, options: ProcessOptions): Promi
   // The last kill matters only if the watchdog itself has been killed.
   const stop = (): void => void watchdog.endAll().then(() => child?.kill('SIGKILL'));
   let timedOut = false;
-  const timer = setTimeout(() => {
+  const expire = (): void => {
     timedOut = true;
     stop();
-  }, options.timeoutMs);
+  };
+  const timer = setTimeout(expire, options.timeoutMs);
+  options.expiry?.addEventListener('abort', expire);
   signal.addEventListener('abort', stop);
 
   try {
@@ -77,6 +81,7 @@ export async function runProcess(launch: Launch, options: ProcessOptions): Promi
     return { ...result, failedConnections: failedConnectionsIn(told) };
   } finally {
     clearTimeout(timer);
+    options.expiry?.removeEventListener('abort', expire);
     signal.removeEventListener('abort', stop);
     await watchdog.endAll();
   }

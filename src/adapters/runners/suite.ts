@@ -21,7 +21,7 @@ import { canaryPatch, sawCanary } from './self-check';
 import { createSteadyIds } from './steady-ids';
 
 /** Raise it when ids or statuses are worked out differently, so that cached baselines lapse. */
-const RESULTS_VERSION = 2;
+const RESULTS_VERSION = 3;
 
 const completeRun: z.ZodType<TestRun> = z.object({
   end: z.literal('complete'),
@@ -34,6 +34,8 @@ const completeRun: z.ZodType<TestRun> = z.object({
       file: z.string().optional(),
       status: z.enum(['passed', 'failed', 'skipped']),
       failure: z.string().optional(),
+      findings: z.array(z.string()).optional(),
+      lacksSnapshot: z.boolean().optional(),
     }),
   ),
   output: z.string(),

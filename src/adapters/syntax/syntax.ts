@@ -1,8 +1,5 @@
-import { existsSync } from 'node:fs';
-import { createRequire } from 'node:module';
 import { extname } from 'node:path';
-import { fileURLToPath } from 'node:url';
-import treeSitter, { type Node, type Parser } from '@vscode/tree-sitter-wasm';
+import type { Node, Parser } from '@vscode/tree-sitter-wasm';
 import type { Definition } from '../../core/definition';
 import type { FunctionBody } from '../../core/tasks/function-body';
 import type { Syntax } from '../../engine/ports';
@@ -21,6 +18,7 @@ import { go } from './go';
 import type { Grammar } from './grammar';
 import { java } from './java';
 import { javascript } from './javascript';
+import { parserFor, withTree } from './parsers';
 import { python } from './python';
 import { rust } from './rust';
 
@@ -50,10 +48,6 @@ type Language = (typeof LANGUAGES)[number] & { readonly parser: Parser };
 /** No person wrote a longer file, and WebAssembly never gives back the memory that it takes. */
 const MOST_CHARACTERS = 2_000_000;
 
-// The library has one runtime a process, and cannot unload a language.
-let runtime: Promise<void> | undefined;
-const parsers = new Map<string, Promise<Parser>>();
-
 export function createSyntax(): Syntax {
   return {
     async definitions(path, text) {
@@ -82,10 +76,7 @@ export function createSyntax(): Syntax {
 async function languageOf(path: string, text: string): Promise<Language | undefined> {
   const language = LANGUAGES.find(({ extensions }) => extensions.includes(extname(path)));
   if (!language || text.length > MOST_CHARACTERS) return undefined;
-
-  const parser = parsers.get(language.name) ?? loadParser(language.name);
-  parsers.set(language.name, parser);
-  return { ...language, parser: await parser };
+  return { ...language, parser: await parserFor(language.name) };
 }
 
 function definitionsOf(text: string, parser: Parser, grammar: Grammar): Definition[] {
@@ -124,31 +115,4 @@ function parse(
     isValid: !root.hasError,
   }));
   return parsed ?? { definitions: [], isValid: false };
-}
-
-/** No node may outlive `read`, since the tree's memory is freed by hand. */
-function withTree<Result>(
-  text: string,
-  parser: Parser,
-  read: (root: Node) => Result,
-): Result | undefined {
-  const tree = parser.parse(text);
-  try {
-    return tree ? read(tree.rootNode) : undefined;
-  } finally {
-    tree?.delete();
-  }
-}
-
-async function loadParser(name: string): Promise<Parser> {
-  await (runtime ??= treeSitter.Parser.init({ locateFile }));
-  const language = await treeSitter.Language.load(locateFile(`tree-sitter-${name}.wasm`));
-  return new treeSitter.Parser().setLanguage(language);
-}
-
-/** Beside the bundle once built; in the package when run from source. */
-function locateFile(name: string): string {
-  const bundled = fileURLToPath(new URL(`grammars/${name}`, import.meta.url));
-  if (existsSync(bundled)) return bundled;
-  return createRequire(import.meta.url).resolve(`@vscode/tree-sitter-wasm/wasm/${name}`);
 }

@@ -53,6 +53,8 @@ export interface SlotCommand {
   /** Absolute paths that must stay readable under confinement, beside the usual toolchains. */
   readonly readable?: readonly string[];
   readonly timeoutMs: number;
+  /** Ends the command early, as if its time had run out. */
+  readonly expiry?: AbortSignal;
   /** Gets every line of standard output and error, however much `output` drops. */
   readonly onLine?: (line: string, stream: 'stdout' | 'stderr') => void;
 }

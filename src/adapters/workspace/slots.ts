@@ -81,6 +81,7 @@ export async function openSlots(frozen: Frozen, options: SlotOptions): Promise<S
         runProcess(launch(command, folders), {
           env: { ...slotEnv, ...command.env },
           timeoutMs: command.timeoutMs,
+          expiry: command.expiry,
           onLine: command.onLine,
           signal,
         }),

@@ -56,7 +56,12 @@ export function maskOf({ passages, lines }: Hidden, all: readonly TestResult[]):
   function result(real: TestResult): TestResult {
     const { kind, status } = real;
     const alias = aliasOf(real);
-    if (!alias) return status === 'failed' ? { ...real, failure: scrubbed(real) } : real;
+    if (!alias) {
+      const findings = real.findings?.filter((finding) => !reveals(finding));
+      return status === 'failed'
+        ? { ...real, failure: scrubbed(real), ...(findings && { findings }) }
+        : real;
+    }
     const failure = status === 'failed' ? HIDDEN_FAILURE : undefined;
     const id = aliases.has(real.id) ? alias : `${alias}, a part`;
     return { id, kind, name: id, unit: 'hidden', status, failure };

@@ -1,4 +1,5 @@
 import { brokenIn, fixedIn, isInUnit, statusesIn } from '../../core/comparison';
+import { withoutOldFindings } from '../../core/findings';
 import { patchKey, type Patch } from '../../core/patch';
 import type { Outcome, Rubric } from '../../core/reward';
 import type { TestResult, TestRun } from '../../core/test-run';
@@ -108,12 +109,14 @@ export function createJudge({ snapshot, suite, baseline, targets }: Bench, task:
     const open = targets.filter((target) => !fixed.includes(target.id));
     const wanted = new Set([...broken, ...open.map((target) => target.id)]);
     const unloaded = open.filter((target) => target.kind === 'load');
-    return results.filter(
+    const failures = results.filter(
       (result) =>
         result.status === 'failed' &&
         !flaky.has(result.id) &&
         (wanted.has(result.id) || unloaded.some(({ unit }) => isInUnit(result, unit))),
     );
+    const standing = before.filter((result) => !targets.some(({ id }) => id === result.id));
+    return failures.map((failure) => withoutOldFindings(failure, standing));
   }
 
   async function judge(patch: Patch, signal: AbortSignal): Promise<Judgement> {
@@ -139,6 +142,8 @@ export function createJudge({ snapshot, suite, baseline, targets }: Bench, task:
  * takes only if all of it ran, though.
  */
 function patienceFor({ run }: Baseline): number | undefined {
-  const ranWhole = run.results.every(({ kind, status }) => kind === 'test' || status !== 'failed');
+  const ranWhole = run.results.every(
+    ({ kind, status, findings }) => kind === 'test' || status !== 'failed' || findings,
+  );
   return ranWhole && run.end === 'complete' ? Math.max(60_000, 10 * run.durationMs) : undefined;
 }
