@@ -11,6 +11,8 @@ export interface CacheLayout {
   readonly slots: string;
   /** Small files that the runners keep between runs. */
   readonly notes: string;
+  /** What is worked out from the user's history for the slots' view of it. */
+  readonly history: string;
   readonly locks: string;
   /** Held while the private index changes, and while the folder is swept. */
   readonly indexLock: string;
@@ -21,6 +23,11 @@ export interface CacheLayout {
 /** The rest of the cache belongs to others, such as the built-in model. */
 export function workspacesFolder(cacheFolder: string): string {
   return join(cacheFolder, 'workspaces');
+}
+
+/** Worktrees of one repository share its test databases and ports, so they share these locks. */
+export function slotLocksFolder(cacheFolder: string, repository: string): string {
+  return join(workspacesFolder(cacheFolder), 'turns', shortHash(repository, 12));
 }
 
 export const WORKSPACE_FOLDER_NAME = /^[\w-]*-[0-9a-f]{12}$/;
@@ -38,6 +45,7 @@ export function layoutAt(folder: string): CacheLayout {
     git: join(folder, 'git'),
     slots: join(folder, 'slots'),
     notes: join(folder, 'notes'),
+    history: join(folder, 'history'),
     locks,
     indexLock: join(locks, 'index'),
     readers: join(locks, 'readers'),

@@ -6,7 +6,8 @@ import { workspacesFolder } from './cache-layout';
 import { inspect } from '../disk';
 import { runGit, splitRecords, tryGit, userGit, withWorkTree, type Git } from './git';
 import { MAX_FILES, MAX_LISTING_SECONDS, tooManyFiles, tooSlowToList } from './limits';
-import { childOf, parentsOf, relativePath } from './relative-path';
+import { isClone, isWorktree } from './other-checkouts';
+import { childOf, foldersOf, parentsOf, relativePath } from './relative-path';
 import type { Site } from './site';
 
 /** What the user's git says is in the workspace. Paths are relative to the top. */
@@ -19,6 +20,10 @@ export interface Listing {
   readonly repositories: readonly string[];
   /** Tracked, but not checked out: outside a sparse checkout, or an empty submodule. */
   readonly absent: ReadonlySet<string>;
+  /** Worktrees and clones of the project itself, which are no part of it. */
+  readonly otherCheckouts: readonly string[];
+  /** Tracked by the top's repository, but kept out of every copy: lessons, exports, dependencies. */
+  readonly leftOut: readonly string[];
 }
 
 const NEVER_LISTED = ['node_modules', '.grpo'];
@@ -35,12 +40,19 @@ export async function listWorkspace(site: Site, cancel?: AbortSignal): Promise<L
   const paths = new Set<string>();
   const absent = new Set<string>();
   const repositories: string[] = [];
+  const otherCheckouts: string[] = [];
+  const leftOut: string[] = [];
 
   async function list(folder: string): Promise<void> {
     const nested = new Set<string>();
+    const untracked: string[] = [];
     for (const record of await listRecords(site, folder, signal)) {
       const isTracked = !record.startsWith('?');
       const path = childOf(folder, record.slice(isTracked ? record.indexOf('\t') + 1 : 2));
+      const isLeftOut = isExportPath(path) || NEVER_LISTED_PART.test(path);
+      if (!isTracked) untracked.push(path);
+      else if (isLeftOut && !folder) leftOut.push(path);
+
       if (path.endsWith('/')) nested.add(path.slice(0, -1));
       else if (isTracked && record.startsWith(SUBMODULE_MODE, 2)) nested.add(path);
       else if (record.startsWith('S') && !inspect(join(site.top, path))) absent.add(path);
@@ -49,25 +61,36 @@ export async function listWorkspace(site: Site, cancel?: AbortSignal): Promise<L
     }
     if (paths.size > MAX_FILES) throw tooManyFiles(site.top);
 
+    const checkouts = [...new Set([...nested, ...foldersOf(untracked)])].filter(
+      (path) => path !== '' && path !== folder && isWorktree(site, path),
+    );
     for (const path of nested) {
+      if (checkouts.includes(path)) continue;
       const isFolder = inspect(join(site.top, path))?.isDirectory();
-      if (isFolder && existsSync(join(site.top, path, '.git'))) {
+      if (!isFolder || !existsSync(join(site.top, path, '.git'))) {
+        absent.add(path);
+      } else if (untracked.includes(`${path}/`) && (await isClone(site, path))) {
+        checkouts.push(path);
+      } else {
         repositories.push(path);
         await list(path);
-      } else {
-        absent.add(path);
       }
+    }
+
+    otherCheckouts.push(...checkouts);
+    for (const path of untracked) {
+      if (checkouts.some((checkout) => path.startsWith(`${checkout}/`))) paths.delete(path);
     }
   }
 
   await list('').catch((error: unknown) => {
     throw error === deadline.reason ? tooSlowToList(site.top) : error;
   });
-  return { ...withoutDependencies(paths), repositories, absent };
+  return { ...withoutDependencies(paths), repositories, absent, otherCheckouts, leftOut };
 }
 
 async function listRecords(site: Site, folder: string, signal: AbortSignal): Promise<string[]> {
-  const excluded = [...NEVER_LISTED, ...(site.inRepository ? [] : GENERATED)];
+  const excluded = [...NEVER_LISTED, ...(site.repository ? [] : GENERATED)];
   const here = join(site.top, folder);
   if (isWithin(site.cacheFolder, here)) {
     const own = site.cacheFolder === here ? workspacesFolder(here) : site.cacheFolder;
@@ -114,7 +137,7 @@ export async function isIgnored(site: Site, listing: Listing, path: string): Pro
 /** A folder that is no repository borrows our git directory, so that its ignore files count. */
 function gitFor(site: Site, folder: string): Git {
   const git = userGit(join(site.top, folder), site.env);
-  if (folder || site.inRepository) return git;
+  if (folder || site.repository) return git;
   const borrowed = { ...git, env: { ...git.env, GIT_DIR: site.cache.git } };
   return withWorkTree(borrowed, { tree: site.top, index: join(site.cache.git, 'no-index') });
 }

@@ -64,6 +64,9 @@ export async function snapshotRefusal(
 
   const steps = [...parentsOf(full), full];
   if (steps.some((step) => tree.has(step))) return 'a file or a link is in its way';
+  if (steps.some((step) => listing.otherCheckouts.includes(step))) {
+    return 'it is in another checkout of the project';
+  }
   if (steps.some((step) => listing.absent.has(step))) return 'it is not checked out';
   if (path.split('/').includes('node_modules') || steps.some((step) => isEnvironment(site, step))) {
     return 'it is among the installed dependencies';

@@ -28,7 +28,7 @@ export function historyGit({ top, env }: Site): Git {
 }
 
 export async function resolveCommit(site: Site, revision: string): Promise<string> {
-  if (!site.inRepository) {
+  if (!site.repository) {
     const reason = `${site.root} is in no git repository, so there is no base to compare it with.`;
     throw new Fault('workspace', reason, 'Commit the project to git first.');
   }

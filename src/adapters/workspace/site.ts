@@ -1,10 +1,10 @@
 import { mkdirSync, realpathSync } from 'node:fs';
-import { dirname, join, resolve } from 'node:path';
+import { dirname, resolve } from 'node:path';
 import { Fault } from '../../core/fault';
 import { homeFolder, isWithin, realPath } from '../process/paths';
 import { layoutFor, workspacesFolder, type CacheLayout } from './cache-layout';
 import { inspect } from '../disk';
-import { GitFault, runGit, tryGit, userGit } from './git';
+import { GitFault, tryGit, userGit } from './git';
 import { relativePath } from './relative-path';
 
 export interface WorkspaceOptions {
@@ -19,8 +19,16 @@ export interface Site extends WorkspaceOptions {
   readonly top: string;
   /** From the top to the root: empty, or ending in a slash. */
   readonly prefix: string;
-  readonly inRepository: boolean;
+  readonly repository?: Repository;
   readonly cache: CacheLayout;
+}
+
+export interface Repository {
+  readonly top: string;
+  /** This checkout's own git folder, with its index. */
+  readonly gitFolder: string;
+  /** The folder that all worktrees share, with the objects and refs. */
+  readonly commonFolder: string;
 }
 
 export async function locateSite(options: WorkspaceOptions): Promise<Site> {
@@ -37,14 +45,14 @@ export async function locateSite(options: WorkspaceOptions): Promise<Site> {
     );
   }
 
-  const repositoryTop = await findRepositoryTop(root, env);
-  const top = repositoryTop ?? root;
+  const repository = await findRepository(root, env);
+  const top = repository?.top ?? root;
   const cacheFolder = createCache(options.cacheFolder);
   return {
     root,
     top,
     prefix: top === root ? '' : `${relativePath(top, root)}/`,
-    inRepository: repositoryTop !== undefined,
+    repository,
     cacheFolder,
     cache: layoutFor(cacheFolder, root),
     env,
@@ -56,29 +64,31 @@ export function isTooWide(folder: string, env: NodeJS.ProcessEnv): boolean {
 }
 
 /** A repository of dotfiles in the home folder does not count, nor one that ignores the root. */
-async function findRepositoryTop(
+async function findRepository(
   root: string,
   env: NodeJS.ProcessEnv,
-): Promise<string | undefined> {
+): Promise<Repository | undefined> {
   const git = userGit(root, env);
-  const { exitCode, stdout, stderr } = await tryGit(git, ['rev-parse', '--show-toplevel']);
+  const args = ['rev-parse', '--show-toplevel', '--git-dir', '--git-common-dir'];
+  const { exitCode, stdout, stderr } = await tryGit(git, args);
   if (exitCode !== 0) {
     if (stderr.includes('not a git repository')) return undefined;
     throw new GitFault(git, stderr);
   }
 
-  const top = realPath(stdout.toString().replace(/\n$/, ''));
-  if (top === root) return top;
-  if (!top || !isWithin(root, top) || isTooWide(top, env)) return undefined;
+  const lines = stdout.toString().split('\n');
+  const [top, gitFolder, commonFolder] = lines.map((line) => realPath(resolve(root, line)));
+  if (!top || !gitFolder || !commonFolder) return undefined;
+  const repository = { top, gitFolder, commonFolder };
+  if (top === root) return repository;
+  if (!isWithin(root, top) || isTooWide(top, env)) return undefined;
   const ignored = await tryGit(userGit(top, env), ['check-ignore', '--quiet', '--', root]);
-  return ignored.exitCode === 0 ? undefined : top;
+  return ignored.exitCode === 0 ? undefined : repository;
 }
 
 /** Where git keeps the history, when that is outside the top, as for a linked worktree. */
-export async function historyFolder({ top, env }: Site): Promise<string | undefined> {
-  if (!inspect(join(top, '.git'))?.isFile()) return undefined;
-  const output = await runGit(userGit(top, env), ['rev-parse', '--git-common-dir']);
-  return resolve(top, output.trimEnd());
+export function historyFolders({ top, repository }: Site): string[] {
+  return repository && !isWithin(repository.commonFolder, top) ? [repository.commonFolder] : [];
 }
 
 function createCache(folder: string): string {

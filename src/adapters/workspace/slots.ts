@@ -9,12 +9,13 @@ import { testEnvironment } from '../process/environment';
 import { isWithin } from '../process/paths';
 import { runProcess, shellLaunch, type Launch } from '../process/run-process';
 import { findToolchains } from '../process/toolchains';
+import { slotLocksFolder } from './cache-layout';
 import { findDependencies, surveyBorrowed, type Borrowed } from './dependencies';
 import { inspect, remove } from '../disk';
 import { findIgnoredFiles } from './ignored-files';
 import { withAnyLock } from '../lock';
 import { privateValues } from './private-values';
-import { explainCacheError, historyFolder, type Site } from './site';
+import { explainCacheError, historyFolders, type Site } from './site';
 import type { Slot, SlotCommand, SlotOptions, Slots } from './slot';
 import { resetSlot, slotFolders, writePatch, type SlotFolders } from './slot-reset';
 import type { Frozen } from './snapshot';
@@ -29,9 +30,8 @@ export async function openSlots(frozen: Frozen, options: SlotOptions): Promise<S
   const env = testEnvironment(site.env, options.environment);
   const dependencies = findDependencies(frozen);
   const ignored = await findIgnoredFiles(frozen, options.ignoredFiles, dependencies);
-  const [probe, history, survey] = await Promise.all([
+  const [probe, survey] = await Promise.all([
     probeFor(site, options),
-    historyFolder(site),
     surveyBorrowed(frozen, [...dependencies, ...ignored]),
   ]);
 
@@ -39,6 +39,7 @@ export async function openSlots(frozen: Frozen, options: SlotOptions): Promise<S
   const layered = dependencies.filter((item) => canBeLayered(item, bubblewrap));
   const copied = [...dependencies, ...ignored].filter((item) => !layered.includes(item));
   const names = Array.from({ length: options.parallel }, (_, index) => `${index + 1}`);
+  const locks = slotLocksFolder(site.cacheFolder, site.repository?.commonFolder ?? site.top);
   mkdirSync(site.cache.notes, { recursive: true });
 
   function launch(command: SlotCommand, folders: SlotFolders): Launch {
@@ -50,7 +51,7 @@ export async function openSlots(frozen: Frozen, options: SlotOptions): Promise<S
       bubblewrap,
       env: site.env,
       toolchains: findToolchains(site.env),
-      hidden: history ? [site.cacheFolder, history] : [site.cacheFolder],
+      hidden: [site.cacheFolder, ...historyFolders(site)],
       readable: [...survey.outside, ...(command.readable ?? [])],
       writable: [
         { source: folders.tree, target: site.top },
@@ -104,7 +105,7 @@ export async function openSlots(frozen: Frozen, options: SlotOptions): Promise<S
     ),
     withSlot: (patch, signal, use) =>
       withAnyLock(
-        names.map((name) => join(site.cache.locks, `slot-${name}`)),
+        names.map((name) => join(locks, name)),
         async (index) => {
           const slot = await prepare(index + 1, patch, signal).catch(explainCacheError);
           return use(slot);

@@ -128,7 +128,7 @@ async function freezeDisk(site: Site, signal?: AbortSignal): Promise<Frozen> {
 }
 
 async function currentCommit(site: Site): Promise<string | null> {
-  if (!site.inRepository) return null;
+  if (!site.repository) return null;
   const args = ['rev-parse', '--verify', '--quiet', 'HEAD'];
   const { exitCode, stdout } = await tryGit(userGit(site.top, site.env), args);
   return exitCode === 0 ? stdout.toString().trim() : null;

@@ -9,7 +9,7 @@ import { runProcess, shellLaunch, type Launch } from '../../process/run-process'
 import type { ProcessOptions, ProcessResult } from '../../process/run-process';
 import { workspacesFolder } from '../../workspace/cache-layout';
 import { findDependencies } from '../../workspace/dependencies';
-import { explainCacheError, historyFolder, locateSite } from '../../workspace/site';
+import { explainCacheError, historyFolders, locateSite } from '../../workspace/site';
 import type { WorkspaceOptions } from '../../workspace/site';
 import { resetSlot, slotFolders, writePatch } from '../../workspace/slot-reset';
 import { canBeLayered, movedInto, probeFor } from '../../workspace/slots';
@@ -54,7 +54,7 @@ export async function openCopies(
   const probe = await probeFor(site, { confine }).catch(explainCacheError);
   const bubblewrap = probe.kind === 'works' ? probe.bubblewrap : undefined;
   // The cache holds whole snapshots and the judges' slots, hidden tests and all.
-  const hidden = [workspacesFolder(site.cacheFolder), (await historyFolder(site)) ?? []].flat();
+  const hidden = [workspacesFolder(site.cacheFolder), ...historyFolders(site)];
 
   const isOmitted = (path: string): boolean =>
     isAgentSetting(path) || (steeredBy?.test(path) ?? false);
