@@ -3,7 +3,8 @@ import { mkdir, mkdtemp, readFile, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { createInterface } from 'node:readline/promises';
-import type { Host, TestDraft } from '../engine/api';
+import { unfitDraft } from '../core/drafted-tests';
+import type { DraftToReview, Host, TestDraft } from '../engine/api';
 import { plain } from './output';
 import { cancellation } from './terminal-host';
 
@@ -13,11 +14,11 @@ export function questionsFor(flags: {
   readonly json?: boolean;
   readonly approveTests?: boolean;
 }): Questions {
-  if (flags.approveTests) return { reviewTests: ({ files }) => Promise.resolve(files) };
+  if (flags.approveTests) return { reviewTests: approveUnseen };
   if (!mayAsk(flags)) return {};
   return {
     offerTests: () => confirm('No failing test can judge this task. Draft tests first?'),
-    reviewTests,
+    reviewTests: createReviewer(),
   };
 }
 
@@ -38,28 +39,42 @@ function mayAsk({ json }: { readonly json?: boolean }): boolean {
   return !json && process.stdin.isTTY && process.stderr.isTTY;
 }
 
-/** The drafts stay in their folder afterwards, so that no edit to them can be lost. */
-async function reviewTests({
-  files,
-  failures,
-}: TestDraft): Promise<TestDraft['files'] | undefined> {
+function approveUnseen({ files, objection }: DraftToReview): Promise<TestDraft['files']> {
+  return objection === null ? Promise.resolve(files) : Promise.reject(unfitDraft(objection));
+}
+
+/** The drafts are written once and stay in their folder, so that no edit to them can be lost. */
+function createReviewer(): Host['reviewTests'] {
+  let written: Promise<string> | undefined;
+
+  return async ({ files, failures, objection }) => {
+    const folder = await (written ??= writeDrafts(files));
+    const lines = [
+      ...files.map(({ path, text }) => `\n${join(folder, path)}\n\n${text}`),
+      failures,
+      objection === null
+        ? '\nYou can edit the draft at that path before you answer.'
+        : `\nThese tests cannot judge the task yet. ${objection}\nMend them at that path before you answer.`,
+    ];
+    process.stderr.write(plain(`${lines.join('\n')}\n`));
+
+    if (!(await confirm('Judge the candidates by these tests?'))) return undefined;
+    return Promise.all(
+      files.map(async ({ path, text }) => ({
+        path,
+        text: await readFile(join(folder, path), 'utf8').catch(() => text),
+      })),
+    );
+  };
+}
+
+async function writeDrafts(files: TestDraft['files']): Promise<string> {
   const folder = await mkdtemp(join(tmpdir(), 'grpo-tests-'));
   for (const { path, text } of files) {
     await mkdir(dirname(join(folder, path)), { recursive: true });
     await writeFile(join(folder, path), text);
-    process.stderr.write(plain(`\n${join(folder, path)}\n\n${text}\n`));
   }
-  process.stderr.write(
-    plain(`${failures}\n\nYou can edit the draft at that path before you answer.\n`),
-  );
-
-  if (!(await confirm('Judge the candidates by these tests?'))) return undefined;
-  return Promise.all(
-    files.map(async ({ path, text }) => ({
-      path,
-      text: await readFile(join(folder, path), 'utf8').catch(() => text),
-    })),
-  );
+  return folder;
 }
 
 async function confirm(question: string): Promise<boolean> {

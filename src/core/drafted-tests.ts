@@ -1,9 +1,23 @@
 import { brokenIn } from './comparison';
 import { failureMessage } from './failures';
+import { Fault } from './fault';
 import type { Patch } from './patch';
 import { isTestPath } from './test-path';
 import type { TestResult, TestRun } from './test-run';
 import { listSome } from './text';
+
+export interface TestFile {
+  readonly path: string;
+  readonly text: string;
+}
+
+/** The tests that were drafted for a task, with the user's edits. Each solve of it takes them up. */
+export interface KeptDraft {
+  /** It stays the same through edits. */
+  readonly id: string;
+  readonly files: readonly TestFile[];
+  readonly approved: boolean;
+}
 
 const MALFORMED =
   /\b(?:Indentation|Tab)Error\b|\bSyntaxError\b(?!.*\b[Ee]xport)|\bsyntax error\b|Transform failed/;
@@ -13,6 +27,19 @@ const UNBOUND = /\b(?:ReferenceError|NameError)\b/;
 
 /** A package, as opposed to a relative path that the task may be about to create. */
 const MISSING_PACKAGE = /(?:Cannot find (?:module|package)|No module named) '(?![./])([^'./]+)'/;
+
+export function asPatch(files: readonly TestFile[]): Patch {
+  return files.map(({ path, text }) => ({ path, before: null, after: Buffer.from(text) }));
+}
+
+/** For a draft that needs mending when nobody is there to mend it. */
+export function unfitDraft(objection: string): Fault {
+  return new Fault(
+    'usage',
+    `The tests that were drafted for this task cannot judge it now. ${objection}`,
+    'Solve it at a terminal to edit them, or pass --redraft.',
+  );
+}
 
 /** The failing tests of a run that were not failing at baseline. */
 export function newFailures(run: TestRun, baseline: readonly TestResult[]): TestResult[] {

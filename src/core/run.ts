@@ -1,5 +1,6 @@
 import type { Message } from './chat';
 import type { Brief, ContextFile } from './context';
+import type { TestFile } from './drafted-tests';
 import type { FaultKind } from './fault';
 import type { DiffSize, Patch } from './patch';
 import type { SuiteSummary, TestResult, Withheld } from './test-run';
@@ -117,6 +118,8 @@ export interface RunRecord {
   readonly snapshot: string;
   readonly brief: Brief;
   readonly targets: readonly TestResult[];
+  /** Drafted tests that judged it, and that are not in the user's tree until a candidate is applied. */
+  readonly approvedTests: readonly TestFile[];
   /** By candidate index. */
   readonly work: readonly CandidateWork[];
 }

@@ -79,8 +79,15 @@ export interface SolveRequest {
   readonly files?: readonly string[];
   /** Protected files that candidates may change for this task. */
   readonly unlocked?: readonly string[];
-  /** Drafts tests first. When absent, the host may offer that for a task with no target. */
+  /**
+   * Puts drafted tests up for review first. When absent, tests that were approved for this task
+   * are used unasked, and the host may offer to draft some for a task with no target.
+   */
   readonly writeTests?: boolean;
+  /** Drafts anew, though the task has a draft. */
+  readonly redraft?: boolean;
+  /** How the task was worded when it was last tried. Its drafted tests come along. */
+  readonly earlierWording?: string;
   readonly unsaved?: readonly UnsavedFile[];
   readonly focus?: Focus;
   /** `false` uses the library but adds nothing to it or its evidence. */
@@ -129,7 +136,7 @@ export interface Host {
   /** Asks whether to draft tests for a task that no failing test can judge. */
   readonly offerTests?: () => Promise<boolean>;
   /** The files as the user approved them, edits and all; `undefined` declines, as its absence does. */
-  readonly reviewTests?: (draft: TestDraft) => Promise<TestDraft['files'] | undefined>;
+  readonly reviewTests?: (draft: DraftToReview) => Promise<TestDraft['files'] | undefined>;
 }
 
 export interface TestDraft {
@@ -137,6 +144,13 @@ export interface TestDraft {
   readonly files: readonly UnsavedFile[];
   /** How they fail now. */
   readonly failures: string;
+}
+
+export interface DraftToReview extends TestDraft {
+  /** The same when a draft comes back, in this solve or a later one. */
+  readonly id: string;
+  /** Why the files cannot judge the task as they stand. They come back until they can. */
+  readonly objection: string | null;
 }
 
 export interface TargetChoice {

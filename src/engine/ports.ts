@@ -6,6 +6,7 @@ import type { Completion, ModelProfile, Prompt } from '../core/chat';
 import type { Config, TestConfig } from '../core/config';
 import type { Range } from '../core/context/lines';
 import type { Definition } from '../core/definition';
+import type { KeptDraft } from '../core/drafted-tests';
 import type { ReplayBuffer } from '../core/instructions/replay';
 import type { Library, LibraryChange } from '../core/library';
 import type { Patch } from '../core/patch';
@@ -239,6 +240,9 @@ export interface Store {
   runIds(): Promise<string[]>;
   /** One that was saved as `running`, and that nobody holds, comes back `interrupted`. */
   loadRun(id: string): Promise<RunRecord | undefined>;
+  draftFor(task: string): Promise<KeptDraft | undefined>;
+  /** `null` forgets the task's draft. */
+  keepDraft(task: string, draft: KeptDraft | null): Promise<void>;
 }
 
 /** The replay buffer. It holds code, so it stays in `.grpo/local/`. */

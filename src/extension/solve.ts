@@ -27,8 +27,7 @@ export async function solve(app: App, folder: Folder, request: TaskRequest): Pro
 
   const { workspace } = folder;
   const editors = { unsaved: unsavedFiles(workspace), focus: editorFocus(workspace) };
-  const { unlocked, targets } = request;
-  folder.lastSolve = { task, unlocked, targets, startedAt: new Date().toISOString() };
+  folder.lastSolve = { ...request, task, startedAt: new Date().toISOString() };
   folder.update({ task, run: null, earlierRun: null });
   const unmark = markRunning(app, folder, folder.lastSolve);
 
@@ -60,12 +59,19 @@ export async function solve(app: App, folder: Folder, request: TaskRequest): Pro
 export async function solveAgain(app: App, folder: Folder, retry: Retry): Promise<void> {
   // The run on show may come from a terminal, or from before a reload.
   const run = shownRun(folder.state());
-  const last = run ? { task: run.task, ...run.named } : folder.lastSolve;
-  const { task, targets, unlocked = [] } = last ?? (await askForTask(folder));
+  const last: TaskRequest | undefined = run ? { task: run.task, ...run.named } : folder.lastSolve;
+  const {
+    task,
+    earlierWording = task,
+    targets,
+    unlocked = [],
+  } = last ?? (await askForTask(folder));
   await solve(app, folder, {
     task: taskAfter(task, retry),
+    earlierWording,
     targets,
     unlocked: [...new Set([...unlocked, ...retry.unlocked])],
+    ...(retry.tests && { writeTests: true, redraft: retry.tests === 'redraft' }),
   });
 }
 

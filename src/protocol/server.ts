@@ -8,6 +8,7 @@ import type {
   AppliedCandidate,
   Choice,
   Download,
+  DraftToReview,
   EngineEvent,
   Estimate,
   EvaluateRequest,
@@ -177,7 +178,7 @@ export interface Questions {
   confirmEstimate(estimate: Estimate): boolean;
   offerTests(nothing: null): boolean;
   /** The files as the user approved them, or `null` if they declined. */
-  reviewTests(draft: TestDraft): TestDraft['files'] | null;
+  reviewTests(draft: DraftToReview): TestDraft['files'] | null;
   /** The key stored for an endpoint's origin. It travels here and never in the environment. */
   key(origin: string): string | null;
 }

@@ -4,6 +4,7 @@ import type {
   AppliedCandidate,
   Candidate,
   Choice,
+  DraftToReview,
   Estimate,
   Evolution,
   Finding,
@@ -15,6 +16,7 @@ import type {
   Practice,
   Progress,
   Run,
+  SolveRequest,
   Step,
   TargetChoice,
   Usage,
@@ -105,7 +107,10 @@ export type JobQuestion =
   | { readonly kind: 'offer' }
   /** Whether to spend what a practice or a measurement is expected to take. */
   | { readonly kind: 'estimate'; readonly estimate: Estimate }
-  | { readonly kind: 'draft'; readonly paths: readonly string[]; readonly failures: string };
+  | ({ readonly kind: 'draft'; readonly paths: readonly string[] } & Pick<
+      DraftToReview,
+      'failures' | 'objection'
+    >);
 
 export type Outcome =
   | { readonly kind: 'problem'; readonly job: Job['kind']; readonly problem: Problem }
@@ -115,7 +120,10 @@ export type Outcome =
   | { readonly kind: 'evolution'; readonly evolution: Evolution }
   | { readonly kind: 'findings'; readonly findings: readonly Finding[] };
 
-export interface TaskRequest {
+export interface TaskRequest extends Pick<
+  SolveRequest,
+  'writeTests' | 'redraft' | 'earlierWording'
+> {
   readonly task: string;
   /** Protected files that candidates may change, for this task only. */
   readonly unlocked?: readonly string[];
@@ -130,6 +138,8 @@ export interface Retry {
   readonly isRewording: boolean;
   /** Besides those that were. */
   readonly unlocked: readonly string[];
+  /** What to do about the task's approved tests, other than to use them. */
+  readonly tests?: 'edit' | 'redraft';
 }
 
 export type CandidateChoice = Required<Choice>;

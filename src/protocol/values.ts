@@ -16,6 +16,7 @@ export type { Usage } from '../core/usage';
 export type {
   AppliedCandidate,
   Choice,
+  DraftToReview,
   EngineEvent,
   Evolution,
   EvolveRequest,

@@ -41,6 +41,8 @@ export function memoryStores(settings: object): Pick<Ports, 'store' | 'replay' |
         };
       },
       holdRun: async () => ({ release() {} }),
+      draftFor: async () => undefined,
+      keepDraft: async () => {},
       saveRun: async () => {},
       runIds: async () => [],
       loadRun: async () => undefined,

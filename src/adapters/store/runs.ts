@@ -2,9 +2,11 @@ import { rmSync } from 'node:fs';
 import { readdir, rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import * as z from 'zod';
+import type { TestFile } from '../../core/drafted-tests';
 import { Fault } from '../../core/fault';
 import type { Run, RunRecord } from '../../core/run';
 import { stillRunning, stoppedEarly } from '../../core/run-status';
+import { decodeText } from '../../core/text';
 import type { Store } from '../../engine/ports';
 import { claim, countClaims } from '../lock';
 import { LIMITS } from './limits';
@@ -34,7 +36,16 @@ const FORMAT = versionedFormat({
 /** The first release saved a run only once it was over, and without these keys. */
 function withDefaults(record: RunRecord): RunRecord {
   const { status = 'finished', named = { targets: [], unlocked: [] } }: Partial<Run> = record.run;
-  return { ...record, run: { ...record.run, status, named } };
+  const { approvedTests = approvedTestsIn(record) }: Partial<RunRecord> = record;
+  return { ...record, run: { ...record.run, status, named }, approvedTests };
+}
+
+/** Each candidate's patch includes them. */
+function approvedTestsIn({ run: { draftedTests }, work }: RunRecord): TestFile[] {
+  if (!draftedTests?.approved) return [];
+  return (work[0]?.patch ?? []).flatMap(({ path, after }) =>
+    after && draftedTests.diff.includes(`+++ b/${path}\n`) ? { path, text: decodeText(after) } : [],
+  );
 }
 
 export function openRuns(root: string): Pick<Store, 'holdRun' | 'saveRun' | 'runIds' | 'loadRun'> {

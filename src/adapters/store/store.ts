@@ -13,6 +13,7 @@ import { openEvidence, type Evidence } from './evidence';
 import { explainingDiskErrors } from './local-folder';
 import { withLock } from './lock';
 import { idOf, openPages, type Pages, type PlannedWrite } from './pages';
+import { openDrafts } from './drafts';
 import { openRuns } from './runs';
 import { openFile } from './stored-file';
 import { inspectFolder, rememberLast } from './stored-folder';
@@ -120,6 +121,7 @@ export function openStore({ root }: { root: string }): Store {
     change: (decide) =>
       explainingDiskErrors(() => withLock({ root, name: 'library' }, () => change(decide))),
     ...openRuns(root),
+    ...openDrafts(root),
   };
 }
 

@@ -19,7 +19,7 @@ import { fromRoot } from '../typed-path';
 
 interface SolveFlags extends Pick<
   SolveRequest,
-  'candidates' | 'repairs' | 'first' | 'writeTests' | 'learn' | 'seed'
+  'candidates' | 'repairs' | 'first' | 'writeTests' | 'redraft' | 'learn' | 'seed'
 > {
   readonly target?: readonly string[];
   readonly file?: readonly string[];
@@ -42,6 +42,11 @@ export function addSolveCommands(program: Command): void {
     .option('--write-tests', 'draft tests for you to approve, then solve against them')
     .addOption(
       new Option('--approve-tests', 'approve the drafts unseen').implies({ writeTests: true }),
+    )
+    .addOption(
+      new Option('--redraft', "draft new tests in place of the task's own").implies({
+        writeTests: true,
+      }),
     )
     .option('--apply', 'write the winner to your tree, if it solved the task')
     .option('--first', 'stop at the first verified winner, and learn nothing')
@@ -70,7 +75,7 @@ const EXIT_CODES: Record<Verdict, number> = {
 
 export async function solve(invocation: Invocation<SolveFlags>): Promise<Result> {
   const { engine, root, args, flags, budget } = invocation;
-  const { candidates, repairs, first, writeTests, learn, seed } = flags;
+  const { candidates, repairs, first, writeTests, redraft, learn, seed } = flags;
   const request = {
     task: args.join(' '),
     targets: flags.target,
@@ -80,6 +85,7 @@ export async function solve(invocation: Invocation<SolveFlags>): Promise<Result>
     repairs,
     first,
     writeTests,
+    redraft,
     learn,
     seed,
     budget,

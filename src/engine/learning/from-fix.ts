@@ -9,8 +9,8 @@ import { isTestPath } from '../../core/test-path';
 import { listSome } from '../../core/text';
 import { requireReflector } from '../agent/reflector';
 import type { Host, Learning, LearnRequest } from '../api';
-import { withCall } from '../call';
-import type { Ports, Snapshot, Suite } from '../ports';
+import { withCall, type Call } from '../call';
+import type { Ports, Snapshot, Suite, UnsavedFile } from '../ports';
 import { findRun } from '../runs';
 import { reflect } from './reflect';
 import { prune } from './upkeep';
@@ -30,9 +30,7 @@ export function learnFromFix(ports: Ports, request: LearnRequest, host: Host): P
     checkFailed(record);
 
     host.emit({ type: 'step', step: 'snapshot' });
-    const snapshot = call.keep(
-      await ports.workspace.snapshot({ unsaved: request.unsaved, signal, disposable: true }),
-    );
+    const snapshot = await freezeWithTests(call, { record, unsaved: request.unsaved ?? [] });
     const fix = await fixSince(record, snapshot);
     const models = await call.connect();
     requireReflector(models);
@@ -60,6 +58,19 @@ export function learnFromFix(ports: Ports, request: LearnRequest, host: Host): P
     });
     return { ...learning, learned };
   });
+}
+
+/** The user's tree, and the approved tests that judged the run where the tree lacks them. */
+async function freezeWithTests(
+  { ports, signal, keep }: Call,
+  options: { readonly record: RunRecord; readonly unsaved: readonly UnsavedFile[] },
+): Promise<Snapshot> {
+  const freeze = async (unsaved: readonly UnsavedFile[]): Promise<Snapshot> =>
+    keep(await ports.workspace.snapshot({ unsaved, signal, disposable: true }));
+
+  const own = await freeze(options.unsaved);
+  const lacking = options.record.approvedTests.filter(({ path }) => !own.files.includes(path));
+  return lacking.length === 0 ? own : freeze([...options.unsaved, ...lacking]);
 }
 
 function checkFailed({ run, targets }: RunRecord): void {

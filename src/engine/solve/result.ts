@@ -43,7 +43,7 @@ export function failedRun(run: Run, error: unknown): Run {
 export function emptyRecord(run: Run): RunRecord {
   const context = { guides: [], files: [], suspects: [] };
   const brief = { task: run.task, context, failures: '', unlocked: [] };
-  return { run, snapshot: '', brief, targets: [], work: [] };
+  return { run, snapshot: '', brief, targets: [], approvedTests: [], work: [] };
 }
 
 /** The verdict on what a group's candidates have done so far. */

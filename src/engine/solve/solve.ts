@@ -10,6 +10,7 @@ import type { Meter } from '../meter';
 import type { Ports } from '../ports';
 import { freeze, prepareBench, withApprovedTests } from './preparation';
 import { createBriefer, planOf } from './brief';
+import { carryDraftOver } from './draft-review';
 import { playGroup, type Group } from './group';
 import { guide } from './guidance';
 import { createJudge } from './judge';
@@ -39,6 +40,7 @@ export async function solve(ports: Ports, request: SolveRequest, listener: Host)
   try {
     // A folder's first run begins a little later, so that a solve in the wrong folder leaves no `.grpo/`.
     if ((await store.runIds()).length > 0) await recorder.begin();
+    await carryDraftOver(store, request);
     checkRequest(request);
     return await withCall({ ports, host, budget, seed }, (call) => {
       meter = call.meter;
@@ -83,7 +85,7 @@ async function solveIn(call: Call, request: SolveRequest, recorder: Recorder): P
 
   const importedRules = importedRulesIn(await ports.store.library(), config);
   const briefer = createBriefer({ request, syntax, profile: model.profile, config, importedRules });
-  const { bench, tests, draft } = await prepareBench(call, {
+  const { bench, approvedTests, draft } = await prepareBench(call, {
     ...frozen,
     request,
     drafter: models.reflector,
@@ -97,13 +99,13 @@ async function solveIn(call: Call, request: SolveRequest, recorder: Recorder): P
   const plan = planOf(bench, brief, model.name);
   const begun = { ...recorder.record().run, plan, draftedTests: draft };
   const { snapshot, targets } = bench;
-  await recorder.update({ run: begun, snapshot: snapshot.id, brief, targets });
+  await recorder.update({ run: begun, snapshot: snapshot.id, brief, targets, approvedTests });
   host.emit({ type: 'plan', plan });
 
   function record(group: Group, run: Run): Promise<void> {
     const work = group.trackers
       .map((tracker) => tracker.work())
-      .map((one) => ({ ...one, patch: withApprovedTests(one.patch, tests) }));
+      .map((one) => ({ ...one, patch: withApprovedTests(one.patch, approvedTests) }));
     return recorder.update({ run: { ...run, usage: meter.usage() }, work });
   }
 

@@ -41,6 +41,7 @@ export async function runJob(app: App, folder: Folder, spec: JobSpec): Promise<v
   function onEvent(event: EngineEvent): void {
     const line = describeEvent(job, event);
     if (line) app.log.info(line);
+    if (event.type === 'plan') void questions.close();
     spec.onEvent?.(event);
     change(advance(job, event));
   }

@@ -1,11 +1,11 @@
 /** The questions that a job puts in the sidebar, and waits on. */
 import type { JobQuestion } from '../../protocol/sidebar';
-import type { TestDraft } from '../../protocol/values';
+import type { DraftToReview, TestDraft } from '../../protocol/values';
 import type { App } from '../app';
 import { confirmDownload } from '../model/download';
 import { problemOf } from '../problems';
 import type { CallOptions } from '../server';
-import { writeDrafts, type Drafts } from './drafted-tests';
+import { showDrafts, type Drafts } from './drafted-tests';
 
 /** What the user can answer now. A handle is there only while its question is. */
 export interface Replies {
@@ -20,13 +20,14 @@ export interface Replies {
 export interface Questions {
   readonly answers: CallOptions['answers'];
   readonly replies: () => Replies;
-  /** Tidies up after a question that the job's end left open. */
+  /** Tidies up after the questions, once the job has got past them or has ended. */
   readonly close: () => Promise<void>;
 }
 
 export function createQuestions(app: App, show: (question: JobQuestion | null) => void): Questions {
   let replies: Replies = {};
-  let drafts: Drafts | undefined;
+  /** The drafts in the editor, and the version of them that is safe to remove. */
+  let review: { drafts: Drafts; expendable: TestDraft['files'] } | undefined;
 
   function ask<Answer>(
     question: JobQuestion,
@@ -43,25 +44,27 @@ export function createQuestions(app: App, show: (question: JobQuestion | null) =
   }
 
   async function close(): Promise<void> {
-    const open = drafts;
-    drafts = undefined;
-    await open?.close().catch((error) => problemOf(error, app.log));
+    const last = review;
+    review = undefined;
+    await last?.drafts.closeIfStill(last.expendable).catch((error) => problemOf(error, app.log));
   }
 
-  async function reviewTests({ files, failures }: TestDraft): Promise<TestDraft['files'] | null> {
-    const { open, read } = (drafts = await writeDrafts(app, files));
-    const paths = files.map(({ path }) => path);
-    for (const path of paths.toReversed()) await open(path);
+  async function reviewTests(draft: DraftToReview): Promise<TestDraft['files'] | null> {
+    const { files, failures, objection } = draft;
+    const drafts = await showDrafts(app, draft);
+    review = { drafts, expendable: files };
 
+    const paths = files.map(({ path }) => path);
     const approved = await ask<TestDraft['files'] | null>(
-      { kind: 'draft', paths, failures },
+      { kind: 'draft', paths, failures, objection },
       (settle) => ({
-        openDraft: open,
-        approveDraft: async () => settle(await read()),
+        openDraft: drafts.open,
+        approveDraft: async () => settle(await drafts.save()),
         declineDraft: () => settle(null),
       }),
     );
-    await close();
+    // The engine keeps what is approved. It forgets what is declined, an edit that it sent back too.
+    review = { drafts, expendable: approved ?? (objection === null ? files : []) };
     return approved;
   }
 

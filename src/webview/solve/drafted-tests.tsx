@@ -4,6 +4,7 @@ import type { Run } from '../../protocol/values';
 import { act } from '../bridge';
 import { Callout, Note } from '../callouts';
 import { Button, Disclosure, Icon, Link } from '../controls';
+import { useTaskForm } from './form-state';
 import { Output } from './output';
 
 const OFFER =
@@ -13,6 +14,8 @@ const OFFER =
 const REVIEW =
   'Edit them in the editor until they say what you want. Once approved, they judge the ' +
   'candidates. They reach your folder only when you apply one.';
+
+const MEND = 'Your text is still in the editor, and no candidate has been started.';
 
 export function TestOffer(): VNode {
   return (
@@ -28,8 +31,18 @@ export function TestOffer(): VNode {
 }
 
 export function DraftReview({ draft }: { draft: Extract<JobQuestion, { kind: 'draft' }> }): VNode {
+  const { objection, failures } = draft;
+  const callout =
+    objection === null
+      ? ({ tone: 'info', title: 'Drafted tests', text: REVIEW } as const)
+      : ({
+          tone: 'warning',
+          title: 'The tests need mending',
+          text: `${objection} ${MEND}`,
+        } as const);
+
   return (
-    <Callout tone="info" title="Drafted tests" text={REVIEW}>
+    <Callout {...callout}>
       {draft.paths.map((path) => (
         <p key={path} class="line">
           <Icon name="beaker" />
@@ -38,10 +51,12 @@ export function DraftReview({ draft }: { draft: Extract<JobQuestion, { kind: 'dr
           </Link>
         </p>
       ))}
-      <div>
-        <h4>How the draft fails, before your edits</h4>
-        <Output label="How the draft fails">{draft.failures}</Output>
-      </div>
+      {failures && (
+        <div>
+          <h4>How the draft failed when it was last run</h4>
+          <Output label="How the draft fails">{failures}</Output>
+        </div>
+      )}
       <div class="buttons">
         <Button onClick={() => act('approveDraft')}>Approve and Solve</Button>
         <Button secondary onClick={() => act('declineDraft')}>
@@ -55,9 +70,14 @@ export function DraftReview({ draft }: { draft: Extract<JobQuestion, { kind: 'dr
 /** What became of a run's drafted tests. */
 export function DraftOutcome({
   run: { draftedTests, winner, verdict },
+  folder,
+  canRetry,
 }: {
   run: Run;
+  folder: string;
+  canRetry: boolean;
 }): VNode | null {
+  const { take } = useTaskForm(folder);
   if (!draftedTests) return null;
   const { approved, diff } = draftedTests;
   const applied = `are applied with ${winner === null ? 'any candidate' : 'the winner'}`;
@@ -70,6 +90,19 @@ export function DraftOutcome({
           ? `The tests that you approved ${applied}.`
           : `You declined the drafted tests${consequence}. They are not applied.`}
       </Note>
+      {approved && canRetry && (
+        <p class="indented">
+          Try Again keeps them. You can also{' '}
+          <Link onClick={() => act('solveAgain', { ...take(), tests: 'edit' })}>
+            Edit the Tests
+          </Link>{' '}
+          first, or{' '}
+          <Link onClick={() => act('solveAgain', { ...take(), tests: 'redraft' })}>
+            Draft New Tests
+          </Link>
+          .
+        </p>
+      )}
       <Disclosure name="drafted tests" summary="Drafted tests">
         <Output label="Drafted tests">{diff}</Output>
       </Disclosure>

@@ -59,7 +59,7 @@ export function VerdictCallout({ run, folder, applied, idle }: VerdictProps): VN
           {canRetry && <TryAgain folder={folder} />}
         </Remedies>
       )}
-      <DraftOutcome run={run} />
+      <DraftOutcome run={run} folder={folder} canRetry={canRetry} />
       {winner !== null && (
         <>
           <div class="buttons">

@@ -3,7 +3,7 @@ import { readFileSync, writeFileSync } from 'node:fs';
 import { execa } from 'execa';
 import { CLI, closeModels, developer } from '../../support/cli';
 import { block } from '../../support/scripted-model';
-import { files, source } from './calculator';
+import { ADDS_LESSON, files, LESSON, source } from './calculator';
 
 const GREEN = { ...files, [source]: files[source].replace('a - b', 'a + b') };
 const PATH = 'test/halve.test.js';
@@ -80,7 +80,31 @@ describe('grpo solve --write-tests', () => {
     assert.equal(run.verdict, 'unverified');
   });
 
-  it('is offered at a terminal, where the user edits the draft and approves it', async () => {
+  it('keeps approved tests for the next solve of the task, and runs them for learn', async () => {
+    const user = await developer(GREEN, { reflector: [GOOD], candidates: [halving('n')] });
+    assert.equal((await user.json(...TASK, '--approve-tests')).verdict, 'unsolved');
+
+    user.recast({ reflector: [ADDS_LESSON], candidates: [halving('n * 2')] });
+    const again = await user.json(...TASK);
+    assert.deepEqual([again.verdict, again.plan.targets], ['unsolved', [`${PATH} > halves`]]);
+    assert.equal(user.reflections().length, 0);
+
+    const fixWith = (expression) =>
+      user.write({ [source]: GREEN[source].replace('double }', `double, halve: ${expression} }`) });
+    fixWith('(n) => n / 3');
+    assert.match((await user.json('learn')).message, /still do not pass: .*halves/);
+    fixWith('(n) => n / 2');
+    assert.equal((await user.json('learn')).learned[0].text, LESSON);
+    assert.doesNotMatch(user.status(), /halve/);
+
+    const done = await user.json(...TASK, '--approve-tests');
+    assert.match(done.message, /cannot judge it now.*pass already.*--redraft/);
+    user.recast({ reflector: [draft('assert.equal(calc.halve(1), 0)')], candidates: ['GIVE UP'] });
+    const redrafted = await user.json(...TASK, '--approve-tests', '--redraft');
+    assert.match(redrafted.draftedTests.diff, /halve\(1\), 0/);
+  });
+
+  it('is offered at a terminal, where a broken edit of the draft comes back to be mended', async () => {
     const user = await developer(GREEN, { reflector: [GOOD], candidates: CANDIDATES });
     const inTerminal = ['-c', 'import pty, sys; pty.spawn(sys.argv[1:])', process.execPath, CLI];
     const env = { ...user.environment, TMPDIR: user.environment.GRPO_CACHE_DIR };
@@ -90,14 +114,15 @@ describe('grpo solve --write-tests', () => {
       extendEnv: false,
     });
 
+    const edits = [[], ['halve(8), 4', 'halve(10) 5'], [') 5', '), 5']];
     let screen = '';
     let answered = 0;
     running.stdout.on('data', (chunk) => {
       screen += chunk;
       if (screen.split('[y/N]').length - 1 <= answered) return;
       const path = /\S+grpo-tests-\S+/.exec(screen)?.[0];
-      if (path)
-        writeFileSync(path, readFileSync(path, 'utf8').replace('halve(8), 4', 'halve(10), 5'));
+      const [before, after] = edits[answered] ?? [];
+      if (path) writeFileSync(path, readFileSync(path, 'utf8').replace(before, after));
       answered++;
       running.stdin.write('y\n');
     });
@@ -105,7 +130,7 @@ describe('grpo solve --write-tests', () => {
 
     assert.match(
       screen,
-      /Draft tests first\?[^]*Judge the candidates by these tests\?[^]*reward 0.00/,
+      /Draft tests first\?[^]*Judge the candidates by these tests\?[^]*has a syntax error[^]*these tests\?[^]*reward 0.00/,
     );
     assert.match(user.read(PATH), /halve\(10\), 5/);
     assert.match(user.read(source), /n \/ 2/);

@@ -2,6 +2,9 @@ import assert from 'node:assert/strict';
 import { existsSync, mkdirSync, readdirSync, symlinkSync, utimesSync } from 'node:fs';
 import { join } from 'node:path';
 import { openStore } from '../../../src/adapters/store/store';
+import { versionedJson } from '../../../src/adapters/store/versioned';
+import { asPatch } from '../../../src/core/drafted-tests';
+import { unifiedDiff } from '../../../src/core/patch';
 import { openFolder } from '../../../src/adapters/store/stored-folder';
 import { DEFAULT_CONFIG } from '../../../src/core/config';
 import { lessonId } from '../../../src/core/lesson-file';
@@ -249,6 +252,28 @@ describe('runs', () => {
     write({ '.grpo/local/runs/1.json': JSON.stringify({ version: 1, record: recordOf('1') }) });
     const { run } = await store.loadRun('1');
     assert.deepEqual([run.status, run.named], ['finished', { targets: [], unlocked: [] }]);
+  });
+
+  it('give up the approved tests that the first release kept in their patches', async () => {
+    const { store, write } = setUp();
+    const tests = asPatch([{ path: 'test/a.test.js', text: 'Approved.\n' }]);
+    const draftedTests = { approved: true, diff: unifiedDiff(tests) };
+    const patch = [...asPatch([{ path: 'a.js', text: 'Written.\n' }]), ...tests];
+    const record = {
+      run: { run: '1', candidates: [], draftedTests },
+      snapshot: 's',
+      work: [{ patch }],
+    };
+    write({ '.grpo/local/runs/1.json': versionedJson({ record }) });
+    const { approvedTests } = await store.loadRun('1');
+    assert.deepEqual(approvedTests, [{ path: 'test/a.test.js', text: 'Approved.\n' }]);
+  });
+
+  it('take up no draft whose path leaves the folder', async () => {
+    const files = [{ path: '../test/a.test.js', text: '' }];
+    const drafts = [{ task: 'Add.', id: 'ab', files, approved: true }];
+    const { store } = setUp({ '.grpo/local/drafts.json': versionedJson({ drafts }) });
+    await assert.rejects(store.draftFor('Add.'), /drafts\.json.*Delete it/);
   });
 
   it('are capped, newest first', async () => {
