@@ -4,7 +4,7 @@ import { isBusy } from '../core/run-status';
 import type { EngineEvent, Host, Step } from '../engine/api';
 import type { Progress } from '../engine/ports';
 import { describeStep } from './describe/practice';
-import { describeCandidate, describePlan } from './describe/runs';
+import { describeActivity, describeCandidate, describePlan } from './describe/runs';
 import { plain } from './output';
 
 export const cancellation = new AbortController();
@@ -53,11 +53,7 @@ export function terminalHost(): Host {
       sayOnce(candidate.index, isBusy(candidate) ? `${candidate.attempt}` : 'over', text);
     }
     const busy = [...candidates.values()].filter(isBusy);
-    status(
-      busy
-        .map(({ index, state, usage }) => `${index + 1}: ${state} (${usage.outputTokens} tokens)`)
-        .join('  '),
-    );
+    status(busy.map(describeActivity).join('  '));
   }
 
   function emit(event: EngineEvent): void {

@@ -33,5 +33,5 @@ export function stoppedEarly(run: Run, status: Stop): Run {
 
 function halted(candidate: Candidate): Candidate {
   if (!isBusy(candidate)) return candidate;
-  return { ...candidate, state: candidate.reward === null ? 'stopped' : 'done' };
+  return { ...candidate, delay: undefined, state: candidate.reward === null ? 'stopped' : 'done' };
 }

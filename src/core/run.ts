@@ -33,6 +33,8 @@ export interface Candidate {
   /** From 0. People see it counted from 1. */
   readonly index: number;
   readonly state: CandidateState;
+  /** What holds it up just now, such as "waiting for the model, try 2 of 4". */
+  readonly delay?: string;
   /** The attempt under way, or the last: 1 is the first, 2 the first repair. */
   readonly attempt: number;
   /** `null` until scored, and for good if a fault left nothing to score. */

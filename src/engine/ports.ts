@@ -213,6 +213,8 @@ export interface CompleteOptions {
   readonly signal: AbortSignal;
   /** Called with 0 when the request leaves the queue, then with an estimate as the reply streams. */
   readonly onOutputTokens?: (soFar: number) => void;
+  /** Called when a request has failed, before the pause that leads to the `next` of its `tries`. */
+  readonly onRetry?: (retry: { readonly next: number; readonly tries: number }) => void;
 }
 
 export interface Embedder {

@@ -57,9 +57,10 @@ function describe(event: EngineEvent): string | undefined {
     case 'plan':
       return `${count(event.plan.targets.length, 'target')}, ${event.plan.passing} passing`;
     case 'candidate': {
-      const { index, attempt, state, reward } = event.candidate;
+      const { index, attempt, state, delay, reward } = event.candidate;
       if (state === 'waiting') return undefined;
-      const news = state === 'done' && reward !== null ? `reward ${reward.toFixed(2)}` : state;
+      const news =
+        state === 'done' && reward !== null ? `reward ${reward.toFixed(2)}` : (delay ?? state);
       return `Candidate ${index + 1}, attempt ${attempt}: ${news}`;
     }
     case 'verdict':

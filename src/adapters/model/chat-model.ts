@@ -65,7 +65,7 @@ export function createChatModel(options: ChatModelOptions): Model {
     const ask = { model: name, prompt, temperature: call.temperature, seed: call.seed, room };
     let usage = NO_USAGE;
     for (;;) {
-      const { reply, allowed } = await queue((line) => negotiate(line, ask, call), call.signal);
+      const { reply, allowed } = await queue((line) => negotiate(line, ask, call), call);
       const reported = reply.usage?.prompt_tokens ?? 0;
       if (wasTruncated(sent, { reported, window: servedWindow }))
         throw truncated(name, sent, reported);

@@ -43,7 +43,7 @@ export function createEmbedder({ name, queue, explain }: EmbedderOptions): Embed
       try {
         for (let from = 0; from < texts.length; from += BATCH_SIZE) {
           const batch = texts.slice(from, from + BATCH_SIZE).map(wellFormed);
-          vectors.push(...(await queue((line) => embedBatch(line, batch), signal)));
+          vectors.push(...(await queue((line) => embedBatch(line, batch), { signal })));
         }
       } catch (error) {
         throw error instanceof Failure ? explain(error) : error;

@@ -1,11 +1,15 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import pLimit from 'p-limit';
+import type { CompleteOptions } from '../../engine/ports';
 import type { Endpoint, Work } from './endpoint';
 import { Failure, type FailureKind } from './failure';
 import { describeWait, faultOf } from './faults';
+import { watchSilence, type WatchedCall } from './silence';
 
 /** Makes a request in its turn, and again while that may help. Rejects as `Endpoint.request` does. */
-export type Queue = <T>(work: Work<T>, signal: AbortSignal) => Promise<T>;
+export type Queue = <T>(work: Work<T>, caller: Caller) => Promise<T>;
+
+type Caller = Pick<CompleteOptions, 'signal' | 'onRetry'>;
 
 export interface QueueOptions {
   readonly concurrency: number;
@@ -16,10 +20,12 @@ const RETRIES = 3;
 const FIRST_WAIT_MS = 500;
 const LONGEST_WAIT_MS = 120_000;
 const PASSING: readonly FailureKind[] = ['stalled', 'dropped', 'busy', 'unreachable'];
+const SILENT: readonly FailureKind[] = ['stalled', 'unreachable'];
 
 /** All calls share one pause, so that four candidates do not hit a rate limit four times over. */
 export function createQueue(endpoint: Endpoint, { concurrency, onNotice }: QueueOptions): Queue {
   const limit = pLimit(concurrency);
+  const silence = watchSilence();
   let resumeAt = 0;
   /** A failure that every further request would meet too. */
   let closedBy: Failure | undefined;
@@ -33,25 +39,35 @@ export function createQueue(endpoint: Endpoint, { concurrency, onNotice }: Queue
     resumeAt = Math.max(resumeAt, Date.now() + waitMs);
   }
 
-  async function persist<T>(work: Work<T>, signal: AbortSignal): Promise<T> {
+  async function persist<T>(work: Work<T>, caller: Caller, watched: WatchedCall): Promise<T> {
+    const { signal, onRetry } = caller;
     for (let retry = 0; ; retry++) {
       while (resumeAt > Date.now()) await sleep(resumeAt - Date.now(), undefined, { signal });
       if (closedBy) throw closedBy;
+      watched.throwIfGivenUp();
       try {
-        return await endpoint.request(work, { signal });
+        const result = await endpoint.request(work, { signal });
+        watched.answered();
+        return result;
       } catch (error) {
         if (!(error instanceof Failure)) throw error;
         if (isLasting(error)) closedBy = error;
-        if (closedBy || retry === RETRIES || !PASSING.includes(error.kind)) throw error;
+        const isLast = retry === RETRIES;
+        const mayRetry = SILENT.includes(error.kind)
+          ? watched.mayRetryAfter(error, { isLast })
+          : PASSING.includes(error.kind) && !isLast;
+        if (closedBy || !mayRetry) throw error;
         pauseAfter(error, retry);
+        onRetry?.({ next: retry + 2, tries: RETRIES + 1 });
       }
     }
   }
 
-  return (work, shared) => {
+  return (work, caller) => {
     // A large group listening on one signal would set off Node's warning of a leak.
-    const signal = AbortSignal.any([shared]);
-    const turn = limit(() => persist(work, signal));
+    const signal = AbortSignal.any([caller.signal]);
+    const watched = silence.join();
+    const turn = limit(() => persist(work, { ...caller, signal }, watched));
     return unlessAborted(turn, signal);
   };
 }

@@ -68,6 +68,12 @@ export function describeCandidate(candidate: Candidate): string {
   return note ? `${line}\n  ${oneLine(note).slice(0, 200)}` : line;
 }
 
+/** "2: writing (340 tokens)", or "2: waiting for the model (75 s)". */
+export function describeActivity({ index, state, delay, usage, durationMs }: Candidate): string {
+  const figure = delay ? `${Math.round(durationMs / 1000)} s` : `${usage.outputTokens} tokens`;
+  return `${index + 1}: ${delay ?? state} (${figure})`;
+}
+
 const COLOURS = {
   solved: 'green',
   partial: 'yellow',

@@ -107,12 +107,13 @@ function authorFor(arena: Arena, entry: Entry, advice: Advice, signal: () => Abo
   const { assignment, tracker, random } = entry;
 
   const ask: Desk['ask'] = (prompt, { hottest = Infinity } = {}) =>
-    tracker.call((onOutputTokens) =>
+    tracker.call(({ onOutputTokens, onRetry }) =>
       model.complete(prompt, {
         temperature: Math.min(config.temperature, hottest),
         seed: integerBelow(2 ** 31, random),
         signal: signal(),
         onOutputTokens,
+        onRetry,
       }),
     );
   const guidance = {
@@ -127,8 +128,7 @@ function authorFor(arena: Arena, entry: Entry, advice: Advice, signal: () => Abo
   if (agent) {
     return delegate(desk, {
       commands: bench.suite.summary.commands,
-      work: (job) =>
-        tracker.call((report) => agent.work(job, { signal: signal(), onStart: () => report(0) })),
+      work: (job) => tracker.call(({ onStart }) => agent.work(job, { signal: signal(), onStart })),
     });
   }
 

@@ -30,6 +30,9 @@ export interface GroupOptions {
   readonly onScored?: (group: Group) => void;
 }
 
+/** A candidate's clock must run while nothing else about it changes. */
+const TICK_MS = 1000;
+
 /** Plays the candidates side by side. It resolves once all have stopped, after an abort too. */
 export async function playGroup(arena: Arena, options: GroupOptions): Promise<Group> {
   const { waves, advise, random, now } = options;
@@ -89,7 +92,8 @@ export async function playGroup(arena: Arena, options: GroupOptions): Promise<Gr
   }
 
   for (const wave of waves) {
-    await Promise.all(wave.map(play));
+    const clock = setInterval(() => trackers.forEach((tracker) => tracker.tick()), TICK_MS);
+    await Promise.all(wave.map(play)).finally(() => clearInterval(clock));
     const allSolved = trackers.every((tracker) => tracker.candidate().reward === 1);
     if (allSolved || signal.aborted || faults.length > 0) break;
   }

@@ -4,16 +4,20 @@ import type { Message } from '../../core/chat';
 import { diffSize, unifiedDiff } from '../../core/patch';
 import type { Rubric } from '../../core/reward';
 import type { Candidate, CandidateState, CandidateWork } from '../../core/run';
+import { isBusy } from '../../core/run-status';
 import { addUsage, NO_USAGE, type Usage } from '../../core/usage';
+import type { CompleteOptions } from '../ports';
 
 /** Follows one candidate, and reports each change in how it stands. */
 export interface Tracker {
   readonly assignment: Assignment;
   enter(state: CandidateState): void;
-  /** Makes a model call, showing its tokens as they stream. */
+  /** Makes a model call, showing what it waits for, and then its tokens as they stream. */
   call<Result extends { readonly usage: Usage }>(
-    complete: (onOutputTokens: (soFar: number) => void) => Promise<Result>,
+    complete: (listeners: CallListeners) => Promise<Result>,
   ): Promise<Result>;
+  /** Reports the time that has passed, if it is still at work. */
+  tick(): void;
   keepTranscript(transcript: readonly Message[]): void;
   sawEpisodes(episodes: Candidate['episodes']): void;
   record(attempt: Attempt): void;
@@ -24,6 +28,11 @@ export interface Tracker {
   attempts(): ScoredAttempt[];
   candidate(): Candidate;
   work(): CandidateWork;
+}
+
+interface CallListeners extends Required<Pick<CompleteOptions, 'onOutputTokens' | 'onRetry'>> {
+  /** For an agent, which is at work from its start and streams nothing. */
+  readonly onStart: () => void;
 }
 
 /** A streaming reply is reported in steps of this many tokens. */
@@ -70,16 +79,33 @@ export function track(options: {
     async call(complete) {
       const before = current.usage;
       let reported = -Infinity;
-      const completion = await complete((soFar) => {
+      let whichTry = '';
+
+      function onOutputTokens(soFar: number): void {
+        if (soFar === 0) {
+          reported = -Infinity;
+          return update({ state: 'writing', delay: `waiting for the model${whichTry}` });
+        }
         if (soFar - reported < TOKENS_PER_REPORT) return;
         reported = soFar;
-        update({
-          state: 'writing',
-          usage: { ...before, outputTokens: before.outputTokens + soFar },
-        });
+        const usage = { ...before, outputTokens: before.outputTokens + soFar };
+        update({ state: 'writing', delay: undefined, usage });
+      }
+
+      update({ state: 'waiting', delay: 'waiting for its turn' });
+      const completion = await complete({
+        onOutputTokens,
+        onRetry({ next, tries }) {
+          whichTry = `, try ${next} of ${tries}`;
+          update({ delay: `pausing before try ${next} of ${tries}` });
+        },
+        onStart: () => update({ state: 'writing', delay: undefined }),
       });
-      update({ usage: addUsage(before, completion.usage) });
+      update({ state: 'writing', delay: undefined, usage: addUsage(before, completion.usage) });
       return completion;
+    },
+    tick() {
+      if (isBusy(current)) update({});
     },
 
     keepTranscript(messages) {
@@ -94,7 +120,12 @@ export function track(options: {
     beginRepair: () => update({ state: 'waiting', attempt: current.attempt + 1 }),
     finish(state, note) {
       closingNote = note;
-      update({ state, attempt: Math.max(1, recorded.length), note: note ?? current.note });
+      update({
+        state,
+        delay: undefined,
+        attempt: Math.max(1, recorded.length),
+        note: note ?? current.note,
+      });
     },
 
     attempts,

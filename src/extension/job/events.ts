@@ -59,10 +59,10 @@ export function describeEvent(job: Job, event: EngineEvent): string | undefined 
     case 'plan':
       return `Plan: ${count(event.plan.targets.length, 'target')}, with ${event.plan.model}`;
     case 'candidate': {
-      const { index, state, note } = event.candidate;
+      const { index, state, delay, note } = event.candidate;
       const before = job.candidates.find((candidate) => candidate.index === index);
-      if (before?.state === state) return undefined;
-      return `${candidateName(index)}: ${state}${note ? ` (${note})` : ''}`;
+      if (before?.state === state && before.delay === delay) return undefined;
+      return `${candidateName(index)}: ${delay ?? state}${note ? ` (${note})` : ''}`;
     }
     case 'usage':
     case 'training':

@@ -3,7 +3,7 @@ import type { Candidate, CandidateState, LibraryReport, Run } from '../../protoc
 import { candidateName, count } from '../../protocol/wording';
 import { act } from '../bridge';
 import { Note } from '../callouts';
-import { Disclosure, Icon, IconButton, Tag, type Tone } from '../controls';
+import { Disclosure, Icon, IconButton, Link, Tag, type Tone } from '../controls';
 import { duration, spending } from '../figures';
 import { named, NameList } from '../name-list';
 import { Prose } from '../prose';
@@ -33,7 +33,7 @@ interface CandidateProps {
 }
 
 export function CandidateCard({ candidate, run, applied, report, folder }: CandidateProps): VNode {
-  const { index, state, attempt, reward, specialCased, note } = candidate;
+  const { index, state, delay, attempt, reward, specialCased, note } = candidate;
   const name = candidateName(index);
 
   return (
@@ -41,10 +41,9 @@ export function CandidateCard({ candidate, run, applied, report, folder }: Candi
       <div class="line centred wrapping">
         <Icon {...iconOf(candidate)} />
         <strong>{name}</strong>
-        {run?.winner === index ? (
-          <Tag tone="good">winner</Tag>
-        ) : (
-          <span class="muted">{STATES[state]}</span>
+        {run?.winner === index && <Tag tone="good">winner</Tag>}
+        {run?.winner !== index && applied !== index && (
+          <span class="muted">{delay ?? STATES[state]}</span>
         )}
         {applied === index && <Tag tone="info">applied</Tag>}
         {run && <Actions run={run.run} candidate={candidate} />}
@@ -57,6 +56,11 @@ export function CandidateCard({ candidate, run, applied, report, folder }: Candi
           <p class="muted">Its first attempt earned {candidate.firstReward.toFixed(2)}.</p>
         )}
       </Disclosure>
+      {applied === index && (
+        <p class="indented">
+          It is in your files. <Link onClick={() => act('undo')}>Take It Back</Link>
+        </p>
+      )}
       {specialCased && <Note tone="warning">It special-cases a test's input.</Note>}
       {candidate.withheld.map((withheld) => (
         <WithheldNote key={withheld.path} {...withheld} folder={folder} />
@@ -71,7 +75,7 @@ export function CandidateCard({ candidate, run, applied, report, folder }: Candi
 }
 
 function Figures({ candidate }: { candidate: Candidate }): VNode {
-  const { state, reward, fixed, broken, size, usage, attempt, episodes, durationMs } = candidate;
+  const { reward, fixed, broken, size, usage, attempt, episodes, durationMs } = candidate;
   return (
     <span class="figures">
       {reward !== null && (
@@ -89,7 +93,7 @@ function Figures({ candidate }: { candidate: Candidate }): VNode {
       {attempt > 1 && <span>attempt {attempt}</span>}
       {episodes.length > 0 && <span>{count(episodes.length, 'episode')}</span>}
       <span>{spending(usage)}</span>
-      {state !== 'waiting' && durationMs > 0 && <span>{duration(durationMs)}</span>}
+      {durationMs > 0 && <span>{duration(durationMs)}</span>}
     </span>
   );
 }

@@ -78,7 +78,7 @@ export async function startShopModel(options: { key?: string } = {}) {
       return JSON.stringify({ diagnosis: DIAGNOSIS, operations });
     }
     if (request.text.includes('<instruction>')) return `<instruction>${INSTRUCTION}</instruction>`;
-    if (request.text.startsWith('You write tests')) return draft;
+    if (request.text.startsWith('You write tests')) return gate.then(() => draft);
     if (!messages[0].content.includes('<<<<<<< SEARCH')) return 'OK';
     if (messages.some(({ role }) => role === 'assistant')) return 'GIVE UP: I see no other way.';
 
@@ -102,7 +102,7 @@ export async function startShopModel(options: { key?: string } = {}) {
     },
     willDraft: (reply: string) => void (draft = reply),
     willTeach: (text: string) => void (lesson = text),
-    /** Keeps candidates waiting until the returned function is called. */
+    /** Keeps drafts and candidates waiting until the returned function is called. */
     hold() {
       let release = () => {};
       gate = new Promise((resolve) => (release = resolve));

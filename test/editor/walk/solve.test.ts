@@ -71,8 +71,8 @@ describe('solving a task, from the first command to the next solve', () => {
   });
 
   it('shows the plan, and four candidates at work', async () => {
-    await user.row('writing').first().waitFor();
-    await eventually(async () => assert.equal(await user.row(/writing|waiting/).count(), 4));
+    await user.row('waiting for the model').first().waitFor();
+    await eventually(async () => assert.equal(await user.row('waiting').count(), 4));
     const plan = await user.sidebar.getByRole('region', { name: 'Plan' }).innerText();
     assert.match(plan, /Targets\s+test\/cart\.test\.js > total has no rounding error/);
     assert.match(plan, /shipping is free from fifty <img.* \(already failing\)/);

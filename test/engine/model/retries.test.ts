@@ -58,6 +58,25 @@ describe('a failing endpoint', () => {
     assert.equal(chats().length, 4);
   });
 
+  it('is given up on by all who wait once it stays silent, until it answers again', async () => {
+    let isSilent = true;
+    const { ask, chats } = await chatWith(
+      (response, { index }) => (index > 0 && isSilent ? undefined : answer(response)),
+      { requestTimeoutSeconds: 1 },
+    );
+    const tries: number[] = [];
+    const first = ask();
+    const waiting = [ask({}, { onRetry: ({ next }) => tries.push(next) }), ask(), ask()];
+    await first;
+    await Promise.all(waiting.map((call) => assert.rejects(call, fault('endpoint', /timed out/))));
+    assert.deepEqual([chats().length, tries], [1 + 4, [2, 3, 4]]);
+
+    await assert.rejects(ask(), fault('endpoint', /timed out/));
+    assert.equal(chats().length, 1 + 4 + 1);
+    isSilent = false;
+    assert.equal((await ask()).text, 'Done.');
+  });
+
   it('makes every call wait when it asks one to', async () => {
     const { ask, chats, notices } = await chatWith(
       (response, { index }) =>

@@ -11,6 +11,7 @@ import { describeWait } from '../faults';
 import { REFUSALS } from '../quirks';
 import { withoutReasoning } from '../reasoning';
 import { profileOf, silenceAllowedMs } from '../settings';
+import { watchSilence, type WatchedCall } from '../silence';
 import { upToFirst } from '../stop';
 import { fewestTokens } from '../truncation';
 import { doesNotFit, faultOf, isLasting, notOffered, outsideEditor } from './faults';
@@ -19,6 +20,7 @@ import { requestReply, type Reply } from './reply';
 /** A seat's rate limit is made for one person typing. */
 const CONCURRENCY = 4;
 const RETRY_WAITS_MS = [500, 1500, 4500];
+const TRIES = RETRY_WAITS_MS.length + 1;
 
 export function isEditorModel(name: string): boolean {
   return name.startsWith('editor:');
@@ -37,20 +39,27 @@ export async function openEditorModel(
   const silenceMs = silenceAllowedMs(settings);
   const price = settings.prices?.[name];
   const limit = pLimit(CONCURRENCY);
+  const silence = watchSilence();
   let takesTemperature = true;
   /** Kept so that a user who said no is not asked again for each candidate. */
   let closedBy: Fault | undefined;
 
-  const persist = async (prompt: Prompt, call: CompleteOptions): Promise<Reply> => {
+  const persist = async (
+    prompt: Prompt,
+    call: CompleteOptions,
+    watched: WatchedCall,
+  ): Promise<Reply> => {
     const waits = [...RETRY_WAITS_MS];
     for (;;) {
       if (closedBy) throw closedBy;
+      watched.throwIfGivenUp();
       const temperature = takesTemperature ? call.temperature : undefined;
       const outcome = await requestReply(
         editor,
         { model: name, messages: prompt.messages, temperature },
         { ...call, maxTokens: prompt.maxTokens, silenceMs },
       );
+      if (outcome.kind !== 'stalled') watched.answered();
       if (outcome.kind === 'reply') return outcome;
 
       const refusal = outcome.kind === 'other' ? outcome.message : '';
@@ -61,8 +70,11 @@ export async function openEditorModel(
       const fault = faultOf(outcome, model);
       if (isLasting(outcome)) closedBy = fault;
       const waitMs = waits.shift();
-      if (closedBy || waitMs === undefined) throw fault;
+      const isLast = waitMs === undefined;
+      if (outcome.kind === 'stalled' && !watched.mayRetryAfter(fault, { isLast })) throw fault;
+      if (closedBy || isLast) throw fault;
 
+      call.onRetry?.({ next: TRIES - waits.length, tries: TRIES });
       onNotice(`${fault.reason} Trying again in ${describeWait(waitMs)}.`);
       await sleep(waitMs, undefined, { signal: call.signal }).catch(() =>
         call.signal.throwIfAborted(),
@@ -74,7 +86,8 @@ export async function openEditorModel(
     const sent = prompt.messages.map(({ content }) => content).join('\n');
     if (fewestTokens(sent) > model.maxInputTokens) throw doesNotFit(model);
 
-    const { written, cutOff } = await limit(() => persist(prompt, call));
+    const watched = silence.join();
+    const { written, cutOff } = await limit(() => persist(prompt, call, watched));
     const answer = withoutReasoning(written);
     const text = upToFirst(prompt.stop ?? [], answer);
 

@@ -51,7 +51,8 @@ export async function openLocalModel(
       editFormat: settings.editFormat ?? 'definition',
     },
     price: { input: 0, output: 0 },
-    queue: (work, signal) => queue(work, AbortSignal.any([signal, server.ended])),
+    queue: (work, caller) =>
+      queue(work, { ...caller, signal: AbortSignal.any([caller.signal, server.ended]) }),
     explain: (failure) =>
       failure.kind === 'too-long'
         ? new Fault(
