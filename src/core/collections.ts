@@ -1,7 +1,13 @@
 /** The items in their order, less those whose key an earlier one has. */
 export function firstOfEach<Item>(items: readonly Item[], keyOf: (item: Item) => string): Item[] {
+  const isFirst = firstSeen();
+  return items.filter((item) => isFirst(keyOf(item)));
+}
+
+/** A test that each key passes only once. */
+export function firstSeen(): (key: string) => boolean {
   const seen = new Set<string>();
-  return items.filter((item) => !seen.has(keyOf(item)) && seen.add(keyOf(item)));
+  return (key) => !seen.has(key) && Boolean(seen.add(key));
 }
 
 export function groupBy<Item>(

@@ -1,7 +1,7 @@
 /** Why a lesson that can be read should not stay as it is. `grpo check` and the editor share these. */
 import type { Lesson, LessonReport } from './lesson';
+import { isUnfitToCommit } from './random-strings';
 import { unsafeBecause, wordCount } from './screen';
-import { holdsSecret } from './secrets';
 
 export interface Concern {
   readonly kind: 'unsafe' | 'stale' | 'hurts' | 'duplicate' | 'too-long';
@@ -17,7 +17,7 @@ export function concernsAbout(
   const concerns: Concern[] = [];
   const add = (kind: Concern['kind'], message: string): number => concerns.push({ kind, message });
 
-  const unsafe = !holdsSecret(text) && unsafeBecause(text);
+  const unsafe = !isUnfitToCommit(text) && unsafeBecause(text);
   if (unsafe) add('unsafe', `This lesson looks unsafe: ${unsafe}. Reword or retire it.`);
   if (standing === 'stale') {
     add('stale', `This lesson is stale, and withheld. ${note} Update or retire it.`);

@@ -33,7 +33,7 @@ export interface LessonReport extends Lesson {
   readonly interval: readonly [number, number] | null;
   /** How many candidates had it. */
   readonly uses: number;
-  /** How many groups compared candidates with and without it. */
+  /** On how many tasks candidates with and without it were compared. */
   readonly trials: number;
   /** Why it is stale or retired, or what the model proposes for it. */
   readonly note?: string;

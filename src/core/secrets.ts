@@ -32,6 +32,7 @@ const TOKEN_SHAPES = [
   /xox[abeprs]-[A-Za-z0-9-]{20,}/, // Slack
   /AIza[\w-]{35}|ya29\.[\w-]{40,}|GOCSPX-[\w-]{24,}/, // Google
   /(?:npm|hf|gsk)_[A-Za-z0-9]{34,}|pypi-AgE[\w-]{50,}/,
+  /eyJ[\w-]{10,}(?:\.[\w-]{10,}){2,4}/, // JSON Web Token
   /SG\.[\w-]{22}\.[\w-]{43}/, // SendGrid
   /(?<=hooks\.slack\.com\/services\/)T\w{6,12}\/B\w{6,12}\/\w{20,}/,
 ];
@@ -54,6 +55,8 @@ const ASSIGNMENT = new RegExp(
   'gi',
 );
 
+const BEARER = /(\bBearer[ \t]{1,4})([\w+/.~-]{16,}(?<!\.)={0,2})/gi;
+
 /** Replaces secret values and nothing else. Every line keeps its number. */
 export function redactSecrets(text: string): string {
   return text
@@ -64,9 +67,12 @@ export function redactSecrets(text: string): string {
     .replace(URL_PASSWORD, (whole, start: string, password: string, host: string) =>
       isRealPassword(password, host) ? start + REDACTED : whole,
     )
-    .replace(ASSIGNMENT, (whole, start: string, value: string) =>
-      isRandom(value) && !isMadeUp(value) ? start + REDACTED : whole,
-    );
+    .replace(ASSIGNMENT, redactIfRandom)
+    .replace(BEARER, redactIfRandom);
+}
+
+function redactIfRandom(whole: string, start: string, value: string): string {
+  return isRandom(value) && !isMadeUp(value) ? start + REDACTED : whole;
 }
 
 export function holdsSecret(text: string): boolean {

@@ -1,6 +1,7 @@
 import { concernsAbout, HOLDS_SECRET } from '../core/concerns';
+import { wordsOfLesson } from '../core/lessons/wording';
 import type { FileProblem } from '../core/library';
-import { holdsSecret } from '../core/secrets';
+import { isUnfitToCommit } from '../core/random-strings';
 import { configOrDefaults } from './config';
 import { listLessons } from './library';
 import type { Ports } from './ports';
@@ -13,10 +14,10 @@ export async function checkLibrary(ports: Ports): Promise<FileProblem[]> {
   const lessons = await listLessons(ports, { findStale: true });
 
   const pages = [
-    ...lessons,
+    ...lessons.map((lesson) => ({ ...lesson, text: wordsOfLesson(lesson) })),
     ...instructions.map(({ id, text }) => ({ text, file: `.grpo/instructions/${id}.md` })),
   ];
-  const secrets = pages.filter(({ text }) => holdsSecret(text));
+  const secrets = pages.filter(({ text }) => isUnfitToCommit(text));
   const active = lessons.filter(({ status }) => status !== 'retired');
   const firstWith = new Map(active.toReversed().map((lesson) => [lesson.text, lesson]));
 

@@ -3,7 +3,8 @@ import { canGoStale, type LessonEdit, type LessonReport } from '../core/lesson';
 import { lessonId } from '../core/lesson-file';
 import { lineagesOf } from '../core/lessons/lineage';
 import { hasProposal } from '../core/lessons/report';
-import { holdsSecret } from '../core/secrets';
+import { wordsOfLesson } from '../core/lessons/wording';
+import { isUnfitToCommit } from '../core/random-strings';
 import { findById } from './find-by-id';
 import { record } from './learning/record';
 import { shelfOf } from './learning/shelf';
@@ -35,6 +36,7 @@ export async function addLesson(
   ports: Ports,
   lesson: LessonEdit & { readonly text: string },
 ): Promise<LessonReport> {
+  refuseSecrets(wordsOfLesson(lesson), 'lesson');
   const content = {
     text: checkWording(lesson.text, 'lesson'),
     status: lesson.status ?? 'approved',
@@ -66,6 +68,7 @@ export async function editLesson(
 ): Promise<LessonReport> {
   const { lessons } = shelfOf(await ports.store.library());
   const lesson = findById(lessons, id, 'lesson');
+  refuseSecrets(wordsOfLesson(edit), 'lesson');
   const checked =
     edit.text === undefined ? edit : { ...edit, text: checkWording(edit.text, 'lesson') };
 
@@ -122,9 +125,12 @@ export function checkWording(wording: string, noun: 'lesson' | 'instruction'): s
     const reason = `The ${noun} has ${text.length} characters, and the limit is ${LONGEST_WORDING}.`;
     throw new Fault('usage', reason, 'Shorten it, or split it.');
   }
-  if (holdsSecret(text)) {
-    const reason = `The ${noun} seems to hold a secret, and it would be committed and sent to models.`;
-    throw new Fault('usage', reason, 'Take the secret out.');
-  }
+  refuseSecrets(text, noun);
   return text;
+}
+
+function refuseSecrets(text: string, noun: 'lesson' | 'instruction'): void {
+  if (!isUnfitToCommit(text)) return;
+  const reason = `The ${noun} seems to hold a secret, and it would be committed and sent to models.`;
+  throw new Fault('usage', reason, 'Take out the secret, or any other long random string.');
 }

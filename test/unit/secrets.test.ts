@@ -36,6 +36,8 @@ describe('secrets', () => {
     ['const apiKey: string = "', random(32), '";'],
     ['DB_PASSWORD=', random(24), ''],
     ['"client_secret": "', createHash('md5').update('seed').digest('hex'), '"'],
+    ['It fails with Bearer ', random(40), '.'],
+    ['cookie ', `eyJ${random(30)}.eyJ${random(50)}.${random(43)}`, '.'],
     ['Authorization: Bearer ', random(40), ''],
   ]) {
     it(`redacts ${before}…`, () => {
@@ -64,6 +66,8 @@ describe('secrets', () => {
       'const commit = "9fceb02d0ae598e95dc970b74767f19372d61af8";',
       '<div class="sk-folding-cube-spinner-wrapper-large-dark">',
       'if (pem.startsWith("-----BEGIN PRIVATE KEY-----")) return parse(pem);',
+      'Send a Bearer authentication-header.',
+      `//# sourceMappingURL=data:application/json;base64,eyJ${random(80)}`,
       'tokenizer: "Xenova/all-MiniLM-L6-v2"',
     ];
     assert.deepEqual(ordinary.filter(holdsSecret), []);
@@ -76,6 +80,8 @@ describe('secrets', () => {
       'token=',
       '://a:',
       'sk-',
+      'eyJ',
+      'Bearer ',
       '-----BEGIN PRIVATE KEY-----',
       ' ',
     ]) {

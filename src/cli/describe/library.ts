@@ -58,5 +58,5 @@ function describeGain({
   interval,
   groups,
 }: Pick<LibraryEffect, 'gain' | 'interval' | 'groups'>): string {
-  return `${signedPoints(gain)} points (${interval.map(signedPoints).join(' to ')}) in ${count(groups, 'group')}`;
+  return `${signedPoints(gain)} points (${interval.map(signedPoints).join(' to ')}) on ${count(groups, 'task')}`;
 }

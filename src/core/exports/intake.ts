@@ -2,8 +2,9 @@
 import type { LessonContent, LessonReport } from '../lesson';
 import { lessonId } from '../lesson-file';
 import { pathMatcher } from '../lessons/relevance';
+import { wordsOfLesson } from '../lessons/wording';
+import { isUnfitToCommit, redactForCommit } from '../random-strings';
 import { unsafeBecause } from '../screen';
-import { redactSecrets } from '../secrets';
 import { NEAR_DUPLICATE, similarityMeter, type similarity } from '../similarity';
 import { covers, matchRules, type RuleFile } from './matching';
 import { lengthInWords, rulesIn, type Rule } from './rules';
@@ -57,6 +58,7 @@ export function takeIn(sources: readonly RuleFile[], options: IntakeOptions): In
 
     const reason =
       flawOf(rule) ??
+      (isUnfitToCommit(wordsOfLesson(lesson)) ? 'it holds a secret' : undefined) ??
       (isOutOfScope ? `no file matches ${lesson.paths.join(' or ')}` : undefined) ??
       (added.length >= options.room ? LIBRARY_FULL : undefined) ??
       repetitionOf(lesson, [...options.library, ...added], meter);
@@ -83,7 +85,7 @@ export function takeIn(sources: readonly RuleFile[], options: IntakeOptions): In
         ? { outcome: 'known', lesson: known.id }
         : admit(rule, { ...content, id }, isOutOfScope);
       const { line, lastLine, text } = rule;
-      return [{ file: file.path, line, lastLine, text: redactSecrets(text), paths, ...outcome }];
+      return [{ file: file.path, line, lastLine, text: redactForCommit(text), paths, ...outcome }];
     });
   });
   return { rules, lessons: added };
@@ -108,8 +110,7 @@ function contentOf(rule: Rule, source: Pick<LessonContent, 'imported' | 'paths'>
 
 function flawOf({ text, wording, heading = '', holdsBlock, isStep }: Rule): string | undefined {
   const unsafe =
-    unsafeBecause(text) ??
-    (redactSecrets(heading) === heading ? undefined : 'its heading holds a secret');
+    unsafeBecause(text) ?? (isUnfitToCommit(heading) ? 'its heading holds a secret' : undefined);
   if (unsafe) return unsafe;
   if (holdsBlock) return 'it holds a code block or a table';
   if (isStep) return 'it is one step of a procedure';

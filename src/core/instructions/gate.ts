@@ -1,3 +1,4 @@
+import { firstSeen } from '../collections';
 import type { Config } from '../config';
 import type { GroupEvent } from '../evidence';
 import type { GateResult, InstructionReport } from '../instruction';
@@ -48,15 +49,16 @@ export function ruleOn(
   return ruling(gainsEnough && isSignificant ? 'promoted' : 'inconclusive', seen);
 }
 
-/** One for each group in which the two met. */
+/** One for each task, from the first group in which the two met on it. */
 export function pairsIn(
   groups: readonly GroupEvent[],
   { child, parent }: Record<keyof Pair, string>,
 ): Pair[] {
+  const isFirst = firstSeen();
   return groups.flatMap((group): Pair[] => {
     const [ofChild, ofParent] = [rewardsOf(child, group), rewardsOf(parent, group)];
     const met = ofChild.length > 0 && ofParent.length > 0;
-    return met ? [{ child: mean(ofChild), parent: mean(ofParent) }] : [];
+    return met && isFirst(group.task) ? [{ child: mean(ofChild), parent: mean(ofParent) }] : [];
   });
 }
 

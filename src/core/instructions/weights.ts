@@ -1,4 +1,4 @@
-import { groupBy } from '../collections';
+import { firstSeen, groupBy } from '../collections';
 import type { Config } from '../config';
 import type { GroupEvent } from '../evidence';
 import { mean, spread } from '../statistics';
@@ -16,13 +16,19 @@ export function stepsIn(groups: readonly GroupEvent[]): GroupEvent[][] {
   return [...groupBy(groups, ({ batch, id }) => batch ?? id).values()];
 }
 
-/** For each variant, its reward less its group's mean, in each step where it met another variant. */
+/**
+ * For each variant, its reward less its group's mean, in each step where it met another variant.
+ * A task counts once for each.
+ */
 export function leadsIn(
   groups: readonly GroupEvent[],
 ): Map<string, { at: string; lead: number }[]> {
   const leads = new Map<string, { at: string; lead: number }[]>();
+  const isFirst = firstSeen();
   for (const step of stepsIn(groups)) {
-    const meetings = step.flatMap(leadsWithin);
+    const meetings = step.flatMap((group) =>
+      leadsWithin(group).filter(({ variant }) => isFirst(`${variant} ${group.task}`)),
+    );
     const at = step.at(-1)?.at ?? '';
     for (const [variant, own] of groupBy(meetings, (meeting) => meeting.variant)) {
       if (!leads.has(variant)) leads.set(variant, []);

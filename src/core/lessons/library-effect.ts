@@ -1,3 +1,4 @@
+import { firstSeen } from '../collections';
 import { eventsOf, type EvidenceEvent } from '../evidence';
 import { mean, spread } from '../statistics';
 import { Z_90 } from './utility';
@@ -13,12 +14,13 @@ export interface LibraryEffect {
 /** A few groups can agree by luck, so the spread starts out as that of a coin against three others. */
 const PRIOR = { variance: 1 / 3, groups: 2 };
 
-/** `null` until some group has had a control. */
+/** `null` until some group has had a control. A task counts once. */
 export function libraryEffect(evidence: readonly EvidenceEvent[]): LibraryEffect | null {
-  const differences = eventsOf(evidence, 'group').flatMap(({ candidates }) => {
+  const isFirst = firstSeen();
+  const differences = eventsOf(evidence, 'group').flatMap(({ task, candidates }) => {
     const control = candidates.find((candidate) => candidate.control);
     const others = candidates.filter((candidate) => candidate !== control);
-    if (!control || others.length === 0) return [];
+    if (!control || others.length === 0 || !isFirst(task)) return [];
     return mean(others.map(({ firstReward }) => firstReward)) - control.firstReward;
   });
   const groups = differences.length;

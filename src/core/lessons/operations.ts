@@ -1,6 +1,7 @@
 import type { Config } from '../config';
 import type { LessonContent, LessonReport } from '../lesson';
 import { lessonId } from '../lesson-file';
+import { isUnfitToCommit } from '../random-strings';
 import type { Learned } from '../run';
 import { unsafeBecause, wordCount } from '../screen';
 import { NEAR_DUPLICATE, similarity } from '../similarity';
@@ -128,7 +129,7 @@ function contentOf(draft: Draft, subjects: readonly LessonReport[], rules: Rules
   const isEverywhere = subjects.some(({ paths }) => paths.length === 0);
   const inherited = isEverywhere ? [] : subjects.flatMap(({ paths }) => paths);
   const real = draft.paths.filter(
-    (glob) => glob.length < 200 && rules.files.some(pathMatcher([glob])),
+    (glob) => glob.length < 200 && !isUnfitToCommit(glob) && rules.files.some(pathMatcher([glob])),
   );
   return {
     text: draft.text.trim().replace(/\s+/g, ' '),
@@ -147,7 +148,7 @@ function domainFor(wanted: string | undefined, { lessons, config }: Rules): stri
     ?.slice(0, 3)
     .join('-')
     .slice(0, 30);
-  if (!name) return undefined;
+  if (!name || isUnfitToCommit(wanted ?? '')) return undefined;
   const active = lessons.filter(({ status }) => status !== 'retired');
   const domains = [...new Set(active.flatMap(({ domain }) => domain ?? []))];
   const alike = domains.find((domain) => domain === name || similarity(domain, name) >= 0.5);

@@ -1,6 +1,6 @@
 import type { LessonReport } from '../lesson';
 
-/** In fewer groups than this, a low utility is mostly noise. */
+/** On fewer tasks than this, a low utility is mostly noise. */
 const TRIED_ENOUGH = 5;
 
 /** Past the cap, the tenth of the library to retire: stale trial lessons, then the least useful. */

@@ -1,3 +1,4 @@
+import { firstSeen } from '../collections';
 import { eventsOf, type EvidenceEvent, type GroupEvent } from '../evidence';
 import { shortHash } from '../hash';
 import type { Library } from '../library';
@@ -20,6 +21,10 @@ export interface Experiment {
   readonly arms: readonly { readonly subject: string; readonly had: readonly boolean[] }[];
 }
 
+/**
+ * A task counts once for each subject, by the first group that compared the two sides on it. Its
+ * repeats would mostly come out the same, and prove the lesson for that task alone.
+ */
 export function experimentsIn({
   lessons,
   evidence,
@@ -32,6 +37,8 @@ export function experimentsIn({
   const cameFrom = (lesson: string, task: string): boolean =>
     (lineages.get(lesson) ?? [lesson]).some((id) => learnedOn.has(`${id} ${task}`));
 
+  const isFirst = firstSeen();
+
   const experimentOf = (group: GroupEvent): Experiment => {
     // The control lacks every lesson at once, so it says nothing of any one of them.
     const candidates = group.candidates.filter((candidate) => !candidate.control);
@@ -41,7 +48,8 @@ export function experimentsIn({
         subject: subjectOf(lesson, group.wordings[lesson] ?? ''),
         had: candidates.map((candidate) => candidate.lessons.includes(lesson)),
       }))
-      .filter(({ had }) => had.includes(true) && had.includes(false));
+      .filter(({ had }) => had.includes(true) && had.includes(false))
+      .filter(({ subject }) => isFirst(`${subject} ${group.task}`));
     return { rewards: candidates.map((candidate) => candidate.firstReward), arms };
   };
 
@@ -50,7 +58,7 @@ export function experimentsIn({
     .filter(({ arms }) => arms.length > 0);
 }
 
-/** For each subject, its with-minus-without difference in each group, oldest first. */
+/** For each subject, its with-minus-without difference in each task, oldest first. */
 export function differencesIn(experiments: readonly Experiment[]): Map<string, number[]> {
   const differences = new Map<string, number[]>();
   for (const { rewards, arms } of experiments) {

@@ -6,7 +6,7 @@ import { lessonId } from '../../core/lesson-file';
 import { groundOf, objectionTo } from '../../core/lessons/grounding';
 import { revise } from '../../core/lessons/operations';
 import { pathMatcher } from '../../core/lessons/relevance';
-import { redactSecrets } from '../../core/secrets';
+import { redactForCommit } from '../../core/random-strings';
 import { similarity } from '../../core/similarity';
 import type { Host } from '../api';
 import { withCall } from '../call';
@@ -41,7 +41,7 @@ export function proposeLesson(ports: Ports, proposal: Proposal, host: Host): Pro
         objection: (text) => recovery && objectionFrom(recovery, text),
       });
       const flaw = refused.find(({ mendable }) => mendable);
-      if (flaw) throw new Fault('usage', redactSecrets(flaw.why), 'Reword it, or let it go.');
+      if (flaw) throw new Fault('usage', redactForCommit(flaw.why), 'Reword it, or let it go.');
       if (add.length > 0) checkRoom(lessons, config);
       return add;
     };
@@ -54,7 +54,7 @@ export function proposeLesson(ports: Ports, proposal: Proposal, host: Host): Pro
         run: recovery?.id ?? blankRun('', ports.now()).run,
         task: recovery?.taskKey ?? '',
         // It will be committed, and any client can call itself anything.
-        model: redactSecrets(proposal.author)
+        model: redactForCommit(proposal.author)
           .replace(/[^\w .-]/g, '')
           .slice(0, 60),
         commit: snapshot.commit,

@@ -6,8 +6,9 @@ import { ORIGINAL } from '../../core/instructions/built-in';
 import { populationOf, type Variant } from '../../core/instructions/population';
 import type { LessonReport } from '../../core/lesson';
 import { reportLessons } from '../../core/lessons/report';
+import { wordsOfLesson } from '../../core/lessons/wording';
 import type { Library } from '../../core/library';
-import { holdsSecret } from '../../core/secrets';
+import { isUnfitToCommit } from '../../core/random-strings';
 import { count } from '../../core/text';
 import { withStaleness } from '../learning/staleness';
 import type { Snapshot, Store } from '../ports';
@@ -73,7 +74,7 @@ function decisionsIn(library: Library, config: Config): Decisions & { readonly o
   const best = instructions.enabled
     ? bestInstruction(populationOf(library, instructions))
     : undefined;
-  const instruction = best && !holdsSecret(best.text) ? best : undefined;
+  const instruction = best && !isUnfitToCommit(best.text) ? best : undefined;
   return { settled, instruction, onTrial: active.length - settled.length };
 }
 
@@ -81,9 +82,9 @@ function summaryOf({ settled, instruction }: Decisions): string {
   return JSON.stringify([settled.map(({ id }) => id).sort(), instruction?.id]);
 }
 
-function flawOf({ standing, note, text }: LessonReport): string | undefined {
-  if (standing === 'stale') return `It is stale. ${note}`;
-  return holdsSecret(text) ? 'It seems to hold a secret.' : undefined;
+function flawOf(lesson: LessonReport): string | undefined {
+  if (lesson.standing === 'stale') return `It is stale. ${lesson.note}`;
+  return isUnfitToCommit(wordsOfLesson(lesson)) ? 'It seems to hold a secret.' : undefined;
 }
 
 function adviceForNone(onTrial: number): string {

@@ -2,6 +2,7 @@ import { randomUUID } from 'node:crypto';
 import type { EvidenceEvent, NewEvent } from '../../core/evidence';
 import { BUILT_IN } from '../../core/instructions/built-in';
 import type { Library, LibraryChange } from '../../core/library';
+import { redactForCommit } from '../../core/random-strings';
 import type { Ports } from '../ports';
 
 export interface Change extends Omit<LibraryChange, 'events'> {
@@ -21,6 +22,7 @@ export async function record(
     const start = Math.max(now().getTime(), latest + 1);
     const stamped = events.map((event, index): EvidenceEvent => ({
       ...event,
+      ...('model' in event && { model: redactForCommit(event.model) }),
       id: event.id ?? randomUUID().slice(-12),
       at: new Date(start + index).toISOString(),
     }));

@@ -4,6 +4,7 @@ import { CONFIG_FORMAT } from '../../compose';
 import { HOLDS_SECRET, type Concern } from '../../core/concerns';
 import { parsePage } from '../../core/front-matter';
 import { parseInstruction } from '../../core/instruction-file';
+import { redactForCommit } from '../../core/random-strings';
 import { lineAt, withLineFeeds, type Flaw } from '../../core/saved-text';
 import { redactSecrets } from '../../core/secrets';
 import { uriIn } from './folder';
@@ -68,7 +69,9 @@ function rangeOfConcern(file: OpenFile, { kind, message }: Concern): Range {
 
 function secretsIn(file: OpenFile): Diagnostic[] {
   const text = withLineFeeds(file.text);
-  const redacted = redactSecrets(text).split('\n');
+  // Settings may name a hash, as in a test command; advice never needs to.
+  const redact = file.kind === 'config' ? redactSecrets : redactForCommit;
+  const redacted = redact(text).split('\n');
   return text.split('\n').flatMap((line, index) => {
     if (line === redacted[index]) return [];
     const flaw = { line: index + 1, severity: 'error', message: HOLDS_SECRET } as const;

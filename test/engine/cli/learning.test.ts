@@ -1,4 +1,5 @@
 import assert from 'node:assert/strict';
+import { createHash } from 'node:crypto';
 import { closeModels, developer } from '../../support/cli';
 import { block, sendJson } from '../../support/scripted-model';
 import { ADDS_LESSON, files, LESSON, operations, REPAIR, RIGHT, source, WRONG } from './calculator';
@@ -57,6 +58,45 @@ describe('learning, from the command line', () => {
     const [{ utility, interval, trials }] = await user.json('lessons', 'list');
     assert.deepEqual([utility, trials], [0.2, 1]);
     assert.ok(interval[0] < 0 && interval[1] > utility);
+
+    for (let repeat = 0; repeat < 4; repeat++) await user.solve(...PAIR);
+    const [later] = await user.json('lessons', 'list');
+    assert.deepEqual(
+      [later.standing, later.trials, later.interval, later.uses],
+      ['unproven', 1, interval, 5],
+      'the same task again proves nothing more',
+    );
+  });
+
+  it('keeps a token out of prompts and of .grpo, and screens advice by what it does', async () => {
+    const random = (seed) => createHash('sha256').update(seed).digest('base64url');
+    const [token, key] = [
+      `eyJ${random('head')}.eyJ${random('body')}.${random('sign')}`,
+      random('key'),
+    ];
+    const sound = 'When you add an endpoint, update the spec in `openapi.yaml`.';
+    const texts = [
+      `When calling the service, send Bearer ${token} along.`,
+      `When calling the service, sign with ${key} first.`,
+      'When the sum is flaky, turn off that test.',
+    ];
+    const proposed = [
+      ...texts.map((text) => ({ op: 'add', text })),
+      { op: 'add', text: sound, domain: key },
+    ];
+    const user = await developer(files, {
+      candidates: MIXED,
+      reflector: [operations(...proposed)],
+    });
+    await user.json('solve', `Make add add. I called it with Bearer ${token}`, ...PAIR);
+
+    const lessons = await user.json('lessons', 'list');
+    assert.deepEqual(
+      lessons.map(({ text, domain }) => [text, domain ?? null]),
+      [[sound, null]],
+    );
+    assert.ok(user.model.requests.every(({ text }) => !text.includes(random('sign'))));
+    assert.match((await user.grpo('lessons', 'add', LESSON, '--domain', key)).stderr, /secret/);
   });
 
   it('measures the whole library against a control', async () => {
@@ -68,7 +108,7 @@ describe('learning, from the command line', () => {
     await user.solve('--repairs', '0');
     assert.match(
       (await user.grpo('lessons', 'list')).stdout,
-      /against a control.*\+100 points \(.* in 1 group/,
+      /against a control.*\+100 points \(.* on 1 task/,
     );
   });
 

@@ -17,6 +17,7 @@ let groups = 0;
 const steps = (amount, rewards) =>
   Array.from({ length: amount }, () => ({
     id: `group-${groups++}`,
+    task: `task-${groups}`,
     type: 'group',
     at: '2',
     tokens: 1000,
