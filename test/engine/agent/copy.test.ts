@@ -75,6 +75,7 @@ describe("an agent's working copy", () => {
         'app/crlf.js': 'one\r\ntwo\r\n',
         'app/gone.js': 'old\n',
         'app/touched.js': 'same\n',
+        'app/run.sh': 'true\n',
         'app/.mcp.json': '{}',
       });
       write({ 'app/node_modules/dep/index.js': 'installed\n', '.git/info/exclude': 'mine.txt\n' });
@@ -83,7 +84,7 @@ describe("an agent's working copy", () => {
       const { files, said } = await attempt(
         join(root, 'app'),
         `cat node_modules/dep/index.js; rm -rf node_modules/dep ../.git
-         printf 'one\\n2\\n' > crlf.js; mv gone.js 'new name.js'; chmod +x touched.js
+         printf 'one\\n2\\n' > crlf.js; mv gone.js 'new name.js'; touch touched.js; chmod +x run.sh
          mkdir build; printf 'a\\0b' > a.out; head -c 2000000 /dev/zero > huge.txt
          echo x | tee build/out.js mine.txt .env .mcp.json ../shared.js; mkfifo pipe`,
         { confine },
@@ -92,6 +93,7 @@ describe("an agent's working copy", () => {
         'crlf.js': 'one\r\n2\r\n',
         'gone.js': null,
         'new name.js': 'old\n',
+        'run.sh': 'true\n',
       });
       assert.match(said, /^installed/);
       assert.deepEqual(

@@ -15,6 +15,7 @@ function meetings(...winners) {
     const pair = winner === RIVAL ? [ORIGINAL, RIVAL] : [RIVAL, ORIGINAL];
     return {
       ...group,
+      task: `task-${index}`,
       candidates: group.candidates.map((one, at) => ({ ...one, instruction: pair[at].id })),
     };
   });

@@ -1,11 +1,12 @@
 /** Reads what an agent did from the files alone: it may have committed, or removed its `.git`. */
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { modeChange } from '../../../core/patch';
 import { count, listSome } from '../../../core/text';
 import type { Changes, LeftOut } from '../../../engine/agent/port';
 import { inspect, unlessUnreachable } from '../../disk';
 import { runGit, splitRecords, tryGit, withWorkTree } from '../../workspace/git';
-import { isRegular, storeGit } from '../../workspace/object-store';
+import { isExecutable, isRegular, storeGit } from '../../workspace/object-store';
 import { diskRefusal } from '../../workspace/refusal';
 import type { SlotFolders } from '../../workspace/slot-reset';
 import type { Frozen } from '../../workspace/snapshot';
@@ -52,7 +53,11 @@ export async function readChanges(inspection: Inspection): Promise<Changes> {
       continue;
     }
 
-    files.push({ path, after: found });
+    const mode = modeChange({
+      before: isExecutable(inspection.frozen.tree.get(full)),
+      after: ((inspect(join(inspection.slot.tree, full))?.mode ?? 0) & 0o100) !== 0,
+    });
+    files.push({ path, after: found, ...(found && mode) });
     bytes += found?.length ?? 0;
     if (bytes > MOST_BYTES) {
       const why = `The changed files hold more than ${MOST_BYTES / MEGABYTE} MB, which is the limit.`;
@@ -64,13 +69,12 @@ export async function readChanges(inspection: Inspection): Promise<Changes> {
 
 async function changedPaths({ frozen, slot, ignored }: Inspection): Promise<string[]> {
   const git = withWorkTree(storeGit(frozen.site), slot);
-  // Afterwards a file that was only touched, or only had its mode changed, is no change.
-  const contentOnly = { ...git, flags: ['-c', 'core.filemode=false'] };
-  await tryGit(contentOnly, ['update-index', '-q', '--refresh']);
+  // Afterwards a file that was only touched is no change.
+  await tryGit(git, ['update-index', '-q', '--refresh']);
 
   const excluded = ignored.map((pattern) => `--exclude=${pattern}`);
   const [changed, added] = await Promise.all([
-    runGit(contentOnly, ['diff-files', '--name-only', '-z']),
+    runGit(git, ['diff-files', '--name-only', '-z']),
     runGit(git, ['ls-files', '-z', '--others', '--exclude-standard', ...excluded]),
   ]);
   // A link may have been pointed into the copy by us.
