@@ -16,6 +16,8 @@ env:
   GRPO_PACKAGE: ${{ vars.GRPO_PACKAGE }}
   GRPO_MODEL: ${{ vars.GRPO_MODEL }}
   OPENAI_BASE_URL: ${{ vars.OPENAI_BASE_URL }}
+  # What your tests need, such as: --allow-network --allow-env DATABASE_URL
+  TEST_ACCESS: ''
   # For each shard of training, and of evaluation.
   MAX_TOKENS: 2000000
   MAX_SECONDS: 7200
@@ -42,7 +44,7 @@ jobs:
           sudo apt-get update -qq && sudo apt-get install -y -qq bubblewrap
           sudo sysctl -w kernel.apparmor_restrict_unprivileged_userns=0
           npm ci # Replace this line with your project's own set-up.
-      - run: grpo tasks mine --max-time "$MAX_SECONDS"
+      - run: grpo tasks mine ${{ env.TEST_ACCESS }} --max-time "$MAX_SECONDS"
       - uses: actions/upload-artifact@v4
         with:
           name: tasks
@@ -66,7 +68,7 @@ jobs:
         with:
           name: tasks
           path: .grpo/local/tasks
-      - run: grpo train --shard "$SHARD" --max-tokens "$MAX_TOKENS" --max-time "$MAX_SECONDS"
+      - run: grpo train ${{ env.TEST_ACCESS }} --shard "$SHARD" --max-tokens "$MAX_TOKENS" --max-time "$MAX_SECONDS"
         env: &shard
           SHARD: ${{ matrix.shard }}/${{ strategy.job-total }}
           OPENAI_API_KEY: ${{ secrets.OPENAI_API_KEY }}
@@ -119,7 +121,7 @@ jobs:
         with:
           name: library
           path: .grpo
-      - run: grpo eval --shard "$SHARD" --max-tokens "$MAX_TOKENS" --max-time "$MAX_SECONDS"
+      - run: grpo eval ${{ env.TEST_ACCESS }} --shard "$SHARD" --max-tokens "$MAX_TOKENS" --max-time "$MAX_SECONDS"
         env: *shard
       - uses: actions/upload-artifact@v4
         with:

@@ -4,8 +4,9 @@ import { fileURLToPath } from 'node:url';
 import { createPlayers } from './adapters/agent/connect';
 import { cacheFolder } from './adapters/cache-folder';
 import { openRuleFiles } from './adapters/exports/rule-files';
+import { openGrantStore } from './adapters/grants';
 import { openHistory } from './adapters/history';
-import { keyFor } from './adapters/model/keys';
+import { isKeyVariable, keyFor } from './adapters/model/keys';
 import { createModels, type ModelsOptions } from './adapters/model/models';
 import { trySolver } from './adapters/model/try-model';
 import { openSuite, type PlannedSuite } from './adapters/runners/suite';
@@ -17,10 +18,14 @@ import { openReplayStore } from './adapters/store/replay-store';
 import { openStore } from './adapters/store/store';
 import { openTaskStore } from './adapters/store/task-store';
 import { createSyntax } from './adapters/syntax/syntax';
+import { whyUnconfined } from './adapters/workspace/confinement';
 import { openWorkspace } from './adapters/workspace/workspace';
+import { isEmpty, type Access } from './core/access';
 import type { TestConfig } from './core/config';
 import type { EditorModels } from './core/editor-models';
 import type { ModelSettings, Settings, TestSettings } from './core/settings';
+import { createGate } from './engine/access/gate';
+import type { Grantor, GrantStore } from './engine/access/port';
 import type { Engine } from './engine/api';
 import { engineOver } from './engine/engine';
 import type { ConnectOptions, Ports, Suite, Workspace } from './engine/ports';
@@ -45,12 +50,21 @@ interface EngineOptions {
   readonly root: string;
   readonly settings: Settings;
   readonly editor?: EditorModels;
+  /** Without one, tests get only what the settings or a remembered answer grant. */
+  readonly grantor?: Grantor;
   /** Sees each suite before any of it runs, and refuses one by throwing. */
   readonly admitSuite?: (suite: PlannedSuite) => Promise<Suite>;
 }
 
-/** It does no I/O, so a host may make one for each call. */
-export function createEngine({ root, settings, editor, admitSuite }: EngineOptions): Engine {
+const NOBODY: Grantor = {
+  ask: () => Promise.resolve(null),
+  tell: () => undefined,
+  howToGrant: () => '',
+};
+
+/** It does no I/O, and a host makes one for each call. */
+export function createEngine(options: EngineOptions): Engine {
+  const { root, settings, editor, grantor = NOBODY, admitSuite } = options;
   const { env } = process;
 
   const stores = storesByRoot.get(root) ?? {
@@ -65,22 +79,53 @@ export function createEngine({ root, settings, editor, admitSuite }: EngineOptio
   };
   storesByRoot.set(root, stores);
 
-  const { openSlots, ...files } = openWorkspace({ root, cacheFolder: cacheFolder(env), env });
+  const place = { root, cacheFolder: cacheFolder(env), env };
+  const gate = createGate({
+    workspace: root,
+    settings: settings.tests,
+    store: grantsOf(root),
+    grantor,
+    isKey: (name) => isKeyVariable(name, settings.model),
+    whyUnconfined: () => whyUnconfined(place, settings.tests),
+  });
+
+  const { openSlots, ...files } = openWorkspace(place);
   const workspace: Workspace = {
     ...files,
+    // The one way to a repository's tests, so that no host and no command can pass the gate by.
     async suite(snapshot, stored) {
-      const config = overridden(stored, settings.tests);
+      const { granted, notGranted } = await gate.admit(stored);
+      const config = withAccess(overridden(stored, settings.tests), granted);
       const slots = await openSlots(snapshot, {
         ...config,
         confine: settings.tests.confine ?? true,
       });
-      const suite = await openSuite({ snapshot, slots, config, env });
+      if (slots.confinement.kind === 'unconfined')
+        await gate.allowUnconfined(slots.confinement.reason);
+
+      const opened = await openSuite({ snapshot, slots, config, env });
+      const suite = isEmpty(notGranted)
+        ? opened
+        : { ...opened, summary: { ...opened.summary, notGranted } };
       return admitSuite ? admitSuite(suite) : suite;
     },
   };
 
   const models = createPlayers(settings, { root, ...modelsOptions(editor) });
-  return engineOver({ ...stores, workspace, models, syntax, now: () => new Date() });
+  const engine = engineOver({ ...stores, workspace, models, syntax, now: () => new Date() });
+  return {
+    ...engine,
+    // It alone spends tokens before it opens a suite.
+    async evolve(request, host) {
+      await gate.settleConfinement();
+      return engine.evolve(request, host);
+    },
+  };
+}
+
+/** What the user has answered about this workspace's tests. */
+export function grantsOf(root: string): GrantStore {
+  return openGrantStore(root, process.env);
 }
 
 /** A test call to the model that the settings name. It needs no workspace. */
@@ -113,16 +158,20 @@ function modelsOptions(editor: EditorModels | undefined): ModelsOptions {
   return { cacheFolder: cacheFolder(env), bundleFolder, env, editor };
 }
 
-function overridden(
-  stored: TestConfig,
-  { command, timeoutSeconds, network }: TestSettings,
+/** What the repository asked for is replaced by what the user granted. */
+function withAccess(
+  config: TestConfig,
+  { network, environment, ignoredFiles }: Access,
 ): TestConfig {
+  return { ...config, network, environment: [...environment], ignoredFiles: [...ignoredFiles] };
+}
+
+function overridden(stored: TestConfig, { command, timeoutSeconds }: TestSettings): TestConfig {
   // The stored runner, report and packages describe the stored command, not this one.
   const isOther = command !== undefined && command !== stored.command;
   return {
     ...stored,
     ...(isOther && { command, runner: undefined, report: undefined, packages: {} }),
     timeoutSeconds: timeoutSeconds ?? stored.timeoutSeconds,
-    network: network ?? stored.network,
   };
 }

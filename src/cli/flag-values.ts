@@ -1,4 +1,5 @@
 /** Each reads the value of a flag, or says how to write it. */
+import { isAbsolute } from 'node:path';
 import { InvalidArgumentError } from 'commander';
 import { LONGEST_WAIT_SECONDS } from '../core/config';
 import { MOST_PARALLEL_AGENTS, type Price } from '../core/settings';
@@ -16,6 +17,18 @@ export function candidateCount(value: string): number | 'auto' {
 
 export function repeated(value: string, earlier: readonly string[] = []): string[] {
   return [...earlier, value];
+}
+
+export function variableNames(value: string, earlier?: readonly string[]): string[] {
+  if (/^[^\s=,]+$/.test(value)) return repeated(value, earlier);
+  throw new InvalidArgumentError(
+    "Give one variable's name. Its value comes from your environment.",
+  );
+}
+
+export function workspaceGlobs(value: string, earlier?: readonly string[]): string[] {
+  if (!isAbsolute(value)) return repeated(notEmpty(value), earlier);
+  throw new InvalidArgumentError("Give a path or glob from the workspace's root.");
 }
 
 export function positive(value: string): number {

@@ -4,7 +4,8 @@ import { settingsFromEnvironment } from '../compose';
 import { EDIT_FORMATS, type EditFormat } from '../core/chat';
 import { DEFAULT_CONFIG } from '../core/config';
 import { DEFAULT_AGENT, DEFAULT_REQUEST_TIMEOUT_SECONDS, type Settings } from '../core/settings';
-import { agentCount, notEmpty, positive, price, seconds, type ModelPrice } from './flag-values';
+import { agentCount, notEmpty, positive, price, seconds } from './flag-values';
+import { variableNames, workspaceGlobs, type ModelPrice } from './flag-values';
 
 export interface SharedFlags {
   readonly json?: boolean;
@@ -27,6 +28,8 @@ export interface SharedFlags {
   readonly testCommand?: string;
   readonly testTimeout?: number;
   readonly allowNetwork?: boolean;
+  readonly allowEnv?: readonly string[];
+  readonly allowFile?: readonly string[];
   readonly confine?: boolean;
 }
 
@@ -38,8 +41,10 @@ export function withTestFlags(command: Command): Command {
     .option('--test-command <command>', 'how to run the tests (default: detected)', notEmpty)
     .option('--test-timeout <seconds>', `for one test run (default: ${timeoutSeconds})`, seconds)
     .option('--allow-network', 'let confined tests reach the network and local services')
-    .option('--no-allow-network', 'do not, whatever .grpo/config.json says')
-    .option('--no-confine', 'run tests unconfined');
+    .option('--no-allow-network', 'do not, whatever was granted before')
+    .option('--allow-env <name>', 'give tests this variable; repeatable', variableNames)
+    .option('--allow-file <glob>', 'give tests these git-ignored files; repeatable', workspaceGlobs)
+    .option('--no-confine', 'run tests unconfined, with your rights');
 }
 
 /** For a command that runs the tests and calls a model. */
@@ -108,6 +113,8 @@ export function settingsOf(flags: SharedFlags): Settings {
       command: flags.testCommand,
       timeoutSeconds: flags.testTimeout,
       network: flags.allowNetwork,
+      environment: flags.allowEnv,
+      ignoredFiles: flags.allowFile,
       confine: flags.confine,
     },
     agent: {

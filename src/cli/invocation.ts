@@ -7,6 +7,7 @@ import type { Budget } from '../core/settings';
 import type { Engine, Host } from '../engine/api';
 import { settingsOf, type SharedFlags } from './flags';
 import { printResult, type Result } from './output';
+import { terminalGrantor } from './questions';
 import { terminalHost } from './terminal-host';
 
 /** What a command works with. */
@@ -27,7 +28,9 @@ export function handle<Flags>(
   command.action(async () => {
     const flags = command.optsWithGlobals<Flags & SharedFlags>();
     const root = flags.root === undefined ? await findRoot(process.cwd()) : folderAt(flags.root);
-    const engine = createEngine({ root, settings: settingsOf(flags) });
+    const host = terminalHost();
+    const grantor = terminalGrantor(host, flags);
+    const engine = createEngine({ root, settings: settingsOf(flags), grantor });
     const budget = {
       maxTokens: flags.maxTokens,
       maxCost: flags.maxCost,
@@ -35,7 +38,7 @@ export function handle<Flags>(
     };
     const result = await action({
       engine,
-      host: terminalHost(),
+      host,
       root,
       args: command.args,
       flags,

@@ -3,6 +3,7 @@ import { Command, CommanderError } from 'commander';
 import { version } from '../../package.json';
 import { Fault } from '../core/fault';
 import { Interruption } from '../core/run-status';
+import { addAccessCommands } from './commands/access';
 import { addDemoCommand } from './commands/demo';
 import { addEpisodeCommands } from './commands/episodes';
 import { addExportCommands } from './commands/exports';
@@ -38,6 +39,7 @@ function createProgram(): Command {
   addPracticeCommands(program);
   addExportCommands(program);
   addMcpCommands(program);
+  addAccessCommands(program);
   addHealthCommands(program);
   addDemoCommand(program);
   return program;

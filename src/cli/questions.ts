@@ -3,7 +3,9 @@ import { mkdir, mkdtemp, readFile, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { createInterface } from 'node:readline/promises';
+import { grantingFlags } from '../core/access';
 import { unfitDraft } from '../core/drafted-tests';
+import type { Grantor } from '../engine/access/port';
 import type { DraftToReview, Host, TestDraft } from '../engine/api';
 import { plain } from './output';
 import { cancellation } from './terminal-host';
@@ -35,7 +37,21 @@ export function estimateQuestion(flags: {
   };
 }
 
-function mayAsk({ json }: { readonly json?: boolean }): boolean {
+export function terminalGrantor(host: Host, flags: { readonly json?: boolean }): Grantor {
+  const tell = (text: string): void => host.emit({ type: 'notice', text });
+  return {
+    async ask({ detail, question }) {
+      if (!mayAsk(flags)) return null;
+      tell(`\n${detail}`);
+      return yesOrNo(question);
+    },
+    tell,
+    howToGrant: (access) =>
+      `To grant that, run "grpo access grant", or pass ${grantingFlags(access)}`,
+  };
+}
+
+export function mayAsk({ json }: { readonly json?: boolean }): boolean {
   return !json && process.stdin.isTTY && process.stderr.isTTY;
 }
 
@@ -78,12 +94,18 @@ async function writeDrafts(files: TestDraft['files']): Promise<string> {
 }
 
 async function confirm(question: string): Promise<boolean> {
+  return (await yesOrNo(question)) ?? false;
+}
+
+/** `null` if the input ends unanswered. */
+async function yesOrNo(question: string): Promise<boolean | null> {
   const terminal = createInterface({ input: process.stdin, output: process.stderr });
   terminal.on('SIGINT', () => cancellation.abort());
-  const ended = new Promise<string>((resolve) => terminal.once('close', () => resolve('')));
+  const ended = new Promise<null>((resolve) => terminal.once('close', () => resolve(null)));
   try {
     const answer = terminal.question(`${question} [y/N] `, { signal: cancellation.signal });
-    return /^y/i.test((await Promise.race([answer, ended])).trim());
+    const typed = await Promise.race([answer, ended]);
+    return typed === null ? null : /^y/i.test(typed.trim());
   } finally {
     terminal.close();
   }

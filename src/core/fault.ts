@@ -5,6 +5,7 @@ export type FaultKind =
   | 'no-test-command'
   | 'tests'
   | 'needs-network'
+  | 'unconfined'
   | 'no-model'
   | 'key'
   | 'endpoint'

@@ -43,12 +43,14 @@ export interface Price {
   readonly output: number;
 }
 
-/** Each overrides its counterpart in `.grpo/config.json`. */
+/** These override `.grpo/config.json`, and grant access whether or not it asks for any. */
 export interface TestSettings {
   readonly command?: string;
   readonly timeoutSeconds?: number;
   readonly network?: boolean;
-  /** `false` runs tests unconfined even where confinement works. */
+  readonly environment?: readonly string[];
+  readonly ignoredFiles?: readonly string[];
+  /** `false` runs tests unconfined, without asking, even where confinement works. */
   readonly confine?: boolean;
 }
 

@@ -1,12 +1,9 @@
-/** All that a repository decides about a run of its tests. A host may ask the user to allow it. */
-export interface TestRecipe {
+import type { Access } from './access';
+
+/** What a repository's tests would run, and what they were granted. The editor asks to allow it. */
+export interface TestRecipe extends Access {
   readonly commands: readonly RecipeCommand[];
   readonly confined: boolean;
-  readonly network: boolean;
-  /** Names of the user's environment variables that are passed on, beyond the usual ones. */
-  readonly environment: readonly string[];
-  /** Globs of ignored files, such as `.env`, that the tests are given. */
-  readonly ignoredFiles: readonly string[];
 }
 
 export interface RecipeCommand {

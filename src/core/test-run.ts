@@ -1,3 +1,5 @@
+import type { Access } from './access';
+
 export type TestStatus = 'passed' | 'failed' | 'skipped';
 
 export interface TestResult {
@@ -55,6 +57,8 @@ export interface SuiteSummary {
   /** Some test command gives only an exit code. Every verdict must then say so. */
   readonly byExitCodeOnly: boolean;
   readonly confinement: Confinement;
+  /** What `.grpo/config.json` asks for and the tests run without. Absent if there is nothing. */
+  readonly notGranted?: Access;
 }
 
 /** Adding a test is no cheat, though it earns nothing. */

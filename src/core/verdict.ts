@@ -1,3 +1,4 @@
+import { describeNotGranted } from './access';
 import { compareAttempts, type ScoredAttempt } from './attempt';
 import { patchKey } from './patch';
 import type { Plan, Run, SetAside } from './run';
@@ -62,5 +63,9 @@ export function caveats({ suite, setAside }: Pick<Plan, 'suite' | 'setAside'>): 
     const ids = setAside.filter((test) => test.reason === reason).map((test) => test.id);
     return ids.length > 0 ? [`${label}: ${listSome(ids)}.`] : [];
   });
-  return suite.byExitCodeOnly ? ['Judged by exit code only.', ...groups] : groups;
+  return [
+    ...(suite.byExitCodeOnly ? ['Judged by exit code only.'] : []),
+    ...(suite.notGranted ? [describeNotGranted(suite.notGranted)] : []),
+    ...groups,
+  ];
 }

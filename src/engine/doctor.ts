@@ -1,3 +1,4 @@
+import { describeNotGranted } from '../core/access';
 import { Fault } from '../core/fault';
 import { describeProblem } from '../core/library';
 import type { Budget } from '../core/settings';
@@ -18,13 +19,28 @@ export function doctor(ports: Ports, host: Host, budget?: Budget): Promise<Findi
   const config = (): Promise<Call['config']> => configOrDefaults(ports.store);
   return withCall(
     { ports: { ...ports, store: { ...ports.store, config } }, host, budget },
-    async (call) => [
-      ...(await examine('store', () => checkStore(call))),
-      ...(await examine('tests', () => checkTests(call))),
-      ...(await examine('model', () => checkPlayers(call))),
-    ],
+    async (call) => {
+      const findings = [
+        ...(await examine('store', () => checkStore(call))),
+        ...(await examine('tests', () => checkTests(call))),
+      ];
+      // Until the user agrees to run unconfined, no agent starts and no token is spent.
+      const mustStop = findings.some(
+        ({ subject, status }) => subject === 'confinement' && status === 'failed',
+      );
+      return mustStop
+        ? findings
+        : [...findings, ...(await examine('model', () => checkPlayers(call)))];
+    },
   );
 }
+
+/** These faults have a subject of their own, whichever check met them. */
+const SUBJECTS: Partial<Record<Fault['kind'], Finding['subject']>> = {
+  workspace: 'workspace',
+  agent: 'agent',
+  unconfined: 'confinement',
+};
 
 async function examine(
   subject: Finding['subject'],
@@ -35,13 +51,7 @@ async function examine(
   } catch (error) {
     if (!(error instanceof Fault)) throw error;
     const { kind, message } = error;
-    return [
-      {
-        subject: kind === 'workspace' || kind === 'agent' ? kind : subject,
-        status: 'failed',
-        message,
-      },
-    ];
+    return [{ subject: SUBJECTS[kind] ?? subject, status: 'failed', message }];
   }
 }
 
@@ -63,7 +73,7 @@ async function checkTests(call: Call): Promise<Finding[]> {
   host.emit({ type: 'step', step: 'baseline' });
   const { run, failing, setAside } = await takeBaseline(suite, signal);
 
-  const { commands, byExitCodeOnly, confinement } = suite.summary;
+  const { commands, byExitCodeOnly, confinement, notGranted } = suite.summary;
   const how = commands.map(({ command, runner }) => `${command} (${runner})`).join(', ');
   const passing = run.results.filter(({ status }) => status === 'passed').length;
   const seconds = (run.durationMs / 1000).toFixed(1);
@@ -74,6 +84,7 @@ async function checkTests(call: Call): Promise<Finding[]> {
   const warnings = [
     byExitCodeOnly &&
       'Tests are judged by exit code only. Have the command write JUnit XML or TAP for per-test results.',
+    notGranted !== undefined && describeNotGranted(notGranted),
     flaky.length > 0 && `Flaky: ${listSome(flaky)}.`,
     cutOff.length > 0 && networkFault(cutOff).message,
   ].filter((message) => message !== false);

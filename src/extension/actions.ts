@@ -2,6 +2,7 @@ import * as vscode from 'vscode';
 import { inEditorTerms } from '../protocol/editor-terms';
 import { REMEDIES, type Problem } from '../protocol/problem';
 import type { ActionName, Actions } from '../protocol/sidebar';
+import { reviewAccess } from './access';
 import type { App } from './app';
 import { apply, undo } from './apply';
 import { openFile } from './editors';
@@ -97,6 +98,7 @@ function createHandlers(app: App): Handlers {
     setKey: () => setKey(app),
     setTestCommand: async () => setTestCommand(await folder()),
     allowNetwork: async () => allowNetwork(app, await folder()),
+    reviewAccess: async () => reviewAccess(app, await folder()),
     chooseFolder: async () => void (await pick()),
     openFolder: () => run('vscode.openFolder'),
     manageTrust: () => run('workbench.trust.manage'),

@@ -16,6 +16,7 @@ const PLAIN_COMMANDS: readonly PlainAction[] = [
   'chooseModel',
   'setKey',
   'setTestCommand',
+  'reviewAccess',
   'chooseFolder',
   'openSettings',
   'showLog',

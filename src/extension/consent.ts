@@ -3,7 +3,7 @@ import * as vscode from 'vscode';
 import { commandLines, describeRecipe, grantFor, isCovered, type Grant } from '../protocol/consent';
 import type { TestRecipe } from '../protocol/values';
 import type { App } from './app';
-import { allowsNetwork, readUserSetting } from './settings';
+import { readUserSetting } from './settings';
 import { reached } from './walkthrough/milestones';
 
 export type ConsentAnswer = 'allow' | 'change' | 'decline';
@@ -25,7 +25,7 @@ export async function allowsTests(
   recipe: TestRecipe,
 ): Promise<boolean> {
   if (readUserSetting('tests.confirm') === false) return true;
-  if (isCovered(repositorysPart(recipe, folder), grantsIn(keeper, folder))) return true;
+  if (isCovered(recipe, grantsIn(keeper, folder))) return true;
   return (await askAboutTests(keeper, folder, recipe)) === 'allow';
 }
 
@@ -36,9 +36,8 @@ export async function askAboutTests(
   { canChange = false } = {},
 ): Promise<ConsentAnswer> {
   const { context, log } = keeper;
-  const asked = repositorysPart(recipe, folder);
   const grants = grantsIn(keeper, folder);
-  const hasChanged = grants.length > 0 && !isCovered(asked, grants);
+  const hasChanged = grants.length > 0 && !isCovered(recipe, grants);
   log.info(`The tests of ${folder.name} would run:\n${commandLines(recipe).join('\n')}`);
 
   const buttons = [
@@ -54,16 +53,14 @@ export async function askAboutTests(
   );
   if (pressed?.answer !== 'allow') return pressed?.answer ?? 'decline';
 
-  const stored: Stored = { version: 1, grants: [grantFor(asked), ...grants].slice(0, GRANTS_KEPT) };
+  const stored: Stored = {
+    version: 1,
+    grants: [grantFor(recipe), ...grants].slice(0, GRANTS_KEPT),
+  };
   await context.workspaceState.update(keyOf(folder), stored);
   log.info(`The test command of ${folder.name} is allowed.`);
   reached('testsAllowed');
   return 'allow';
-}
-
-/** A network that the user's own settings allow is not asked about a second time. */
-function repositorysPart(recipe: TestRecipe, folder: vscode.WorkspaceFolder): TestRecipe {
-  return { ...recipe, network: recipe.network && !allowsNetwork(folder) };
 }
 
 /** Kept by the editor, where no repository can write. */

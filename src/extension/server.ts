@@ -5,6 +5,7 @@ import { ProblemError, UNTRUSTED } from '../protocol/problem';
 import { ACCESS, CALL, EVENT, QUESTION } from '../protocol/server';
 import type * as protocol from '../protocol/server';
 import type { EngineEvent } from '../protocol/values';
+import { askForAccess } from './access';
 import { allowsTests } from './consent';
 import { crashed, createCrashCount, reportCrashLoop } from './crashes';
 import { lendEditorModels } from './model/editor-models';
@@ -94,6 +95,7 @@ export function createServer(
     const { folder, answers: own } = underWay.get(question.call) ?? {};
     const answers: Partial<Answers> = {
       key: (origin) => readKey(context, origin),
+      grantAccess: askForAccess,
       allowTests: folder && ((recipe) => allowsTests({ context, log }, folder, recipe)),
       ...own,
     };

@@ -45,7 +45,7 @@ export function readSettings(folder: vscode.WorkspaceFolder | undefined): RawSet
 }
 
 /** Whether the user's own settings let this folder's tests reach the network. */
-export function allowsNetwork(folder: vscode.WorkspaceFolder): boolean {
+function allowsNetwork(folder: vscode.WorkspaceFolder): boolean {
   return readUserSetting('tests.network') === true || networkFolders().includes(folder.uri.fsPath);
 }
 

@@ -10,6 +10,7 @@ import type { Settings } from '../core/settings';
 import { clip } from '../core/text';
 import type { Host } from '../engine/api';
 import { bounded, LONGEST_MESSAGE } from './fields';
+import { grantorsOf } from './grantor';
 import { reportProgress, type Request } from './progress';
 import type { Invocation, SolveDefaults, Tool } from './tool';
 import { findWorkspace, pathFromRoot } from './workspace';
@@ -39,6 +40,7 @@ const IN_EVERY_RESULT = {
 
 export function createToolbox(server: McpServer, options: ServeOptions): Toolbox {
   const underWay = new Set<Promise<unknown>>();
+  const grantorFor = grantorsOf(server.server);
 
   function track<Value>(work: Promise<Value>): Promise<Value> {
     const settled: Promise<unknown> = Promise.allSettled([work]).then(() =>
@@ -70,8 +72,9 @@ export function createToolbox(server: McpServer, options: ServeOptions): Toolbox
 
     try {
       const root = options.root ?? (await findWorkspace(server.server, signal));
+      const grantor = grantorFor(host, request.requestId);
       const result = await run({
-        engine: createEngine({ root, settings: options.settings }),
+        engine: createEngine({ root, settings: options.settings, grantor }),
         host,
         defaults: options.defaults,
         client: server.server.getClientVersion()?.name ?? 'agent',
@@ -82,7 +85,10 @@ export function createToolbox(server: McpServer, options: ServeOptions): Toolbox
       const text = JSON.stringify(structuredContent);
       return { content: [{ type: 'text', text }], structuredContent };
     } catch (error) {
-      const text = signal.aborted ? 'Cancelled.' : explain(error);
+      // A notice may hold the cause, as when the tests were not granted what they need.
+      const text = signal.aborted
+        ? 'Cancelled.'
+        : [explain(error), ...bounded([...notices])].join('\n');
       return { content: [{ type: 'text', text }], isError: true };
     } finally {
       progress.stop();

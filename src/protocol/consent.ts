@@ -1,20 +1,15 @@
-/** When a repository's tests need the user's word again, and how they are put to the user. */
+/** When a repository's test command needs the user's word again, and how it is put to the user. */
 import type { TestRecipe } from './values';
 import { count } from './wording';
 
-/** The things that one answer allowed. A recipe that asks for no more than these needs no other. */
+/** The commands that one answer allowed. A recipe that runs no more than these needs no other. */
 export type Grant = readonly string[];
 
 const MOST_LINES = 12;
 const LONGEST_LINE = 200;
 
 export function grantFor(recipe: TestRecipe): Grant {
-  return [
-    ...recipe.commands.map(({ fingerprint }) => `command ${fingerprint}`),
-    ...recipe.environment.map((name) => `variable ${name}`),
-    ...recipe.ignoredFiles.map((glob) => `files ${glob}`),
-    ...(recipe.network ? ['network'] : []),
-  ];
+  return recipe.commands.map(({ fingerprint }) => `command ${fingerprint}`);
 }
 
 export function isCovered(recipe: TestRecipe, grants: readonly Grant[]): boolean {
@@ -45,7 +40,7 @@ export function describeRecipe(recipe: TestRecipe): string {
 
 function accessOf({ confined, network, environment, ignoredFiles }: TestRecipe): string[] {
   const how = confined
-    ? `confined, ${network ? 'and can reach the network' : 'with no network, except to recheck a failure on your own code'}`
+    ? `confined, ${network ? 'and can reach the network' : 'with no network'}`
     : 'unconfined, with all of your access';
   const given = (what: string, names: readonly string[]): string[] =>
     names.length > 0 ? [`They get ${what}: ${inPlainSight(names.join(', '))}`] : [];

@@ -5,6 +5,7 @@ export const PHRASES: readonly (readonly [inEngine: string, inEditor: string])[]
   ['with --model or "GRPO: Choose Model"', 'with Choose Model'],
   ['with --base-url or "GRPO: Choose Model"', 'with Choose Model'],
   ['with --api-key-env NAME or "GRPO: Choose Model"', 'with Set Key'],
+  ['pass --no-confine, or agree once with: grpo access grant', 'agree with Review Test Access.'],
   ['check it with: grpo doctor', 'try it with Check Setup'],
   ['with --window or the', 'with the'],
   ['with --request-timeout or the', 'with the'],

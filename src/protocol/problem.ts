@@ -37,6 +37,7 @@ export const REMEDIES: Record<ProblemKind, readonly Remedy[]> = {
   'no-test-command': [setTestCommand],
   tests: [setTestCommand, checkSetup],
   'needs-network': [{ label: 'Allow Network', action: 'allowNetwork' }],
+  unconfined: [{ label: 'Review Test Access', action: 'reviewAccess' }],
   'no-model': [chooseModel],
   key: [{ label: 'Set Key', action: 'setKey' }, chooseModel],
   endpoint: [chooseModel, checkSetup],

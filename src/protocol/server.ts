@@ -4,6 +4,7 @@
  */
 import type { Problem } from './problem';
 import type {
+  AccessQuestion,
   Applied,
   AppliedCandidate,
   Choice,
@@ -44,8 +45,11 @@ export interface Calls {
   learn(request: LearnRequest): Learning;
   doctor(nothing: null): Finding[];
   evolve(request: EvolveRequest): Evolution;
-  /** Asks `allowTests`, as the calls that run tests do, and runs nothing. */
+  /** Asks what the calls that run tests would ask, and runs nothing. */
   confirmTests(nothing: null): null;
+  /** The remembered answers to `grantAccess`, a line for each. */
+  grants(nothing: null): string[];
+  revokeGrants(nothing: null): null;
 
   train(request: TrainRequest): Training;
   evaluate(request: EvaluateRequest): Evaluation;
@@ -102,6 +106,8 @@ export const ACCESS: Record<CallName, 'anywhere' | 'folder' | 'trusted'> = {
   doctor: 'trusted',
   evolve: 'trusted',
   confirmTests: 'trusted',
+  grants: 'folder',
+  revokeGrants: 'folder',
   train: 'trusted',
   evaluate: 'trusted',
   practice: 'trusted',
@@ -173,6 +179,8 @@ export interface CallEvent {
 export interface Questions {
   /** Asked once in each call that runs tests. The extension remembers what the user allowed. */
   allowTests(recipe: TestRecipe): boolean;
+  /** `null` if the user left it open. The server remembers, as the command line does. */
+  grantAccess(question: AccessQuestion): boolean | null;
   confirmDownload(download: Download): boolean;
   chooseTargets(choice: TargetChoice): readonly string[];
   confirmEstimate(estimate: Estimate): boolean;

@@ -190,6 +190,7 @@ export interface Actions {
   setKey(): void;
   setTestCommand(): void;
   allowNetwork(): void;
+  reviewAccess(): void;
   chooseFolder(): void;
   openFolder(): void;
   manageTrust(): void;

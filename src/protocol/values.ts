@@ -1,4 +1,5 @@
 /** The engine's plain values that cross to the editor. Types only: none of its code goes along. */
+export type { Access } from '../core/access';
 export type { Focus } from '../core/context';
 export type { EditorFailure, EditorModel, EditorRequest } from '../core/editor-models';
 export type { FaultKind } from '../core/fault';
@@ -13,6 +14,7 @@ export type { TestRecipe } from '../core/test-recipe';
 export type { Confinement } from '../core/test-run';
 export type { Tally, Trend } from '../core/trend';
 export type { Usage } from '../core/usage';
+export type { AccessQuestion } from '../engine/access/port';
 export type {
   AppliedCandidate,
   Choice,

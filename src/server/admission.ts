@@ -1,4 +1,4 @@
-/** The one door to a repository's tests: every suite that a call opens comes through here. */
+/** The editor's question about the test command: every suite that a call opens comes through here. */
 import type { PlannedSuite } from '../compose';
 import type { TestRecipe } from '../core/test-recipe';
 import type { TestRun } from '../core/test-run';

@@ -1,4 +1,5 @@
 import { createSample, hasEnvironmentKey, listModels, PRESETS, tryModel } from '../compose';
+import { describeGrants } from '../core/access';
 import type { Call, CallName, Params, Result } from '../protocol/server';
 import { configJsonSchema } from './config-schema';
 import type { Scope } from './scope';
@@ -23,6 +24,11 @@ const handlers: Handlers = {
   },
   async confirmTests(_, { configuredEngine }) {
     await (await configuredEngine()).suite();
+    return null;
+  },
+  grants: async (_, { grants }) => describeGrants(await grants().read()),
+  async revokeGrants(_, { grants }) {
+    await grants().forget();
     return null;
   },
 

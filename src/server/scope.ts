@@ -1,7 +1,8 @@
-import { createEngine } from '../compose';
+import { createEngine, grantsOf } from '../compose';
 import type { EditorModels } from '../core/editor-models';
 import { Fault } from '../core/fault';
 import type { ModelSettings } from '../core/settings';
+import type { Grantor, GrantStore } from '../engine/access/port';
 import type { Engine, Host } from '../engine/api';
 import { originOf } from '../protocol/origin';
 import { NO_FOLDER, ProblemError } from '../protocol/problem';
@@ -26,6 +27,7 @@ export interface Scope {
   readonly configuredEngine: () => Promise<Engine>;
   /** The same for calls that test earlier or altered trees. It asks now, about today's command. */
   readonly practiceEngine: () => Promise<Engine>;
+  readonly grants: () => GrantStore;
   readonly model: () => ReturnType<typeof chosenModel>;
   /** The key that the editor stores for an endpoint. */
   readonly keyFor: (baseUrl: string) => Promise<string | undefined>;
@@ -51,6 +53,12 @@ export function createScope(options: ScopeOptions): Scope {
     return (await ask('key', origin)) ?? undefined;
   }
 
+  const grantor: Grantor = {
+    ask: (question) => ask('grantAccess', question),
+    tell: (text) => host.emit({ type: 'notice', text }),
+    howToGrant: () => 'To grant that, run "GRPO: Review Test Access".',
+  };
+
   function root(): string {
     if (call.root === null) throw new ProblemError(NO_FOLDER);
     return call.root;
@@ -72,6 +80,7 @@ export function createScope(options: ScopeOptions): Scope {
         agent,
       },
       editor,
+      grantor,
       admitSuite: admitSuites({ allows: (recipe) => ask('allowTests', recipe), onBaseline }),
     });
   }
@@ -86,5 +95,16 @@ export function createScope(options: ScopeOptions): Scope {
   }
 
   const configuredEngine = (): Promise<Engine> => configure(options.onBaseline);
-  return { host, editor, settings, engine, configuredEngine, practiceEngine, model, keyFor };
+  const grants = (): GrantStore => grantsOf(root());
+  return {
+    host,
+    editor,
+    settings,
+    engine,
+    configuredEngine,
+    practiceEngine,
+    grants,
+    model,
+    keyFor,
+  };
 }

@@ -7,8 +7,14 @@ export const CLI = resolve(process.env.GRPO_BUILD_DIR ?? 'dist', 'cli.js');
 
 /** The machine's environment with no model in it, so that no test can reach a real one. */
 export function cleanEnvironment(base = process.env) {
-  const kept = Object.entries(base).filter(([name]) => !/^(OPENAI_|GRPO_|NODE_OPTIONS)/.test(name));
-  return { ...Object.fromEntries(kept), GRPO_CACHE_DIR: temporaryFolder('cache') };
+  const kept = Object.entries(base).filter(
+    ([name]) => !/^(OPENAI_|GRPO_|NODE_OPTIONS)|_API_KEY$/.test(name),
+  );
+  return {
+    ...Object.fromEntries(kept),
+    GRPO_CACHE_DIR: temporaryFolder('cache'),
+    GRPO_CONFIG_DIR: temporaryFolder('config'),
+  };
 }
 
 /** What a test's model answers, by who is asking. */

@@ -39,10 +39,10 @@ export function keyFor(url: URL, settings: KeySettings, env: NodeJS.ProcessEnv):
   };
 }
 
-/** Whether a variable holds a model's key: a provider's usual one, or one of our own. */
-export function isKeyVariable(name: string): boolean {
-  const capitals = name.toUpperCase();
-  return USUAL_KEYS.some(({ variable }) => variable === capitals) || /^GRPO_\w*KEY$/.test(capitals);
+/** Whether a variable holds a model's key: a provider's usual one, the user's choice, or our own. */
+export function isKeyVariable(name: string, { apiKeyVariable }: KeySettings = {}): boolean {
+  const known = [...USUAL_KEYS.map(({ variable }) => variable), apiKeyVariable?.toUpperCase()];
+  return known.includes(name.toUpperCase()) || /^GRPO_\w*KEY$/i.test(name);
 }
 
 function namedKey(variable: string, env: NodeJS.ProcessEnv): Key {

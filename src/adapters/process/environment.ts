@@ -1,4 +1,4 @@
-import { Fault } from '../../core/fault';
+import { keyRefusal } from '../../core/access';
 import { isKeyVariable } from '../model/keys';
 
 /** Variables that say where a toolchain is installed. Their folders stay readable when confined. */
@@ -36,14 +36,8 @@ export function testEnvironment(
   env: NodeJS.ProcessEnv,
   named: readonly string[],
 ): Record<string, string> {
-  const key = named.find(isKeyVariable);
-  if (key) {
-    throw new Fault(
-      'usage',
-      `"tests.environment" names ${key}, but the model's key is never given to tests.`,
-      'Remove it from .grpo/config.json. If the tests need a key, give them one under another name.',
-    );
-  }
+  const key = named.find((name) => isKeyVariable(name));
+  if (key) throw keyRefusal(key);
 
   const wanted = new Set(named.map(variableName));
   const result: Record<string, string> = {};

@@ -5,6 +5,7 @@ import { wholeNumber } from '../flag-values';
 import { settingsOf, withModelAndTestFlags } from '../flags';
 import { handle, type Invocation } from '../invocation';
 import { EXIT, printResult, styled, type Result } from '../output';
+import { terminalGrantor } from '../questions';
 import { solve } from './solve';
 
 /** The first task's failures teach a house rule of the sample, which the second task needs too. */
@@ -27,7 +28,7 @@ async function demo(invocation: Invocation<{ readonly seed?: number }>): Promise
 
   const settings = withSomeModel(settingsOf(flags), tell);
   const root = await createSample();
-  const engine = createEngine({ root, settings });
+  const engine = createEngine({ root, settings, grantor: terminalGrantor(invocation.host, flags) });
   tell(`The sample is a small shop with two failing tests, copied to ${root}`);
 
   const results: Result[] = [];

@@ -1,5 +1,5 @@
 import type { VNode } from 'preact';
-import type { Confinement, Plan, SetAside } from '../../protocol/values';
+import type { Access, Confinement, Plan, SetAside } from '../../protocol/values';
 import { count } from '../../protocol/wording';
 import { act } from '../bridge';
 import { Note } from '../callouts';
@@ -57,6 +57,12 @@ export function PlanSummary({ plan, finished }: { plan: Plan; finished: boolean 
           <Link onClick={() => act('allowNetwork')}>Allow Network</Link>
         </Note>
       )}
+      {suite.notGranted && (
+        <Note tone="warning">
+          The tests run without {namesOf(suite.notGranted)}, which the repository asks for.{' '}
+          <Link onClick={() => act('reviewAccess')}>Review Test Access</Link>
+        </Note>
+      )}
       {suite.byExitCodeOnly && (
         <Note tone="warning">Judged by exit code only: single tests cannot be told apart.</Note>
       )}
@@ -65,6 +71,10 @@ export function PlanSummary({ plan, finished }: { plan: Plan; finished: boolean 
       )}
     </section>
   );
+}
+
+function namesOf({ network, environment, ignoredFiles }: Access): string {
+  return [...(network ? ['the network'] : []), ...environment, ...ignoredFiles].join(', ');
 }
 
 function describe(confinement: Confinement): string {

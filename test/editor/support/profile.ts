@@ -43,13 +43,18 @@ export function makeProfile({ settings = {}, env = {} }: ProfileOptions = {}) {
   writeFiles(data, { 'User/settings.json': text, 'Machine/settings.json': text });
 
   const inherited = Object.entries(process.env).filter(
-    ([name]) => !/^(OPENAI_|GRPO_MODEL$|VSCODE_|ELECTRON_)/.test(name),
+    ([name]) => !/^(OPENAI_|GRPO_MODEL$|VSCODE_|ELECTRON_)|_API_KEY$/.test(name),
   );
   return {
     root,
     data,
     flags: [`--user-data-dir=${data}`, `--extensions-dir=${join(root, 'extensions')}`],
-    env: { ...Object.fromEntries(inherited), GRPO_CACHE_DIR: join(root, 'cache'), ...env },
+    env: {
+      ...Object.fromEntries(inherited),
+      GRPO_CACHE_DIR: join(root, 'cache'),
+      GRPO_CONFIG_DIR: join(root, 'config'),
+      ...env,
+    },
   };
 }
 

@@ -186,8 +186,7 @@ for (const unit of UNITS) require('node:test').it('knows ' + unit, () => require
       },
       { candidates: [WRONG] },
     );
-    user.configure({ tests: { ignoredFiles: '.env' } });
-    await user.solve(...ONE, '--target', 'connects');
+    await user.solve(...ONE, '--target', 'connects', '--allow-file', '.env');
     assert.match(user.attempts()[0].text, /WORD=\[redacted\]/);
     assert.doesNotMatch(user.attempts()[0].text, /tulip/);
   });
@@ -204,8 +203,7 @@ for (const unit of UNITS) require('node:test').it('knows ' + unit, () => require
       },
       { candidates: [WRONG] },
     );
-    user.configure({ tests: { ignoredFiles: '.env' } });
-    await user.solve(...ONE, '--target', 'connects');
+    await user.solve(...ONE, '--target', 'connects', '--allow-file', '.env');
     assert.match(user.attempts()[0].text, /W="\[redacted\]"/);
     assert.doesNotMatch(user.attempts()[0].text, /tulip/);
   });
@@ -322,9 +320,9 @@ for (const unit of UNITS) require('node:test').it('knows ' + unit, () => require
         ],
       },
     );
-    user.configure({ tests: { check, ignoredFiles: '.env' } });
+    user.configure({ tests: { check } });
     const { stdout } = await user.start(
-      ['solve', 'Make add add.', ...ONE, '--candidates', '2', '--json'],
+      ['solve', 'Make add add.', ...ONE, '--candidates', '2', '--allow-file', '.env', '--json'],
       { env: { OPENAI_API_KEY: 'a-key' } },
     );
     const { candidates, plan } = JSON.parse(stdout);

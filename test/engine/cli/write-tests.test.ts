@@ -1,8 +1,8 @@
 import assert from 'node:assert/strict';
 import { readFileSync, writeFileSync } from 'node:fs';
-import { execa } from 'execa';
-import { CLI, closeModels, developer } from '../../support/cli';
+import { closeModels, developer } from '../../support/cli';
 import { block } from '../../support/scripted-model';
+import { atTerminal } from '../../support/terminal';
 import { ADDS_LESSON, files, LESSON, source } from './calculator';
 
 const GREEN = { ...files, [source]: files[source].replace('a - b', 'a + b') };
@@ -106,27 +106,16 @@ describe('grpo solve --write-tests', () => {
 
   it('is offered at a terminal, where a broken edit of the draft comes back to be mended', async () => {
     const user = await developer(GREEN, { reflector: [GOOD], candidates: CANDIDATES });
-    const inTerminal = ['-c', 'import pty, sys; pty.spawn(sys.argv[1:])', process.execPath, CLI];
-    const env = { ...user.environment, TMPDIR: user.environment.GRPO_CACHE_DIR };
-    const running = execa('python3', [...inTerminal, ...TASK, '--apply'], {
-      cwd: user.root,
-      env,
-      extendEnv: false,
-    });
-
     const edits = [[], ['halve(8), 4', 'halve(10) 5'], [') 5', '), 5']];
-    let screen = '';
-    let answered = 0;
-    running.stdout.on('data', (chunk) => {
-      screen += chunk;
-      if (screen.split('[y/N]').length - 1 <= answered) return;
-      const path = /\S+grpo-tests-\S+/.exec(screen)?.[0];
-      const [before, after] = edits[answered] ?? [];
-      if (path) writeFileSync(path, readFileSync(path, 'utf8').replace(before, after));
-      answered++;
-      running.stdin.write('y\n');
+    const { screen } = await atTerminal(user, [...TASK, '--apply'], {
+      env: { TMPDIR: user.environment.GRPO_CACHE_DIR },
+      reply(shown) {
+        const path = /\S+grpo-tests-\S+/.exec(shown)?.[0];
+        const [before, after] = edits.shift() ?? [];
+        if (path) writeFileSync(path, readFileSync(path, 'utf8').replace(before, after));
+        return 'y\n';
+      },
     });
-    await running;
 
     assert.match(
       screen,

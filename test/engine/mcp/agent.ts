@@ -3,7 +3,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { pathToFileURL } from 'node:url';
 import { Client } from '@modelcontextprotocol/sdk/client/index.js';
 import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js';
-import { ListRootsRequestSchema } from '@modelcontextprotocol/sdk/types.js';
+import { ElicitRequestSchema, ListRootsRequestSchema } from '@modelcontextprotocol/sdk/types.js';
 import { CLI, closeModels } from '../../support/cli';
 
 const open = [];
@@ -24,6 +24,8 @@ interface AgentOptions {
   /** A list that the test may change. */
   roots?: string[];
   cli?: string;
+  /** Plays the user at the client's form. */
+  elicit?: (form: { message: string }) => object;
 }
 
 /** For a server that has no model to call. */
@@ -31,14 +33,15 @@ export const NO_MODEL = { GRPO_MODEL: '' };
 
 /** The SDK's client on `grpo mcp`, in a developer's repository. */
 export async function agentOf(user, options: AgentOptions = {}) {
-  const { flags = [], env, cwd = user.root, roots, cli = CLI } = options;
-  const capabilities = roots ? { roots: {} } : {};
+  const { flags = [], env, cwd = user.root, roots, cli = CLI, elicit } = options;
+  const capabilities = { ...(roots && { roots: {} }), ...(elicit && { elicitation: {} }) };
   const client = new Client({ name: 'test-agent', version: '1' }, { capabilities });
   if (roots) {
     client.setRequestHandler(ListRootsRequestSchema, () => ({
       roots: roots.map((path) => ({ uri: pathToFileURL(path).href })),
     }));
   }
+  if (elicit) client.setRequestHandler(ElicitRequestSchema, ({ params }) => elicit(params));
   const errors = [];
   client.onerror = (error) => errors.push(error);
   open.push({ client, errors });

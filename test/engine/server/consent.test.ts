@@ -45,7 +45,8 @@ describe("the question before a repository's tests run", () => {
       shop.write({ 'src/cart.js': `${SHOP['src/cart.js']}// Mended.\n` });
     });
 
-    const CALLS = { solve: TASK, learn: {}, doctor: null, evolve: {}, train: {}, evaluate: {} };
+    // A declined solve becomes the latest run, so learning from the failed one comes first.
+    const CALLS = { learn: {}, solve: TASK, doctor: null, evolve: {}, train: {}, evaluate: {} };
     for (const [name, params] of Object.entries(CALLS)) {
       it(name, async () => {
         const before = model.requests.length;
@@ -76,9 +77,6 @@ describe("the question before a repository's tests run", () => {
       ['a script that runs before it', scripts({ pretest: 'node first.js' }), /→ node first\.js/],
       ['a variable in the script', scripts({ test: `export A=1 && ${SCRIPTS.test}` }), /A=1/],
       ['a shell script that it runs', { 'prepare.sh': 'echo changed\n' }, /sh prepare\.sh/],
-      ['the network', config({ network: true }), /\$ npm test/],
-      ['environment variables', config({ environment: 'AWS_PROFILE' }), /variables: AWS_PROFILE/],
-      ['ignored files', config({ ignoredFiles: '.env' }), /ignored files: \.env/],
     ];
     for (const [what, files, shown] of CHANGES) {
       it(`comes again for ${what}`, async () => {
@@ -88,6 +86,15 @@ describe("the question before a repository's tests run", () => {
         assert.match(describeRecipe(changed), shown);
       });
     }
+
+    it('shows the access that was granted, after a question of its own', async () => {
+      shop.write(config({ environment: 'AWS_PROFILE', ignoredFiles: '.env' }));
+      editor.answers.grantAccess = () => null;
+      assert.doesNotMatch(describeRecipe(await recipe()), /AWS_PROFILE|\.env/);
+
+      editor.answers.grantAccess = () => true;
+      assert.match(describeRecipe(await recipe()), /variables: AWS_PROFILE\n.*files: \.env/);
+    });
 
     it('comes again for a script that is typed and not saved', async () => {
       const unsaved = [{ path: 'package.json', text: manifest({ test: 'node typed.js' }) }];
