@@ -39,7 +39,7 @@ export function simulatePractice(world: World, amounts: Record<string, number>) 
       alone: (_, work) => work(),
     },
     models: { connect: async () => ({ solver: model, reflector: model, close: async () => {} }) },
-    syntax: { definitions: async () => [] },
+    syntax: { definitions: async () => [], newError: async () => undefined },
     now: () => new Date((clock += 1000)),
   });
   return {

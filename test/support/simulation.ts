@@ -74,7 +74,7 @@ export function simulate({ seed, config, chance, children }: World) {
       suite: async (snapshot) => suiteOf([`job${snapshots.indexOf(snapshot)}`]),
     },
     models: { connect: async () => ({ solver: model, reflector: model, close: async () => {} }) },
-    syntax: { definitions: async () => [] },
+    syntax: { definitions: async () => [], newError: async () => undefined },
     now: () => new Date((clock += 1000)),
   });
 

@@ -13,9 +13,10 @@ import {
 } from './breaking/blanks';
 import { bodiesIn } from './breaking/bodies';
 import { orphanedImportsIn, qualifiersIn } from './breaking/go-imports';
+import { checksFor, errorAt, type Check } from './data-formats';
 import { definitionsIn } from './definitions';
 import { go } from './go';
-import type { Grammar } from './grammar';
+import { firstLine, type Grammar } from './grammar';
 import { java } from './java';
 import { javascript } from './javascript';
 import { parserFor, withTree } from './parsers';
@@ -64,6 +65,14 @@ export function createSyntax(): Syntax {
       const language = await languageOf(path, text);
       return !!language && withTree(text, language.parser, (root) => !root.hasError) === true;
     },
+    async newError(path, { before, after }) {
+      if (Math.max(before.length, after.length) > MOST_CHARACTERS) return undefined;
+      const language = await languageOf(path, after);
+      const checks: readonly Check[] = language
+        ? [(text) => withTree(text, language.parser, firstErrorIn)]
+        : checksFor(path);
+      return checks.find((check) => check(before) === undefined)?.(after);
+    },
     async orphanedImports(path, { before, after }) {
       const language = await languageOf(path, before);
       if (language?.name !== 'go') return [];
@@ -77,6 +86,23 @@ async function languageOf(path: string, text: string): Promise<Language | undefi
   const language = LANGUAGES.find(({ extensions }) => extensions.includes(extname(path)));
   if (!language || text.length > MOST_CHARACTERS) return undefined;
   return { ...language, parser: await parserFor(language.name) };
+}
+
+function firstErrorIn(root: Node): string | undefined {
+  if (!root.hasError) return undefined;
+  let node = root;
+  for (
+    let inner: Node | null | undefined = root;
+    inner;
+    inner = node.children.find((child) => child?.hasError)
+  ) {
+    node = inner;
+  }
+  const [line = ''] = node.text.split('\n', 1);
+  return errorAt(
+    firstLine(node),
+    node.isMissing ? `"${node.type}" is missing` : `cannot read "${line}"`,
+  );
 }
 
 function definitionsOf(text: string, parser: Parser, grammar: Grammar): Definition[] {

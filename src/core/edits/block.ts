@@ -4,7 +4,6 @@ import { DIVIDER, Refusal, type BlockEdit, type Splice } from './edit';
 import { reindent, unitsOf, type Anchor } from './indentation';
 import { align, indentOf, isBlank, trimBlankLines } from './lines';
 import { closestMatch, exactMatches, fragmentMatches, tolerantMatches, type Range } from './locate';
-import { refusePlaceholders } from './placeholders';
 import { restoreSecrets } from './redactions';
 import { languageOf } from './tokens';
 
@@ -16,7 +15,6 @@ const LONGEST_LINE_QUOTED = 200;
 export function placeBlock(file: readonly string[], edit: BlockEdit): Splice {
   const [search, replace] = [restoreSecrets(file, edit.search), restoreSecrets(file, edit.replace)];
   const block = withRealDivider(file, { ...edit, search, replace });
-  refusePlaceholders(block.search, block.replace);
   refuseStrayDivider(block);
 
   const exact = onlyOne(exactMatches(file, block.search), block);

@@ -5,14 +5,12 @@ import { Refusal, type Splice } from './edit';
 import { addImports, importedNames, isImport } from './imports';
 import { shareKept, wordsOf } from './lines';
 import { outermost, statementsOutside, wordsIn, type Statement } from './outline';
-import { refusePlaceholders } from './placeholders';
 import { placeDefinitions } from './placement';
 import { demonstrationsIn, isExport, withoutRambling } from './rambling';
 
 /** Puts a reply's definitions and imports into a file, and leaves the rest of the file alone. */
 export function mergeDefinitions(sides: Sides, { started }: { started: boolean }): Splice[] {
   const { file, reply } = sides;
-  if (!started) refusePlaceholders(file.lines, reply.lines);
 
   const units = unitsOfReply(sides);
   const kept = withoutRambling(sides, units, { started });

@@ -12,7 +12,6 @@ import {
   signatureOf,
   type Outline,
 } from './outline';
-import { refusePlaceholders } from './placeholders';
 
 const VISIBILITY = /^(?:export (?:default )?|pub(?:\([\w :]+\))? )/;
 const ASSIGNMENT = /^(?:module\.)?exports(?:\.[\w$]+)? = |^[\w$.]+\.prototype\.[\w$]+ = /;
@@ -40,7 +39,6 @@ export function placeDefinitions(sides: Sides, pairs: readonly Pair[]): Splice[]
 
     const { beside, side } = neighbourOf(sides, pairs, index);
     const lines = indented(fresh, indentAt(file, beside));
-    refusePlaceholders([], lines);
     const gap = file.language === 'python' && indentAt(file, beside) === '' ? ['', ''] : [''];
     const start = side === 'above' ? beside.commentLine - 1 : beside.endLine;
     return { start, end: start, lines: side === 'above' ? [...lines, ...gap] : [...gap, ...lines] };
@@ -65,7 +63,6 @@ function replacement(sides: Sides, { fresh, old }: Required<Pair>, given: string
   const isListItem = file.lines[old.endLine - 1]?.trimEnd().endsWith(',');
   if (isListItem && !lines.at(-1)?.trimEnd().endsWith(',')) lines.push(`${lines.pop()},`);
 
-  refusePlaceholders(file.lines.slice(old.commentLine - 1, old.endLine), lines);
   return { start: old.commentLine - 1, end: old.endLine, lines };
 }
 

@@ -11,7 +11,6 @@ import {
   type Outline,
   type Statement,
 } from './outline';
-import { refusePlaceholders } from './placeholders';
 import { demonstrationsIn, isExport, withoutRambling } from './rambling';
 
 /** A very short file may lose most of its lines in an honest rewrite. */
@@ -68,7 +67,6 @@ export function replaceWholeFile(
   }
   const label = edit.label !== undefined && edit.label === file[0] ? [edit.label] : [];
   const lines = [...label, ...trimBlankLines(edit.lines)];
-  refusePlaceholders(file, lines);
 
   const hasText = (line: string): boolean => !isBlank(line);
   const [before, after] = [file.filter(hasText).length, lines.filter(hasText).length];

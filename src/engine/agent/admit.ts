@@ -3,8 +3,9 @@ import { safePath } from '../../core/edits/paths';
 import { bytesWithLineEnding, lineEndingOfBytes } from '../../core/line-endings';
 import { sameBytes, type FileChange, type Patch } from '../../core/patch';
 import { decodeText, isBinary } from '../../core/text';
+import { damageIn } from '../editing/damage';
 import { createDraft } from '../editing/draft';
-import type { Snapshot } from '../ports';
+import type { Snapshot, Syntax } from '../ports';
 import type { Changes, LeftOut } from './port';
 import type { Shown } from './showing';
 
@@ -17,7 +18,11 @@ const OWN_IGNORE_LINES = /^(?:\.aider\*|\.env)$/gm;
  */
 export async function admit(
   { files, leftOut: earlier }: Extract<Changes, { kind: 'read' }>,
-  { snapshot, shown }: { readonly snapshot: Snapshot; readonly shown: Shown },
+  {
+    snapshot,
+    syntax,
+    shown,
+  }: { readonly snapshot: Snapshot; readonly syntax: Syntax; readonly shown: Shown },
 ): Promise<{ patch: Patch; leftOut: LeftOut[] }> {
   const draft = createDraft(snapshot, []);
   const leftOut = [...earlier];
@@ -42,7 +47,11 @@ export async function admit(
       leftOut.push({ path: file.path, reason: error.message });
     }
   }
-  return { patch: await draft.patch(), leftOut };
+
+  const whole = await draft.patch();
+  const damaged = await damageIn(whole, syntax);
+  const patch = whole.filter(({ path }) => !damaged.some((damage) => damage.path === path));
+  return { patch, leftOut: [...damaged, ...leftOut] };
 }
 
 function onlyIgnoresLitter(

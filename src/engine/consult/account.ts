@@ -17,6 +17,7 @@ export function accountOf(examined: Examined, { kept, targetsWereNamed }: Circum
 
   const sentences = [
     headline(examined),
+    ...examined.damage.map(({ path, reason }) => `${path}: ${reason}`),
     outcome.doubtful === true && DOUBTFUL,
     run.end === 'timeout' && 'The tests did not finish in time; look for an endless loop.',
     unseen && `The tests do not notice changes to ${paths(judged)}.`,
@@ -37,9 +38,17 @@ export function accountOf(examined: Examined, { kept, targetsWereNamed }: Circum
   return sentences.filter((sentence) => sentence !== false).join(' ');
 }
 
-function headline({ judged, judgement: { outcome }, own, targets, score }: Examined): string {
+function headline({
+  judged,
+  judgement: { outcome },
+  own,
+  damage,
+  targets,
+  score,
+}: Examined): string {
   const broken = score.broken.filter((id) => outcome.broken.includes(id));
   if (broken.length > 0) return `The change breaks ${listSome(broken)}.`;
+  if (damage.length > 0) return `The change damages ${count(damage.length, 'file')}.`;
   if (own.failing.length > 0)
     return `With the tests as you left them, these fail: ${listSome(own.failing)}.`;
   if (judged.length === 0) return 'Only protected files changed, and none of the code under test.';

@@ -7,6 +7,7 @@ import type { Withheld } from '../../core/test-run';
 import { endOf } from '../../core/text';
 import type { Host } from '../api';
 import { withCall, type Call } from '../call';
+import { damageIn, type Damage } from '../editing/damage';
 import type { Ports, Snapshot } from '../ports';
 import { takeBaseline } from '../solve/baseline';
 import { chooseTargets } from '../solve/targets';
@@ -27,6 +28,7 @@ export interface Examined {
   readonly withheld: readonly Withheld[];
   readonly judgement: Judgement;
   readonly own: OwnTests;
+  readonly damage: readonly Damage[];
   readonly targets: readonly string[];
   readonly setAside: readonly SetAside[];
   readonly score: Score;
@@ -107,7 +109,7 @@ function atBase(revision: string): (error: unknown) => never {
 }
 
 async function examine(
-  { host, signal }: Call,
+  { ports, host, signal }: Call,
   { bench, whole, task }: Pick<Examined, 'bench' | 'whole'> & { readonly task: string },
 ): Promise<Examined> {
   const { suite, baseline } = bench;
@@ -128,11 +130,13 @@ async function examine(
 
   // Where the code has not changed, taking tests away is all that the change does.
   const lost = judged.length === 0 ? own.dropped : [];
-  const broken = [...judgement.outcome.broken, ...own.failing, ...lost];
+  const damage = await damageIn(whole, ports.syntax);
+  const damaged = damage.map(({ path }) => path);
+  const broken = [...judgement.outcome.broken, ...own.failing, ...lost, ...damaged];
   const score = scoreOf({ ...judgement.outcome, broken }, rubric);
   const targets = rubric.targets.filter((id) => !flaky.has(id));
   const setAside = setAsideIn(bench, flaky);
-  return { bench, whole, judged, withheld, judgement, own, targets, setAside, score };
+  return { bench, whole, judged, withheld, judgement, own, damage, targets, setAside, score };
 }
 
 function untouched({ baseline, targets }: Bench): Judgement {

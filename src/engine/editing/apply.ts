@@ -4,12 +4,12 @@ import { Refusal, type BlockEdit, type Edit } from '../../core/edits/edit';
 import { isBlank } from '../../core/edits/lines';
 import { tolerantMatches } from '../../core/edits/locate';
 import { filesMeantBy, missingFile, onlyPath, safePath } from '../../core/edits/paths';
-import { refusePlaceholders } from '../../core/edits/placeholders';
 import { newFileBytes, readTextFile, spliceFile } from '../../core/edits/text-file';
 import type { Patch } from '../../core/patch';
 import { redactSecrets } from '../../core/secrets';
 import { clip } from '../../core/text';
 import { applyCode, applyLooseCode } from './code';
+import { damageIn } from './damage';
 import { createDraft, type Editing } from './draft';
 import type { Snapshot, Syntax } from '../ports';
 
@@ -60,7 +60,13 @@ export async function applyEdits(options: EditOptions): Promise<EditResult> {
       'The code redefines nothing in the files shown. Put the path of its file on the line above it.',
     );
   }
-  return { kind: 'applied', patch: await draft.patch() };
+
+  const patch = await draft.patch();
+  const [damage] = await damageIn(patch, options.syntax);
+  if (!damage) return { kind: 'applied', patch };
+  return refused(
+    `The edit to ${JSON.stringify(damage.path)} was refused, so nothing was changed. ${damage.reason}`,
+  );
 }
 
 function refused(why: string): EditResult {
@@ -106,7 +112,6 @@ async function create(editing: Editing, path: string, lines: readonly string[]):
   const { draft, original } = editing;
   const bytes = await draft.read(path);
   const file = bytes && readTextFile(bytes);
-  refusePlaceholders(file?.lines ?? [], lines);
   if (!file) return draft.write(path, newFileBytes(lines));
 
   // A repair may write a file again that an earlier attempt created.

@@ -4,7 +4,6 @@ import { trimBlankLines } from '../../core/edits/lines';
 import { tolerantMatches } from '../../core/edits/locate';
 import { outlineOf, unreadOpening, type Outline } from '../../core/edits/outline';
 import { filesMeantBy, missingFile, onlyPath, safePath } from '../../core/edits/paths';
-import { refusePlaceholders } from '../../core/edits/placeholders';
 import { restoreSecrets } from '../../core/edits/redactions';
 import { newFileBytes, spliceFile, type TextFile } from '../../core/edits/text-file';
 import { languageOf } from '../../core/edits/tokens';
@@ -36,7 +35,6 @@ export async function applyCode(editing: Editing, edit: CodeEdit): Promise<void>
     return writeCode(editing, onlyPath(owners), edit);
   }
 
-  refusePlaceholders([], edit.lines);
   return draft.write(path, newFileBytes(trimBlankLines(edit.lines)));
 }
 

@@ -15,7 +15,7 @@ const TIMED_OUT = 'The agent ran out of time, and its work was taken as it stood
 
 /** An author that hands the task to a command-line agent, and takes what it leaves in the files. */
 export function delegate(
-  { brief, guidance, snapshot }: Pick<Desk, 'brief' | 'guidance' | 'snapshot'>,
+  { brief, guidance, snapshot, syntax }: Pick<Desk, 'brief' | 'guidance' | 'snapshot' | 'syntax'>,
   options: {
     readonly commands: SuiteSummary['commands'];
     readonly work: (job: AgentJob) => Promise<AgentWork>;
@@ -51,7 +51,7 @@ export function delegate(
     });
     if (changes.kind === 'too-large') return nothing(`No change was taken. ${changes.why}`);
 
-    const { patch, leftOut } = await admit(changes, { snapshot, shown });
+    const { patch, leftOut } = await admit(changes, { snapshot, syntax, shown });
     const refused = leftOut
       .slice(0, MOST_OBJECTIONS)
       .map(({ path, reason }) => `The change to ${JSON.stringify(path)} was left out. ${reason}`);

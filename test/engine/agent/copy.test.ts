@@ -2,6 +2,7 @@ import assert from 'node:assert/strict';
 import { chmodSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { createPlayers } from '../../../src/adapters/agent/connect';
+import { createSyntax } from '../../../src/adapters/syntax/syntax';
 import { delegate } from '../../../src/engine/solve/delegation';
 import { fingerprint } from '../../support/fingerprint';
 import { makeRepository } from '../../support/repository';
@@ -25,7 +26,12 @@ async function attempt(root: string, script, { confine = true, wrap = (same) => 
   const context = { guides: [], files: [], suspects: [] };
   const brief = { task: 'Do it.', context, failures: '', unlocked: [] };
   const author = delegate(
-    { brief, guidance: { lessons: [], recalled: '' }, snapshot: wrap(snapshot) },
+    {
+      brief,
+      guidance: { lessons: [], recalled: '' },
+      snapshot: wrap(snapshot),
+      syntax: createSyntax(),
+    },
     { commands: [], work: (job) => solver.agent.work(job, { signal: NEVER }) },
   );
   const writing = await author.write([]).finally(() => snapshot.close());
@@ -123,6 +129,19 @@ describe("an agent's working copy", () => {
 
     const { said } = await attempt(root, 'find . -name .git -prune -o ! -type d -printf "%P\\n"');
     assert.deepEqual(said.split('\n\n')[0].split('\n').sort(), stays);
+  });
+
+  it('leaves out a file that lost code to a comment, or no longer parses', async () => {
+    const { root } = makeRepository({ 'a.js': 'a();\nb();\n', 'b.json': '[]', 'c.js': '' });
+    const { files, said } = await attempt(
+      root,
+      `printf 'a();\\n// wie zuvor\\n' > a.js; echo '[' > b.json; echo 'c();' > c.js`,
+    );
+    assert.deepEqual(files, { 'c.js': 'c();\n' });
+    assert.match(
+      said,
+      /"a.js" was left out.*stands in for code[^]*"b.json" was left out.*no longer parses/,
+    );
   });
 
   it('yields nothing from a flood of files, and caps a flood of output', async () => {

@@ -71,6 +71,29 @@ describe('what is applied is what was tested', () => {
     assert.equal(readFileSync(join(user.root, 'price.txt'), 'latin1'), '6 \x80 \x96 net\n\x81\n');
   });
 
+  it('refuses a right fix that elides an untested body, or breaks a notebook', async () => {
+    const untested = 'function tax(n) {\n  const rate = 0.2;\n  return n * rate;\n}\n';
+    const whole = untested + files[source];
+    const lazy = whole
+      .replace(/const rate[^}]*/, '// All other lines of this function remain the same\n')
+      .replace('a - b', 'a + b');
+    const user = await developer({
+      ...files,
+      [source]: whole,
+      'demo.ipynb': '{\n "cells": []\n}\n',
+    });
+
+    for (const [reply, objection] of [
+      [`${source}\n\`\`\`\n${lazy}\`\`\`\n`, /stands in for code/],
+      [RIGHT + block('demo.ipynb', ' "cells": []', ' "cells": [],'), /no longer parses: line 3/],
+    ]) {
+      user.recast({ candidates: [[reply, RIGHT]] });
+      const run = await user.solve(...ONE);
+      assert.match(user.attempts()[1].text, objection);
+      assert.deepEqual(run.candidates[0].size, { files: 1, added: 1, removed: 1 });
+    }
+  });
+
   it('sends no half of an emoji', async () => {
     const loud = `require('node:test').it('adds', () => {
       if (require('../${source}').add(2, 3) !== 5) throw new Error('😀x'.repeat(9000) + '😀'.repeat(9000));

@@ -14,6 +14,20 @@ const HEADER = files[test].slice(0, files[test].indexOf("it('adds'"));
 describe('verify_change', () => {
   afterEach(closeAgents);
 
+  it('does not pass a change that damages a file which no test reads', async () => {
+    const user = await developer({
+      ...files,
+      'a.py': 'def f():\n    return 1\n',
+      'b.yml': 'a: 1\n',
+    });
+    const agent = await agentOf(user, { env: NO_MODEL });
+    user.write({ ...FIXED, 'a.py': 'def f():\n    pass  # as before\n', 'b.yml': 'a: [1\n' });
+
+    const { verdict, broken, message } = await agent.call('verify_change', { task });
+    assert.deepEqual([verdict, broken], ['unsolved', ['a.py', 'b.yml']]);
+    assert.match(message, /a.py: .*stands in for code.*b.yml: It no longer parses/);
+  });
+
   it("is not turned green by a change to the base's tests", async () => {
     // A committed export is in no snapshot, and must not look deleted.
     const user = await developer({ ...files, '.cursor/rules/grpo-lessons.mdc': 'Exported.\n' });

@@ -98,28 +98,6 @@ describe('matching a block', () => {
   });
 });
 
-describe('placeholders', () => {
-  const files = { 'a.js': lines('a();', 'b();', 'c();') };
-  const replacing = (line: string) => block('a.js', 'a();\nb();\nc();', `z();\n${line}`);
-
-  for (const line of [
-    ...['// ... rest of the code unchanged', '# ... existing code ...', '/* other methods */'],
-    ...['// ...', '...', '<!-- rest unchanged -->', '// (rest of the function remains the same)'],
-    'function b() { /* ... */ }',
-    '[… lines 2-3 not shown]',
-  ]) {
-    it(`refuses ${line}`, async () => {
-      assert.match(await refusal(files, replacing(line)), /stands in for code/);
-    });
-  }
-
-  for (const line of ['...rest,', '// Leave the rest of the list unchanged.', "log('more...');"]) {
-    it(`takes ${line}`, async () => {
-      assert.deepEqual(await changes(files, replacing(line)), { 'a.js': lines('z();', line) });
-    });
-  }
-});
-
 describe('a masked secret', () => {
   const token = ['ghp', 'aB3dE5gH7jK9mN1pQ2sT4vW6yZ8bC0dF2hJ4'].join('_');
   const files = { 'a.yml': lines(`token: ${token}`, 'port: 1') };

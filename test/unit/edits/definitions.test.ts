@@ -189,12 +189,8 @@ describe('a fenced definition', () => {
     assert.match(await refusal(FILES, overload), /line 2, Cart.add at line 6/);
   });
 
-  it('is refused with a statement that has no place, or a placeholder', async () => {
+  it('is refused with a statement that has no place', async () => {
     assert.match(await refusal(FILES, `a.py\n${fenced(`os.chdir('x')\n${ADD}`)}`), /os.chdir/);
-    assert.match(
-      await refusal(FILES, `a.py\n${fenced(`${ADD}# ... rest of the file\n`)}`),
-      /stands in/,
-    );
     assert.match(await refusal(FILES, `a.js\n${fenced('  return a + b;\n')}`), /neither/);
   });
 });
