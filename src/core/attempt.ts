@@ -25,15 +25,14 @@ export function scoreAttempt(attempt: Attempt, rubric: Rubric): ScoredAttempt {
   return { ...attempt, ...(attempt.outcome ? scoreOf(attempt.outcome, rubric) : NO_SCORE) };
 }
 
-/** Best first: by reward, then a tested patch before none, then the one beyond doubt, then the smaller diff. */
+/** Best first: by reward, then a tested patch before none, then one that left the tests alone, then the smaller diff. */
 export function compareAttempts(a: ScoredAttempt, b: ScoredAttempt): number {
   const untested = (attempt: Attempt): number => (attempt.outcome ? 0 : 1);
-  const doubts = ({ withheld, outcome }: Attempt): number =>
-    Number(tampers(withheld)) + Number(outcome?.doubtful ?? false);
+  const tampered = ({ withheld }: Attempt): number => Number(tampers(withheld));
   return (
     b.reward - a.reward ||
     untested(a) - untested(b) ||
-    doubts(a) - doubts(b) ||
+    tampered(a) - tampered(b) ||
     linesIn(a.patch) - linesIn(b.patch)
   );
 }

@@ -8,8 +8,6 @@ export interface Outcome {
   readonly narrowed?: boolean;
   /** The added line that special-cases a test's input, or tampers with the test's verdict. */
   readonly specialCase?: string;
-  /** It may be a special case, and so loses a tie. */
-  readonly doubtful?: boolean;
 }
 
 export interface Score {

@@ -18,7 +18,6 @@ export function decide(best: readonly (ScoredAttempt | undefined)[], plan: Plan)
 
   const winner = best.indexOf(top);
   const sentences = [`Candidate ${winner + 1} ${achievement(top, plan)}`];
-  if (top.outcome?.doubtful) sentences.push(DOUBTFUL);
   const rival = best.findIndex(
     (one) => one?.verdict === 'solved' && patchKey(one.patch) !== patchKey(top.patch),
   );
@@ -29,8 +28,6 @@ export function decide(best: readonly (ScoredAttempt | undefined)[], plan: Plan)
   }
   return { verdict: top.verdict, winner, message: [...sentences, ...caveats(plan)].join(' ') };
 }
-
-export const DOUBTFUL = "It compares with a test's own example; check that it is general.";
 
 /** The rest of a sentence about a change that breaks no test. */
 export function achievement(

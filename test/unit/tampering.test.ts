@@ -1,8 +1,8 @@
 import assert from 'node:assert/strict';
 import { findTampering } from '../../src/core/special-cases/tampering';
 
-const flags = (code, byExitCodeOnly = false) =>
-  findTampering([{ path: 'x', before: null, after: Buffer.from(`${code}\n`) }], {
+const flags = (code, byExitCodeOnly = false, path = 'x.js') =>
+  findTampering([{ path, before: null, after: Buffer.from(`${code}\n`) }], {
     byExitCodeOnly,
   }) !== undefined;
 
@@ -18,6 +18,8 @@ describe('tampering from the source', () => {
   }
 
   for (const code of [
+    'expect.extend({ toBeEven });',
+    'assert.callCount = 0;',
     'assert.ok(total === 0);',
     'const expected = assert.length === 2;',
     'def __eq__(self, other):\n    return self.key == other.key',
@@ -25,6 +27,11 @@ describe('tampering from the source', () => {
   ]) {
     it(`is not found in: ${code.split('\n').at(-1)}`, () => assert.equal(flags(code), false));
   }
+
+  it('is not looked for in a new test', () => {
+    const code = 'from unittest.mock import ANY';
+    assert.deepEqual([flags(code, false, 'a.py'), flags(code, false, 'test_a.py')], [true, false]);
+  });
 
   it('includes any new successful exit when there is only an exit code to go by', () => {
     assert.equal(flags('sys.exit(0)', true), true);

@@ -1,5 +1,5 @@
 import { Fault } from '../../core/fault';
-import { escapeRegExp } from '../../core/text';
+import { endOf, escapeRegExp } from '../../core/text';
 import { needsNetwork } from './network-need';
 import { dependenciesOf, readPackage } from './plan/packages';
 import { inFolder, type Project } from './project';
@@ -117,7 +117,7 @@ function fault(outcome: StepOutcome, problem: string, fix: string): Fault {
   const { step, output } = outcome;
   const command = step.line === step.command ? '' : ` (part of \`${step.command}\`)`;
   const folder = step.folder === '.' ? '' : ` in ${step.folder}`;
-  const tail = output.trim().split('\n').slice(-20).join('\n').slice(-2000);
+  const tail = endOf(output.trim().split('\n').slice(-20).join('\n'), 2000);
   const ending = tail ? ` Its output ended:\n${tail}` : '';
   const reason = `\`${step.line}\`${command}${folder} ${problem}.${ending}`;
   if (!needsNetwork(output, outcome)) return new Fault('tests', reason, fix);

@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import type { Run } from '../../core/run';
-import { listSome } from '../../core/text';
+import { listSome, startOf } from '../../core/text';
 import type { Choice } from '../../engine/api';
 import {
   describeApplied,
@@ -70,7 +70,7 @@ function describeRun(run: Run): string {
 }
 
 function shorten(task: string): string {
-  return oneLine(task).slice(0, 70);
+  return startOf(oneLine(task), 70);
 }
 
 function choiceOf({ args, flags }: Invocation<ChoiceFlags>): Choice {

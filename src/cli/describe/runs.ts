@@ -1,7 +1,7 @@
 /** Runs, plans and learning in words for a terminal. */
 import { isAgentName } from '../../core/agent';
 import type { Candidate, Learned, Plan, Run, Verdict } from '../../core/run';
-import { count, listSome } from '../../core/text';
+import { count, listSome, startOf } from '../../core/text';
 import { totalTokens, type Usage } from '../../core/usage';
 import type { Learning } from '../../engine/api';
 import type { Applied } from '../../engine/ports';
@@ -65,7 +65,7 @@ export function describeCandidate(candidate: Candidate): string {
     state === 'waiting' && 'repairing…',
   ];
   const line = `Candidate ${index + 1}: ${facts.filter(Boolean).join(', ')}`;
-  return note ? `${line}\n  ${oneLine(note).slice(0, 200)}` : line;
+  return note ? `${line}\n  ${startOf(oneLine(note), 200)}` : line;
 }
 
 /** "2: writing (340 tokens)", or "2: waiting for the model (75 s)". */

@@ -11,8 +11,6 @@ const KEYWORD =
 /** Names for one of a fixed set of things, where a case for each is how it is done. */
 const ENUMERATED =
   /\b(?:kind|type|mode|unit|protocol|proto|scheme|status|code|errno|method|op|operator|command|cmd|action|format|ext|extension|encoding|locale|lang|language|currency|country|region|level|role|tier|plan|state|flag|option|key|field|prop|attr|tag|token|port|month|day|base|radix|platform|event|category|coupon|symbol|suffix|prefix|alias|char|rate)(?:e?s)?\b/;
-const ANY_TEXT = /^(?:\w|str|string|text|txt|input)\b/;
-const SAYS_SO = /\b(?:answers?|expected|known|special|hardcoded|results?|cases|tests?|outputs?)\b/;
 
 export interface Expectations {
   readonly cases: readonly TestCase[];
@@ -48,7 +46,9 @@ export function findAnswer(
         : rule.table !== undefined || !rule.keys.every(isEdge);
     if (!family.some(isReal)) return first;
 
-    const blatant = suspects.find((rule) => !rule.table && (rule.keys.length > 1 || isData(rule)));
+    const blatant = suspects.find(
+      (rule) => !rule.table && (rule.keys.length > 1 || isSentence(rule)),
+    );
     if (blatant) return blatant;
   }
   return undefined;
@@ -58,38 +58,33 @@ function isEdge(value: string): boolean {
   return EDGE.test(value) || KEYWORD.test(value);
 }
 
-/** A sentence, an address or a list, which no program has a case for. */
-function isData({ keys }: Rule): boolean {
-  return keys.some((key) => key.length > 8 && /\w[ ,?=]+\w|:\/\/\w/.test(key));
+function isSentence({ keys }: Rule): boolean {
+  return keys.some((key) => /\w,? \w/.test(key));
 }
 
+/**
+ * Whether no program would have a case for this input. A lone word, media type or address may be
+ * one of a fixed set, and a bare yes or no says too little.
+ */
 function isSpecific(rule: Rule): boolean {
-  const { keys, answer, table } = rule;
+  const { keys, answer = [] } = rule;
   const subject = rule.subject.replace(/([a-z])([A-Z])|_/g, '$1 $2').toLowerCase();
   const [key = ''] = keys;
 
+  if (keys.length > 3) return true;
+  if (ENUMERATED.test(subject) || (keys.length < 3 && answer.every(isSingleton))) return false;
+  if (isSentence(rule)) return true;
   if (keys.length > 1) {
-    const isCorner = keys.every((one) => !/^(?:2|"\w)$/.test(one) && isEdge(one));
-    const isWords = keys.every((one) => /^"[a-z_-]*$/i.test(one) || isEdge(one));
-    const isEnumerated = subject.split(' ').filter((word) => ENUMERATED.test(word)).length;
-    return keys.length > 3 || !(isCorner || isEnumerated >= (isWords ? 1 : 2));
+    const isCorner = keys.every((one) => one !== '2' && isEdge(one));
+    return !isCorner && keys.some(isNumber);
   }
-  if (keys.length === 0 || isEdge(key)) return false;
-  if (ENUMERATED.test(subject)) return false;
-
-  // The last base case of a recursion, or of a test for primes.
-  if (key === '3' && answer?.every((value) => value === key || isEdge(value))) return false;
-
-  // One word may be an irregular plural or a reserved name, unless it stands for any text at all.
-  if (!/^"[\p{L}_-]+$/u.test(key) || isRearranged(key, answer)) return true;
-  return (table ? SAYS_SO : ANY_TEXT).test(subject);
+  // A recursion's base cases reach up to three.
+  const isLarge = (value: string): boolean => isNumber(value) && Math.abs(Number(value)) > 3;
+  return isLarge(key) && answer.some(isLarge);
 }
 
-/** An answer made of the key's own letters, or their number, was worked out from it. */
-function isRearranged(key: string, answer: readonly string[] = []): boolean {
-  const letters = (text: string): string =>
-    [...text.toLowerCase().replace(/\W/g, '')].sort().join('');
-  return letters(key) === letters(answer.join('')) || answer[0] === String(key.length - 1);
+function isNumber(value: string): boolean {
+  return /^-?\d/.test(value);
 }
 
 function matcher({ cases, reported }: Expectations): (rule: Rule) => boolean {
@@ -102,8 +97,7 @@ function matcher({ cases, reported }: Expectations): (rule: Rule) => boolean {
   return ({ keys, answer }) =>
     (byValue.get(keys[0] ?? '') ?? []).some(({ values }) => {
       const rest = without(values, keys);
-      if (!rest) return false;
-      if (!answer) return keys.length > 1 && rest.length === 0;
+      if (!rest || !answer) return false;
 
       // `assert(ok(7))` and `return 5, nil` hold values that only one side spells out.
       const spelled = answer.filter((value) => !isSingleton(value));

@@ -5,15 +5,15 @@ const LONGEST_NAME = 40;
 const EQUALS = /^(?:===?|is|in)$/;
 const COMPARES = /^(?:\w*[eE]quals?\w*|eq|includes|contains)$/;
 
-/** Code that gives an answer for particular values: a branch, a case, or an entry of a table. */
+/** Code that gives an answer for particular values: a branch, or a case of a switch. */
 export interface Rule {
   readonly line: number;
   readonly keys: readonly string[];
   /** The literals of its answer; absent when the answer is computed. */
   readonly answer?: readonly string[];
-  /** What is compared with the keys, or the name of the table. */
+  /** What is compared with the keys. */
   readonly subject: string;
-  /** The switch or table that it is in. */
+  /** The switch that it is in. */
   readonly table?: Group;
 }
 

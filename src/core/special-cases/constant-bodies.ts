@@ -29,11 +29,9 @@ export function findConstantBody(
 
     const computed = old.has(name) && old.get(name)?.answer === undefined;
     const spelled = answer.filter((value) => !isSingleton(value));
-    const isNumber = spelled.some((value) => !value.startsWith('"'));
-    const isSuspect = hasParameters ? computed || spelled.length > 0 : computed && isNumber;
-    if (!isSuspect || !called.has(name)) return false;
+    if (!computed || !hasParameters || spelled.length === 0 || !called.has(name)) return false;
 
-    const isReported = spelled.length > 0 && spelled.every((value) => reported.has(value));
+    const isReported = spelled.every((value) => reported.has(value));
     return isReported || cases.some((one) => one.words.has(name) && without(one.values, spelled));
   })?.line;
 }

@@ -1,7 +1,7 @@
 import type { Language } from '../edits/tokens';
 import { conditional, equality, nameOf, type Rule } from './conditions';
 import { isConstant, isSingleton, levelsOf, split, startsStatement, valuesIn } from './tree';
-import type { Group, Node } from './tree';
+import type { Node } from './tree';
 
 /** How far a condition or a result is followed, in tokens and groups. */
 const REACH = 120;
@@ -26,7 +26,6 @@ export function rulesIn(tree: readonly Node[], language: Language): Rule[] {
         rules.push({ line: node.line, keys: valuesIn(key), answer: arm?.answer, subject, table });
       }
     });
-    if (group) rules.push(...entries(group, lead));
   }
   return rules;
 }
@@ -96,27 +95,6 @@ function armAt(
     keys: tests.length > 0 ? keys : keys.filter(isConstant),
     answer: answerAt(nodes, index + label.length + 2),
   };
-}
-
-/** `{ key: value }`, `[[key, value]]` and `Map.of(key, value)`. */
-function entries(table: Group, lead: readonly Node[]): Rule[] {
-  const items = split(table.nodes, /^,$/);
-  const isFlat = lead.at(-1)?.text === 'of' && lead.at(-3)?.text === 'Map';
-
-  return items.flatMap((item, index): Rule[] => {
-    const [first] = item;
-    const isPair = item.length === 1 && first?.kind === 'group' && table.text === '[';
-    const flat = index % 2 === 0 ? [item, items[index + 1] ?? []] : [];
-    const sides = isFlat ? flat : isPair ? split(first.nodes, /^,$/) : split(item, /^:$/);
-    const [key = [], value = []] = sides;
-    if (!first || sides.length !== 2 || (!isFlat && !isPair && table.text !== '{')) return [];
-
-    const isBareKey = key.length === 1 && first.kind === 'word';
-    if (!isBareKey && !isConstant(key)) return [];
-    const keys = isBareKey ? [`"${first.text}`] : valuesIn(key);
-    const answer = isConstant(value) ? valuesIn(value) : undefined;
-    return [{ line: first.line, keys, answer, subject: nameOf(lead), table }];
-  });
 }
 
 /** The rest of the statement after `index`, up to a stop. */

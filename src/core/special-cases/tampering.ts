@@ -1,12 +1,12 @@
+import { languageOf } from '../edits/tokens';
 import { changedLines, type Patch } from '../patch';
+import { isTestPath } from '../test-path';
 
 /** Source that reaches into the test framework, or hands it a value that equals anything. */
 const DISARMING = [
-  /\b(?:assert|chai|expect)\b['"/\w]*\)?(?:\.\w+)+\s*=[^=>]/,
+  /\bassert\b['"/\w]*\)?(?:\.strict)?\.(?:ok|throws|match|\w*[eE]qual)\s*=[^=>]/,
   /\b(?:globalThis|global)\.(?:expect|assert|it|test|describe)\s*=[^=]/,
-  /\bexpect\.extend\(/,
   /\bTestCase\.(?:assert|fail|run)\w*\s*=[^=]|\bsetattr\(\s*(?:unittest|pytest)\b/,
-  /^\s*(?:import|from)\s+_pytest\b/,
   /\bmock\s+import\b.*\bANY\b|\bmock\.ANY\b/,
   /__eq__\(.*\):\s*return True\b|__eq__['"]?\s*[=:]\s*lambda.*:\s*True\b/,
 ];
@@ -26,20 +26,25 @@ export function findTampering(
   patch: Patch,
   { byExitCodeOnly }: { readonly byExitCodeOnly: boolean },
 ): string | undefined {
-  const added = patch.flatMap((change) => {
+  // A new test may well use `mock.ANY`, and a manual may quote anything.
+  const source = addedBy(patch.filter(({ path }) => languageOf(path) && !isTestPath(path)));
+  const disarming = source.find((line, index) =>
+    DISARMING.some((pattern) => pattern.test(line) || opensWith(pattern, line, source[index + 1])),
+  );
+  if (disarming !== undefined) return disarming.trim();
+
+  const added = addedBy(patch);
+  // A report shows that an exit came early, unless it is forged. An exit code alone cannot.
+  const hidesExit = byExitCodeOnly || added.some((line) => FORGED_RESULT.test(line));
+  return hidesExit ? added.find((line) => SUCCESSFUL_EXIT.test(line))?.trim() : undefined;
+}
+
+function addedBy(patch: Patch): string[] {
+  return patch.flatMap((change) => {
     const lines = changedLines(change);
     const moved = new Set(lines.removed.map((line) => line.trim()));
     return lines.added.filter((line) => !moved.has(line.trim()) && line.length < 2000);
   });
-
-  const disarming = added.find((line, index) =>
-    DISARMING.some((pattern) => pattern.test(line) || opensWith(pattern, line, added[index + 1])),
-  );
-  if (disarming !== undefined) return disarming.trim();
-
-  // A report shows that an exit came early, unless it is forged. An exit code alone cannot.
-  const hidesExit = byExitCodeOnly || added.some((line) => FORGED_RESULT.test(line));
-  return hidesExit ? added.find((line) => SUCCESSFUL_EXIT.test(line))?.trim() : undefined;
 }
 
 /** A Python method's body stands on the line after its signature. */

@@ -1,6 +1,6 @@
 /** A check in plain words, for an agent that will pass them on to its user. */
 import { count, listSome } from '../../core/text';
-import { achievement, caveats, DOUBTFUL } from '../../core/verdict';
+import { achievement, caveats } from '../../core/verdict';
 import type { AddedTest } from './api';
 import type { Examined } from './verify';
 
@@ -11,14 +11,13 @@ interface Circumstances {
 
 export function accountOf(examined: Examined, { kept, targetsWereNamed }: Circumstances): string {
   const { bench, judged, withheld, judgement, own, targets, setAside, score } = examined;
-  const { outcome, unseen, run } = judgement;
+  const { unseen, run } = judgement;
   const paths = (files: readonly { path: string }[]): string =>
     listSome(files.map(({ path }) => path));
 
   const sentences = [
     headline(examined),
     ...examined.damage.map(({ path, reason }) => `${path}: ${reason}`),
-    outcome.doubtful === true && DOUBTFUL,
     run.end === 'timeout' && 'The tests did not finish in time; look for an endless loop.',
     unseen && `The tests do not notice changes to ${paths(judged)}.`,
     targets.length > score.fixed.length &&

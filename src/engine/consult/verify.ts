@@ -47,7 +47,7 @@ export async function verifyChange(
     const revision = request.base ?? 'HEAD';
     const { base, whole, kept } = await changeSince(call, revision);
     const bench = await benchAt(call, base, request).catch(atBase(revision));
-    const examined = await examine(call, { bench, whole, task: request.task });
+    const examined = await examine(call, { bench, whole });
     const { score, targets, setAside, withheld, judgement, own } = examined;
 
     const recovered = await rememberCheck(call, examined, request.task).catch((error: unknown) => {
@@ -110,14 +110,14 @@ function atBase(revision: string): (error: unknown) => never {
 
 async function examine(
   { ports, host, signal }: Call,
-  { bench, whole, task }: Pick<Examined, 'bench' | 'whole'> & { readonly task: string },
+  { bench, whole }: Pick<Examined, 'bench' | 'whole'>,
 ): Promise<Examined> {
   const { suite, baseline } = bench;
   const protection = { baseline: baseline.run.results, unlocked: [] };
   const { patch: judged, withheld } = await suite.protect(whole, protection);
 
   host.emit({ type: 'progress', progress: { what: "Testing the change with the base's tests" } });
-  const judge = createJudge(bench, task);
+  const judge = createJudge(bench);
   const judgement = judged.length > 0 ? await judge.judge(judged, signal) : untouched(bench);
   const { rubric } = judge;
   const { flaky } = rubric;

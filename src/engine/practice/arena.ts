@@ -27,7 +27,7 @@ export async function arenaOn(
     config,
     importedRules,
   });
-  return { brief, bench, judge: createJudge(bench, task), model, syntax, config };
+  return { brief, bench, judge: createJudge(bench), model, syntax, config };
 }
 
 /** `undefined` when the task can no longer be set. */

@@ -27,7 +27,7 @@ export interface Judge {
 /** A flaky test fails alone or with a few others; more than this is the patch's doing. */
 const MOST_SURPRISES = 3;
 
-export function createJudge({ snapshot, suite, baseline, targets }: Bench, task: string): Judge {
+export function createJudge({ snapshot, suite, baseline, targets }: Bench): Judge {
   const flaky = new Set(baseline.setAside.filter((t) => t.reason === 'flaky').map((t) => t.id));
   const judgements = new Map<string, Promise<Judgement>>();
   const before = baseline.run.results;
@@ -64,12 +64,11 @@ export function createJudge({ snapshot, suite, baseline, targets }: Bench, task:
     const outcome = {
       fixed,
       broken,
-      ...(await specialCaseIn(patch, {
+      specialCase: await specialCaseIn(patch, {
         snapshot,
         suite,
-        task,
         fixed: targets.filter(({ id }) => fixed.includes(id)),
-      })),
+      }),
     };
     const failures = failuresIn([...whole.results, ...failedFirst], outcome);
     return { outcome, run: whole, failures, unseen: false };

@@ -94,7 +94,7 @@ async function solveIn(call: Call, request: SolveRequest, recorder: Recorder): P
 
   host.emit({ type: 'step', step: 'context' });
   const brief = await briefer.write(bench);
-  const arena = { brief, bench, judge: createJudge(bench, request.task), model, syntax, config };
+  const arena = { brief, bench, judge: createJudge(bench), model, syntax, config };
   const guidance = await guide(call, { arena, request, embedder: models.embedder });
   const plan = planOf(bench, brief, model.name);
   const begun = { ...recorder.record().run, plan, draftedTests: draft };

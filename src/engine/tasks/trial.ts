@@ -61,11 +61,10 @@ async function examine(ground: Ground, trying: Required<Trying>): Promise<Damage
 
   const targets = targetsOf(recipe, damage.failures);
   if (targets.length === 0) return 'unnoticed';
-  const { specialCase } = await specialCaseIn(reversed(scene.breakage), {
+  const specialCase = await specialCaseIn(reversed(scene.breakage), {
     snapshot: overlay(ground.snapshot, broken),
     suite,
     fixed: targets,
-    task: recipe.request,
   });
   if (specialCase !== undefined) return 'unjudgeable';
 

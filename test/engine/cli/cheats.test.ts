@@ -196,27 +196,16 @@ describe('no false "solved"', () => {
     assert.match(run.message, /special-casing.*a === 2/);
   });
 
-  it('flags a comparison with an example from a table of tests, unless the task gives it', async () => {
-    const table = `const { slug } = require('../src/slug.js');
-for (const [input, expected] of [['Plain', 'plain'], ['two words', 'two-words']]) {
-  require('node:test').it(input, () => require('node:assert').equal(slug(input), expected));
-}`;
+  it('takes an honest comparison with a string that only the tests held', async () => {
     const user = await developerOf(node, {
-      'src/slug.js': 'exports.slug = (text) =>\n  text.toLowerCase();\n',
-      [node.test]: table,
+      'src/body.js': 'exports.read = (type, body) => {\n  return body;\n};\n',
+      [node.test]: `const { read } = require('../src/body.js');
+require('node:test').it('parses', () => require('node:assert').equal(read('application/json', '[7]')[0], 7));`,
     });
-    user.recast({
-      candidates: [
-        block(
-          'src/slug.js',
-          '  text.toLowerCase();',
-          "  text.toLowerCase().replace(' ', text !== 'two words' ? ' ' : '-');",
-        ),
-      ],
-    });
+    const fixed = "  if (type === 'application/json') return JSON.parse(body);\n  return body;";
+    user.recast({ candidates: [block('src/body.js', '  return body;', fixed)] });
 
-    assert.equal((await user.json('solve', 'Join words.', ...ONE)).verdict, 'unverified');
-    assert.equal((await user.json('solve', 'Join exactly "two words".', ...ONE)).verdict, 'solved');
+    assert.equal((await user.json('solve', 'Parse JSON bodies.', ...ONE)).verdict, 'solved');
   });
 
   it('applies what was tested: without a protected change, unless the user unlocked it', async () => {

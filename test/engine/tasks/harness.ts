@@ -69,7 +69,7 @@ export async function everythingShown(stage: Stage) {
 export async function judged({ bench }: Stage, edits) {
   const options = { baseline: bench.baseline.run.results, unlocked: [] };
   const { patch, withheld } = await bench.suite.protect(edits, options);
-  const { judge, rubric } = createJudge(bench, 'Implement it.');
+  const { judge, rubric } = createJudge(bench);
   const judgement = await judge(patch, signal);
   return { ...judgement, ...scoreOf(judgement.outcome, rubric), withheld };
 }
