@@ -1,5 +1,6 @@
 import type { TestResult, TestRun } from '../../core/test-run';
 import { clip } from '../../core/text';
+import { hasParts } from './parts/roles';
 import type { Step } from './plan/step';
 import { folderHolds } from './project';
 import { runStep, type StepOptions, type StepOutcome } from './run-step';
@@ -7,7 +8,7 @@ import type { Entry } from './runner';
 
 const OUTPUT_LIMIT = 64_000;
 
-export interface PlanOptions extends Omit<StepOptions, 'failedBefore'> {
+export interface PlanOptions extends Omit<StepOptions, 'knownCommands'> {
   /** The baseline's results, where it is known. */
   readonly baseline?: readonly TestResult[];
 }
@@ -32,7 +33,7 @@ export async function runPlan(plan: readonly Step[], options: PlanOptions): Prom
       ...options,
       only: only && narrowing(step, plan, only),
       timeoutMs: Math.max(1, Math.round(options.timeoutMs - (performance.now() - start))),
-      failedBefore: known.some((result) => isResultOf(step, result)),
+      knownCommands: known.filter((result) => isResultOf(step, result)).map(({ name }) => name),
     });
     outcomes.push(outcome);
     if (outcome.timedOut) break;
@@ -41,7 +42,8 @@ export async function runPlan(plan: readonly Step[], options: PlanOptions): Prom
 }
 
 function isResultOf(step: Step, { kind, name, unit }: TestResult): boolean {
-  return kind === 'command' && name === step.line && unit === step.folder;
+  const mayBePart = step.role === 'test' && hasParts(step);
+  return kind === 'command' && unit === step.folder && (name === step.line || mayBePart);
 }
 
 function mayHold(step: Step, result: TestResult): boolean {

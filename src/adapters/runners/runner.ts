@@ -26,7 +26,10 @@ export interface LaunchContext {
 }
 
 export interface Launch extends Pick<SlotCommand, 'line' | 'env' | 'onLine'> {
+  /** The results so far. */
   read(): Promise<Report> | Report;
+  /** Called once the command has ended. */
+  close?(): Promise<void>;
   /** What to show in place of output that is meant for machines. */
   output?(): string;
 }
@@ -37,12 +40,27 @@ export interface Report {
   readonly entries: readonly Entry[];
   /** Something failed outside every test, such as an unhandled rejection. */
   readonly hasStrayError?: boolean;
+  /** The commands of a script. It was told of no failure but a build's. */
+  readonly parts?: readonly Part[];
+}
+
+export interface Part {
+  readonly role: 'tests' | 'check' | 'build';
+  readonly name: string;
+  /** Where it ran. */
+  readonly folder: string;
+  readonly exitCode: number;
+  readonly output: string;
+  /** It is known for a check, and not taken for one because it follows the tests. */
+  readonly isChecker: boolean;
 }
 
 /** A result as a runner gave it: it has no id yet, and its failure is raw. */
 export interface Entry extends Omit<TestResult, 'id'> {
   /** The folder that paths in `failure` start from, when it is not the command's. */
   readonly base?: string;
+  /** For a failed check: what it printed, from which its findings are read. */
+  readonly checkOutputs?: readonly Pick<Part, 'output' | 'folder'>[];
 }
 
 export function loadFailure(unit: string, failure: string): Entry {

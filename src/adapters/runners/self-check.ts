@@ -14,11 +14,19 @@ export async function canaryPatch(snapshot: Snapshot, paths: readonly string[]):
 }
 
 /** Whether a run with the canary went differently from the baseline. */
-export function sawCanary(run: TestRun, baseline: readonly TestResult[]): boolean {
+export function sawCanary(
+  run: TestRun,
+  {
+    baseline,
+    only,
+  }: { readonly baseline: readonly TestResult[]; readonly only?: readonly TestResult[] },
+): boolean {
   const before = new Map(baseline.map((result) => [result.id, result]));
 
-  const noticed = ({ id, status, failure = '' }: TestResult): boolean => {
-    if (status !== 'failed') return false;
+  const noticed = ({ id, status, failure = '', findings }: TestResult): boolean => {
+    // A linter reads files that no test loads.
+    const isBystander = findings && !only?.some((target) => target.id === id);
+    if (status !== 'failed' || isBystander) return false;
     const earlier = before.get(id);
     if (earlier?.status !== 'failed' || failure.includes(CANARY)) return true;
 

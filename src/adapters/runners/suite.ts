@@ -135,7 +135,7 @@ export async function openSuite(options: {
     const patch = await canaryPatch(snapshot, sorted);
     const steps = request.only?.length ? plan : plan.filter(({ role }) => role !== 'check');
     const { run } = await execute(steps, { ...request, patch });
-    const answer = sawCanary(run, results);
+    const answer = sawCanary(run, { baseline: results, only: request.only });
     if (run.end !== 'timeout') await selfChecks.set(question, answer);
     return answer;
   }

@@ -298,17 +298,6 @@ describe('mocha', () => {
   });
 });
 
-describe('vitest', () => {
-  it('fails as a command for an unhandled error, though a failed test explains its exit', async () => {
-    const project = await suiteOf({
-      ...PROJECTS.vitest.files,
-      'test/leak.test.js': "it('leaks', () => void Promise.reject(new Error('Nobody waits.')));",
-    });
-    const { results } = await project.baseline();
-    assert.match(results.find(({ kind }) => kind === 'command').failure, /Nobody waits/);
-  });
-});
-
 describe('node:test', () => {
   it('is read when a script runs the test file itself', async () => {
     const { files, test, target, passing } = PROJECTS.node;

@@ -25,6 +25,8 @@ describe('a runner that another program starts', () => {
     ['pytest', 'PYTHONPATH=. pytest -q'],
     ['unittest', 'python -m unittest'],
     ['go', 'go test -v'],
+    ['cargo', 'cargo test -q'],
+    ['maven', 'mvn -q test'],
   ] as const;
 
   for (const [name, recipe] of cases) {

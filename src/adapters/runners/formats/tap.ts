@@ -16,6 +16,8 @@ interface Level {
 
 const POINT = /^(not )?ok\b(?: +(\d+))?(?: +-)?(.*?)(?:(?<!\\)#\s*(skip|todo)\S*(?:\s.*)?)?$/i;
 
+const DOUBT = 'The TAP output does not match its own plan, so this pass is in doubt.';
+
 export interface TapReader {
   readonly onLine: (line: string) => void;
   readonly finish: () => { complete: boolean; points: TapPoint[] };
@@ -80,14 +82,13 @@ export function tapReader(): TapReader {
   }
 
   function finish(): ReturnType<TapReader['finish']> {
-    closeStream();
-    const complete = isSound && plans > 0;
-    for (const point of finished) {
-      if (complete || point.status !== 'passed') continue;
-      point.status = 'failed';
-      point.failure = 'The TAP output does not match its own plan, so this pass is in doubt.';
-    }
-    return { complete, points: finished };
+    const { points, count, planned = 0 } = levelAt(0);
+    const complete = isSound && plans > 0 && count === planned;
+    const inDoubt = (point: TapPoint): TapPoint =>
+      complete || point.status !== 'passed'
+        ? point
+        : { ...point, status: 'failed', failure: DOUBT };
+    return { complete, points: [...finished, ...points].map(inDoubt) };
   }
 
   return { onLine, finish };

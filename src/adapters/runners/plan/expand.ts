@@ -1,15 +1,19 @@
 import { isAbsolute } from 'node:path';
 import { inFolder, type Project } from '../project';
 import { scriptOf } from './packages';
-import { isBuilder, isChecker, mentionedRunner, recogniseCall } from './recognise';
+import {
+  isBuilder,
+  isChecker,
+  isCoverageReport,
+  mentionedRunner,
+  onlyChecksTypes,
+  recogniseCall,
+  roleOfName,
+} from './recognise';
 import { scriptCalls, type ScriptCall } from './script-calls';
 import { isAssignment, joinWords, programName, splitChain, type Word } from './shell';
 import { namedFiles, sourcesOf } from './sources';
 import type { Step } from './step';
-
-/** A candidate may add no test, so a threshold would fail a right patch. */
-const COVERAGE_REPORT =
-  /^(?:npx |python3? -m |(?:uv|poetry) run )?(?:nyc|c8|coverage) (?:check-coverage|report)\b/;
 
 /** A step whose role is not known until its neighbours are. */
 export type Part = Omit<Step, 'role'> & { readonly role: Step['role'] | undefined };
@@ -68,8 +72,14 @@ async function expandCommand(project: Project, words: Word[], scope: Scope): Pro
   const part = await wholePart(project, joinWords(words), scope);
   const found = recogniseCall(words) ?? (await directlyRunTests(project, words, scope.folder));
   if (found) return [{ ...part, ...found, role: 'test' }];
-  if (COVERAGE_REPORT.test(part.line)) return [];
-  if (isChecker(words)) return [{ ...part, runner: 'exit-code', role: 'check' }];
+  if (isCoverageReport(words)) return [];
+  const isCheck =
+    isChecker(words) ||
+    (await onlyChecksTypes(project, scope.folder, words)) ||
+    (part.role !== 'test' &&
+      !isBuilder(words) &&
+      roleOfName(joinWords(words.slice(0, 3))) === 'check');
+  if (isCheck) return [{ ...part, runner: 'exit-code', role: 'check' }];
   if (isBuilder(words)) return [{ ...part, runner: 'exit-code', role: scope.role ?? 'build' }];
   return [part];
 }

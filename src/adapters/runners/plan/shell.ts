@@ -38,6 +38,11 @@ function unquote(raw: string): string {
   });
 }
 
+/** The words of a command whose arguments a shell has already worked out. */
+export function wordsOf(argv: readonly string[]): Word[] {
+  return argv.map((value) => ({ raw: quote(value), value }));
+}
+
 export function joinWords(words: readonly Word[]): string {
   return words.map(({ raw }) => raw).join(' ');
 }

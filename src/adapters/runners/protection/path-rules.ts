@@ -4,6 +4,7 @@ import type { FileChange } from '../../../core/patch';
 import { isTestPath } from '../../../core/test-path';
 import { NEW_TEST, type TestResult } from '../../../core/test-run';
 import { decodeText } from '../../../core/text';
+import { mentionsChecker } from '../plan/recognise';
 import type { Step } from '../plan/step';
 import { inFolder, type Project } from '../project';
 import { scriptsOf, setupFiles } from './loaded-files';
@@ -66,7 +67,7 @@ export async function pathRules(
   const testFolders = foldersOfTests(project, tests);
   const scripts = new Set(plan.flatMap((step) => scriptsOf(project, step)));
   const setup = new Set(await setupFiles(project));
-  const checks = plan.some(({ role, source }) => role === 'check' || /\btsc\b/.test(source));
+  const checks = plan.some(({ role, source }) => role === 'check' || mentionsChecker(source));
   const pythonFolders = plan
     .filter(({ runner, source }) => /pytest|unittest|python/.test(runner + source))
     .map(({ folder }) => folder);
