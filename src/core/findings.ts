@@ -7,32 +7,28 @@ const PATH = /[\w@./\\-]*\w\.[a-z]\w*/gi;
 const PLACE = /[\w@./\\-]*\w\.[a-z]\w*(?::\[?|\(|", line )\d/i;
 
 /** Quoted source, which changes with any edit near a finding. */
-const EXCERPT = /^\s*(?:\[\w+\])?\s*>?\s*\d*\s*[|│]|^\s*(?:\d+ +)?[-+](?: |$)/;
+const EXCERPT = /^\s*(?:\[\w+\])?\s*>?\s*\d*\s*[|│]/;
+const SUGGESTED_EDIT = /^\s*(?:\d+ +)?[-+~](?: |$)/;
 const UNDERLINE = /^\s*[~^]+\s*$/;
 
-/** Totals, good news, and advice that a tool gives once and so at a place that may move. */
-const NO_FINDING = [
-  /^\s*(?:\S+: )?(?:= )?(?:note|help|hint):/,
-  /\b(?:ok|passed|unchanged\)?)\s*$|^\s*[✓✔]/i,
+/** A tool gives some advice only once, and so at a place that may move. */
+const ADVICE = /^\s*(?:\S+: )?(?:= )?(?:note|help|hint):/;
+
+/** Totals, good news, and what make and npm say for themselves. */
+const REMARKS = [
+  /\b\d+ (?:\w+ )?(?:error|warning|problem|issue|violation|offense|finding|file|fixable)s?\b/i,
   /^\s*\d+ +\S+:\d+$/,
+  /\b(?:ok|passed|unchanged\)?)\s*$|^\s*[✓✔]/i,
   /^\s*(?:> |make(?:\[\d+\])?: |npm (?:ERR!|error|warn|notice))/,
 ];
-const TOTAL =
-  /\b\d+ (?:\w+ )?(?:error|warning|problem|issue|violation|offense|finding|file|fixable)s?\b/i;
 
 /**
  * The lines that name a place in a file, each with the heading that it needs in order to stand
  * alone, and those that announce an error. Where no line names a place, any line may be a finding.
  */
 export function findingsIn(output: string, isFile: (path: string) => boolean): string[] {
-  const all = output.split('\n');
-  const lines = all.filter(
-    (line, index) =>
-      /\p{L}/u.test(line) &&
-      !EXCERPT.test(line) &&
-      !(UNDERLINE.test(all[index + 1] ?? '') && !PLACE.test(line)) &&
-      !NO_FINDING.some((pattern) => pattern.test(line)) &&
-      !(TOTAL.test(line) && !isRow(line) && !startsWithPlace(line)),
+  const lines = withoutExcerpts(output.split('\n')).filter(
+    (line) => /\p{L}/u.test(line) && !ADVICE.test(line) && !isRemark(line),
   );
   const namesFile = (line: string): boolean =>
     PLACE.test(line) || (line.match(PATH) ?? []).some(isFile);
@@ -62,8 +58,17 @@ function isArrow(line: string): boolean {
   return /^\s*--> /.test(line);
 }
 
-function startsWithPlace(line: string): boolean {
-  return line.trimStart().search(PLACE) === 0;
+function withoutExcerpts(lines: readonly string[]): string[] {
+  const suggestsEdits = lines.some(isArrow);
+  return lines.filter((line, index) => {
+    const isUnderlined = UNDERLINE.test(lines[index + 1] ?? '') && !PLACE.test(line);
+    return !isUnderlined && !EXCERPT.test(line) && !(suggestsEdits && SUGGESTED_EDIT.test(line));
+  });
+}
+
+function isRemark(line: string): boolean {
+  const hasPlace = isRow(line) || line.trimStart().search(PLACE) === 0;
+  return !hasPlace && REMARKS.some((pattern) => pattern.test(line));
 }
 
 /** The findings of a check beyond those that it had at baseline. A second of a kind is new. */

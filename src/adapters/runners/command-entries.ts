@@ -23,7 +23,9 @@ export function commandEntries(
 ): Entry[] {
   const { parts = [] } = report;
   // A build that the script goes on from is as good as a check.
-  const checks = parts.filter(({ role }) => role === 'check' || (role === 'build' && result.exitCode === 0));
+  const checks = parts.filter(
+    ({ role }) => role === 'check' || (role === 'build' && result.exitCode === 0),
+  );
   if (step.role === 'check') {
     const whole = { ...result, folder: step.folder };
     return [checkEntry(step, step.line, [...checks, whole])];

@@ -33,7 +33,8 @@ export async function openChannel(
   answer: (question: string[]) => Promise<string>,
 ): Promise<Channel> {
   const folder = await mkdtemp(join(scratch, 'questions-'));
-  const wrapper = join(scratch, 'part');
+  // Make treats a shell of any other name as foreign.
+  const wrapper = join(folder, 'sh');
   await writeFile(wrapper, `#!/bin/sh\ngrpo_folder=${quote(folder)}${WRAPPER}`, { mode: 0o755 });
   const errors: unknown[] = [];
   const closing = new AbortController();

@@ -100,12 +100,13 @@ const MAKEFILE = `
 MAKEFILE_LIST := $(subst $(GRPO_MAKEFILE),,$(MAKEFILE_LIST))
 grpo_shell := $(SHELL)
 grpo_flags := $(.SHELLFLAGS)
-grpo_ask = $(GRPO_ASK) $(or $(firstword $@),-) $(grpo_shell)
+grpo_arguments = $(GRPO_SITE) $(or $(firstword $@),-) $(grpo_shell)
 ifneq ($(filter sh bash dash,$(notdir $(SHELL))),)
 ifneq ($(filter oneshell,$(.FEATURES)),)
-override .SHELLFLAGS = $(grpo_ask) $(grpo_flags)
+override SHELL = $(GRPO_WRAPPER)
+override .SHELLFLAGS = $(grpo_arguments) $(grpo_flags)
 else
-override SHELL = $(grpo_ask)
+override SHELL = $(GRPO_WRAPPER) $(grpo_arguments)
 endif
 endif
 `;
@@ -127,8 +128,9 @@ async function followedMake(invocation: Invocation): Promise<string | undefined>
   const site = marking.register({ text: '', stakes: 'failure', tolerated });
   const ours = await writeScratch(scratch, 'parts.mk', MAKEFILE);
   const files = named.length > 0 ? [ours] : [names[found] ?? '', ours];
-  const ask = `${marking.wrapper.replace(/[ ']/g, '\\$&')} ${site}`;
-  const variables = `GRPO_MAKEFILE=${quote(ours)} GRPO_ASK=${quote(ask)}`;
+  const isOneShell = /^\.ONESHELL\b/m.test(texts.join('\n'));
+  const wrapper = isOneShell ? marking.wrapper : marking.wrapper.replace(/[ ']/g, '\\$&');
+  const variables = `GRPO_MAKEFILE=${quote(ours)} GRPO_WRAPPER=${quote(wrapper)} GRPO_SITE=${site}`;
   return `${variables} "$@" ${files.map((file) => `-f ${quote(file)}`).join(' ')}`;
 }
 
