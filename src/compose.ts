@@ -21,14 +21,13 @@ import { createSyntax } from './adapters/syntax/syntax';
 import { whyUnconfined } from './adapters/workspace/confinement';
 import { openWorkspace } from './adapters/workspace/workspace';
 import { isEmpty, type Access } from './core/access';
-import type { TestConfig } from './core/config';
 import type { EditorModels } from './core/editor-models';
 import type { ModelSettings, Settings, TestSettings } from './core/settings';
 import { createGate } from './engine/access/gate';
 import type { Grantor, GrantStore } from './engine/access/port';
 import type { Engine } from './engine/api';
 import { engineOver } from './engine/engine';
-import type { ConnectOptions, Ports, Suite, Workspace } from './engine/ports';
+import type { ConnectOptions, Ports, Suite, SuiteConfig, Workspace } from './engine/ports';
 
 export { listModels } from './adapters/model/catalog';
 export { PRESETS } from './adapters/model/presets';
@@ -160,13 +159,13 @@ function modelsOptions(editor: EditorModels | undefined): ModelsOptions {
 
 /** What the repository asked for is replaced by what the user granted. */
 function withAccess(
-  config: TestConfig,
+  config: SuiteConfig,
   { network, environment, ignoredFiles }: Access,
-): TestConfig {
+): SuiteConfig {
   return { ...config, network, environment: [...environment], ignoredFiles: [...ignoredFiles] };
 }
 
-function overridden(stored: TestConfig, { command, timeoutSeconds }: TestSettings): TestConfig {
+function overridden(stored: SuiteConfig, { command, timeoutSeconds }: TestSettings): SuiteConfig {
   // The stored runner, report and packages describe the stored command, not this one.
   const isOther = command !== undefined && command !== stored.command;
   return {

@@ -43,6 +43,14 @@ const commands = {
   check: command.optional(),
 };
 
+/** For one confined command, with all that it starts. */
+const limits = z.strictObject({
+  /** Half of the machine's when absent. */
+  memoryMb: whole(16, 2 ** 24).optional(),
+  processes: whole(8, 2 ** 22).default(1000),
+  filesMb: whole(1, 2 ** 24).default(10_240),
+});
+
 const tests = z.strictObject({
   ...commands,
   /** For a monorepo: commands by package folder, run in that folder. */
@@ -56,6 +64,7 @@ const tests = z.strictObject({
   ignoredFiles: strings,
   /** Names of further environment variables that tests need. */
   environment: strings,
+  limits: limits.prefault({}),
 });
 
 const lessons = z.strictObject({
@@ -150,5 +159,6 @@ export const configSchema = z.strictObject({
 
 export type Config = z.output<typeof configSchema>;
 export type TestConfig = Config['tests'];
+export type TestLimits = TestConfig['limits'];
 
 export const DEFAULT_CONFIG: Config = configSchema.parse({});

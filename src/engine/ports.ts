@@ -52,13 +52,18 @@ export interface Workspace {
     options: { readonly revision: string; readonly signal?: AbortSignal },
   ): Promise<{ snapshot: Snapshot; kept: readonly string[] }>;
   /** Finds out how the snapshot is tested. It runs none of the repository's code. */
-  suite(snapshot: Snapshot, config: TestConfig): Promise<Suite>;
+  suite(snapshot: Snapshot, config: SuiteConfig): Promise<Suite>;
   /** Writes a patch to the user's tree, all or nothing. Throws a `conflict` rather than overwrite. */
   apply(patch: Patch, source: Pick<Applied, 'run' | 'candidate'>): Promise<Applied>;
   /** Takes back the latest apply not yet undone, if its files are unchanged since. */
   undo(): Promise<Applied>;
   /** What `undo` would take back. */
   lastApplied(): Promise<Applied | undefined>;
+}
+
+export interface SuiteConfig extends TestConfig {
+  /** The tests' view of history holds no file's content, since a task's answer lies there. */
+  readonly hidesAnswers?: boolean;
 }
 
 export interface SnapshotOptions {

@@ -32,6 +32,14 @@ const TESTS: Descriptions<TestConfig> = {
   network: 'Lets confined tests reach the network and local services.',
   ignoredFiles: 'Globs of ignored files that tests need, such as .env. They never reach a prompt.',
   environment: 'Names of further environment variables that tests need.',
+  limits: {
+    about: 'What one confined command may use, with all that it starts.',
+    keys: {
+      memoryMb: "Megabytes of memory. Half of the machine's when absent.",
+      processes: 'How many processes it may run at once.',
+      filesMb: 'Megabytes of files that it may write, temporary ones included.',
+    },
+  },
 };
 
 const LESSONS: Descriptions<Config['lessons']> = {

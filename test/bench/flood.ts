@@ -4,6 +4,7 @@
  *   flood [megabytes]
  */
 import { openWorkspace } from '../../src/adapters/workspace/workspace';
+import { DEFAULT_CONFIG } from '../../src/core/config';
 import { makeRepository, temporaryFolder } from '../support/repository';
 
 const TARGET_MEGABYTES = 200;
@@ -20,7 +21,7 @@ const workspace = openWorkspace({
   env: process.env,
 });
 const snapshot = await workspace.snapshot({});
-const options = { parallel: 1, network: false, confine: true, ignoredFiles: [], environment: [] };
+const options = { ...DEFAULT_CONFIG.tests, confine: true };
 const slots = await workspace.openSlots(snapshot, options);
 const peak = () => Math.round(process.resourceUsage().maxRSS / 1024);
 

@@ -4,12 +4,13 @@
  *   slots [files ...]
  */
 import { openWorkspace } from '../../src/adapters/workspace/workspace';
+import { DEFAULT_CONFIG } from '../../src/core/config';
 import { makeRepository, temporaryFolder } from '../support/repository';
 import { filler, fillerPath, median, timed } from './support/timing';
 
 const TARGET_SECONDS: Record<number, number> = { 5000: 0.3, 50_000: 1.5 };
 const ROUNDS = 7;
-const OPTIONS = { parallel: 1, network: false, confine: true, ignoredFiles: [], environment: [] };
+const OPTIONS = { ...DEFAULT_CONFIG.tests, confine: true };
 
 async function measure(size: number) {
   const repository = makeRepository(filler(size));

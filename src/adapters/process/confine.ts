@@ -1,5 +1,6 @@
 import { mkdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
+import type { TestLimits } from '../../core/config';
 import { ISOLATION, type Bubblewrap } from './bubblewrap';
 import { homeFolder, isWithin, outermost, realPath } from './paths';
 import type { Launch } from './run-process';
@@ -19,6 +20,9 @@ export interface Enclosure {
   /** A folder that the command cannot reach, and that the caller empties to forget the layers. */
   readonly stateFolder: string;
   readonly network: boolean;
+  /** Shown read-only, inside the writable folders. */
+  readonly borrowed: readonly Mount[];
+  readonly limits: TestLimits;
 }
 
 export interface Mount {
@@ -32,8 +36,12 @@ const SYSTEM_FOLDERS = ['/run/current-system', '/run/opengl-driver'];
 /** The name server's address is often a link into `/run`, where databases listen too. */
 const NETWORK_PATHS = ['/etc/resolv.conf', '/run/postgresql', '/run/mysqld', '/run/redis'];
 
-/** On descriptor 3 it tells that the command has started, and afterwards the network's counters. */
+/**
+ * If the machine runs out of memory, the kernel is to end this command first. On descriptor 3 the
+ * wrapper tells that the command has started, and afterwards the network's counters.
+ */
 const WRAPPER = `
+{ echo 1000 >/proc/self/oom_score_adj; } 2>/dev/null
 echo >&3
 /bin/sh -c "$0" 3>&-
 status=$?
@@ -46,9 +54,18 @@ export function confinedLaunch(line: string, cwd: string, enclosure: Enclosure):
     ...(enclosure.network ? ['--share-net'] : []),
     ...surroundings(enclosure),
     ...mountsOf(enclosure),
+    ...enclosure.borrowed.flatMap(({ source, target }) => ['--ro-bind', source, target]),
   ];
   const launch = bubblewrapLaunch(enclosure.bubblewrap, args, { line, cwd });
-  return { ...launch, countsConnections: !enclosure.network };
+  const allowance = {
+    limits: enclosure.limits,
+    inMemory: [
+      '/dev',
+      ...privateFolders(enclosure).filter((folder) => !isReplaced(folder, enclosure)),
+    ],
+    onDisk: [enclosure.stateFolder, ...enclosure.writable.map(({ source }) => source)],
+  };
+  return { ...launch, allowance, countsConnections: !enclosure.network };
 }
 
 export function mountsOf({
@@ -73,20 +90,13 @@ export function bubblewrapLaunch(
 
 /** Hides the private folders, and then brings back the parts of them that tests need. */
 function surroundings(enclosure: Enclosure): string[] {
-  const { env, toolchains, network } = enclosure;
-  const secret = existing([
-    ...PRIVATE_FOLDERS,
-    ...enclosure.hidden,
-    ...[homeFolder(env), env.TMPDIR, env.XDG_RUNTIME_DIR].flatMap((path) => path || []),
-  ]).filter((folder) => folder !== '/');
-
-  const isReplaced = (path: string): boolean =>
-    enclosure.writable.some(({ target }) => isWithin(path, target));
+  const { toolchains, network } = enclosure;
+  const secret = privateFolders(enclosure);
   const isHidden = (path: string): boolean => secret.some((folder) => isWithin(path, folder));
   const restorable = (paths: readonly string[]): string[] =>
     paths
       .flatMap(spellings)
-      .filter((path) => isHidden(path) && !isReplaced(path))
+      .filter((path) => isHidden(path) && !isReplaced(path, enclosure))
       .filter((path) => !secret.some((folder) => isWithin(folder, realPath(path) ?? path)));
 
   const caches = restorable(toolchains.packageCaches);
@@ -96,16 +106,17 @@ function surroundings(enclosure: Enclosure): string[] {
     ...restorable(network ? NETWORK_PATHS : []),
   ]);
   const isVisible = (path: string): boolean =>
-    !isReplaced(path) && (!isHidden(path) || restored.some((folder) => isWithin(path, folder)));
+    !isReplaced(path, enclosure) &&
+    (!isHidden(path) || restored.some((folder) => isWithin(path, folder)));
   const blanked = existing([...toolchains.credentials, ...(network ? [] : listeningSockets())]);
   const blank = join(enclosure.stateFolder, 'blank');
   writeFileSync(blank, '');
 
   return [
-    ...[...new Set(secret)].sort().flatMap((folder) => ['--tmpfs', folder]),
-    ...restored.flatMap((path) =>
+    ...secret.flatMap((folder) => ['--tmpfs', folder]),
+    ...restored.flatMap((path, index) =>
       enclosure.bubblewrap.overlays && caches.includes(path)
-        ? ['--overlay-src', path, '--tmp-overlay', path]
+        ? layer({ source: path, target: path }, join(enclosure.stateFolder, `cache-${index}`))
         : ['--ro-bind', path, path],
     ),
     ...blanked.filter(isVisible).flatMap((path) => ['--ro-bind', blank, path]),
@@ -115,6 +126,18 @@ function surroundings(enclosure: Enclosure): string[] {
       return ['--ro-bind', copy, isVisible(path) ? (realPath(path) ?? path) : path];
     }),
   ];
+}
+
+/** Each gets an empty file system in memory. Outer ones come first. */
+function privateFolders({ env, hidden }: Enclosure): string[] {
+  const own = [homeFolder(env), env.TMPDIR, env.XDG_RUNTIME_DIR].flatMap((path) => path || []);
+  return [...new Set(existing([...PRIVATE_FOLDERS, ...hidden, ...own]))]
+    .filter((folder) => folder !== '/')
+    .sort();
+}
+
+function isReplaced(path: string, { writable }: Enclosure): boolean {
+  return writable.some(({ target }) => isWithin(path, target));
 }
 
 function layer({ source, target }: Mount, folder: string): string[] {

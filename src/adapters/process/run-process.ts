@@ -4,6 +4,7 @@ import { closeSync, openSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Fault, messageOf } from '../../core/fault';
 import { failedConnectionsIn } from './connections';
+import { watchUsage, type Allowance } from './limits';
 import { cappedOutput, lineSplitter } from './output';
 import { startWatchdog } from './watchdog';
 
@@ -18,6 +19,8 @@ export interface Launch {
   readonly announcesStart?: boolean;
   /** The command has a network of its own, whose counters the wrapper writes there at the end. */
   readonly countsConnections?: boolean;
+  /** From its start on, the command is stopped if it uses more. */
+  readonly allowance?: Allowance;
 }
 
 export interface ProcessOptions {
@@ -68,11 +71,12 @@ export async function runProcess(launch: Launch, options: ProcessOptions): Promi
     const drain = capture(child, { onLine: options.onLine, stop });
     let told = '';
     child.stdio[3]?.on('data', (chunk: Buffer) => (told += chunk.toString()));
+    const excess = holdToLimits(child, launch.allowance);
 
     const [exitCode] = (await once(child, 'exit')) as [number | null];
     clearTimeout(timer);
     await watchdog.endAll();
-    const output = await drain();
+    const output = [await drain(), await excess].filter((text) => text !== undefined).join('\n');
 
     signal.throwIfAborted();
     if (launch.announcesStart && !told && !timedOut) throw confinementFailed(output);
@@ -113,6 +117,25 @@ async function start(
   } finally {
     if (input !== 'ignore') closeSync(input);
   }
+}
+
+/** Settles, once the child is gone, with why it was stopped. Its sandbox dies with it. */
+async function holdToLimits(
+  child: ChildProcess,
+  allowance?: Allowance,
+): Promise<string | undefined> {
+  const announcer = child.stdio[3];
+  if (!allowance || !announcer || child.pid === undefined) return undefined;
+  const over = new AbortController();
+  child.once('exit', () => over.abort());
+  await Promise.race([
+    new Promise((resolve) => announcer.once('data', resolve)),
+    once(over.signal, 'abort'),
+  ]);
+
+  const excess = await watchUsage(child.pid, allowance, over.signal);
+  if (excess) child.kill('SIGKILL');
+  return excess;
 }
 
 /** Returns a function that waits for the rest of the output. What `onLine` throws comes out there. */

@@ -5,15 +5,18 @@ import { shortHash } from '../../core/hash';
 import type { TestRecipe } from '../../core/test-recipe';
 import type { SuiteSummary, TestRun } from '../../core/test-run';
 import type { Snapshot, Suite, TestRequest } from '../../engine/ports';
-import type { Slots } from '../workspace/slot';
+import type { Loan, Slot, Slots } from '../workspace/slot';
 import { checkBaseline } from './baseline-faults';
+import { buildOutputsAmong } from './build-output';
 import { diskCache } from './cache';
+import { createCopyCheck } from './copy-check';
 import { toolVersions } from './environments/tool-versions';
 import { secretMaskOf } from './masking';
 import { planSteps } from './plan/plan';
 import type { Step } from './plan/step';
 import { openProject } from './project';
 import { protect } from './protection/protect';
+import { buildScriptsOf, withRebuilding, type Execute } from './rebuild';
 import { recipeOfPlan } from './recipe';
 import { runPlan, type PlanOutcome } from './run-plan';
 import { RUNNERS } from './runners';
@@ -62,6 +65,9 @@ export async function openSuite(options: {
     environment: config.environment,
   });
   const plan = await planSteps(project, config);
+  // A build that the user has set is trusted to bring all output up to date.
+  const outputs = config.build ? [] : buildOutputsAmong(project, slots.ignoredFiles);
+  const builds = await buildScriptsOf(project, outputs);
 
   const tools = await toolVersions(project, plan);
 
@@ -74,12 +80,12 @@ export async function openSuite(options: {
 
   function execute(
     steps: readonly Step[],
-    { patch, signal, ...request }: TestRequest & { trace?: boolean },
+    { patch, signal, without, standIns, ...request }: TestRequest & Loan & { trace?: boolean },
   ): Promise<PlanOutcome> {
     const isChosen = config.timeoutSeconds !== DEFAULT_CONFIG.tests.timeoutSeconds;
     const shortened = isChosen ? undefined : request.timeoutMs;
     const timeoutMs = Math.min(config.timeoutSeconds * 1000, shortened ?? Infinity);
-    return slots.withSlot(patch, signal, async (slot) => {
+    const use = async (slot: Slot): Promise<PlanOutcome> => {
       const baseline = known?.results;
       const outcome = await runPlan(steps, {
         ...request,
@@ -91,7 +97,8 @@ export async function openSuite(options: {
       });
       signal.throwIfAborted();
       return outcome;
-    });
+    };
+    return slots.withSlot(patch, signal, use, { without, standIns });
   }
 
   async function baseline(
@@ -100,26 +107,47 @@ export async function openSuite(options: {
   ): ReturnType<Suite['baseline']> {
     signal.throwIfAborted();
     known = fresh ? undefined : await baselines.get(key);
-    if (known) return { run: known, cached: true };
-
-    const outcome = await execute(plan, { patch: [], signal, trace: true });
-    await checkBaseline(project, outcome, config.timeoutSeconds);
-    known = outcome.run;
-    if (known.end === 'complete') await baselines.set(key, known);
-    return { run: known, cached: false };
+    const cached = known !== undefined;
+    const run = known ?? (await takeBaseline(signal));
+    await copyCheck.afterBaseline(run, signal);
+    return { run, cached };
   }
 
-  async function run(request: TestRequest): Promise<TestRun> {
-    const finished = (await execute(plan, request)).run;
-    if (!known) return finished;
-    return withSteadyIds(finished, {
+  async function takeBaseline(signal: AbortSignal): Promise<TestRun> {
+    const outcome = await execute(plan, { patch: [], signal, trace: true });
+    await checkBaseline(project, outcome, config.timeoutSeconds).catch(copyCheck.blameCopy);
+    known = outcome.run;
+    if (known.end === 'complete') await baselines.set(key, known);
+    return known;
+  }
+
+  const runSteps: Execute = async (steps, request) => {
+    const { run } = await execute(steps, request);
+    if (!known) return run;
+    return withSteadyIds(run, {
       baseline: known.results,
       runUnpatched: async (only) =>
         request.patch.length === 0
-          ? finished
-          : (await execute(plan, { ...request, patch: [], only })).run,
+          ? run
+          : (await execute(steps, { ...request, patch: [], only })).run,
     });
-  }
+  };
+
+  const runRebuilt = withRebuilding({
+    project,
+    outputs,
+    builds,
+    execute: runSteps,
+    baseline: async (signal) => known ?? (await baseline(signal)).run,
+  });
+
+  const copyCheck = createCopyCheck({
+    project,
+    snapshot,
+    withheld: slots.withheld,
+    run: (request) => runSteps(plan, request),
+    remembered: { cache: selfChecks, key },
+  });
 
   async function notices(
     paths: readonly string[],
@@ -134,7 +162,7 @@ export async function openSuite(options: {
     const { results } = known ?? (await baseline(request.signal)).run;
     const patch = await canaryPatch(snapshot, sorted);
     const steps = request.only?.length ? plan : plan.filter(({ role }) => role !== 'check');
-    const { run } = await execute(steps, { ...request, patch });
+    const run = await runRebuilt(steps, { ...request, patch });
     const answer = sawCanary(run, { baseline: results, only: request.only });
     if (run.end !== 'timeout') await selfChecks.set(question, answer);
     return answer;
@@ -142,11 +170,12 @@ export async function openSuite(options: {
 
   return {
     summary: summaryOf(plan, slots),
-    recipe: recipeOfPlan(plan, config, slots.confinement),
+    recipe: recipeOfPlan([...builds, ...plan], config, slots.confinement),
     baseline,
     notices,
-    run,
-    protect: (patch, protection) => protect(patch, { ...protection, project, plan }),
+    run: (request) => runRebuilt(plan, request),
+    protect: (patch, protection) =>
+      protect(patch, { ...protection, project, plan: [...builds, ...plan] }),
   };
 }
 

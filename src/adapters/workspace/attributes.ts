@@ -15,7 +15,7 @@ export async function lineEndingFor(
   const full = site.prefix + path;
   const owner = parentsOf(full).findLast((folder) => listing.repositories.includes(folder));
   const git =
-    owner || site.inRepository ? userGit(join(site.top, owner ?? ''), site.env) : plainGit(site);
+    owner || site.repository ? userGit(join(site.top, owner ?? ''), site.env) : plainGit(site);
 
   const args = [
     'check-attr',

@@ -20,7 +20,7 @@ const MANIFEST =
   /(?:^|\/)(package\.json|composer\.json|Gemfile|go\.mod|pyproject\.toml|setup\.py|requirements\.txt)$/;
 /** Beside a manifest, these hold what Composer, Bundler, Go and Yarn's Plug'n'Play installed. */
 const BESIDE_MANIFEST = [
-  ...['vendor', '.pnp.cjs', '.pnp.loader.mjs'],
+  ...['vendor', '.pnp.cjs', '.pnp.js', '.pnp.loader.mjs', '.pnp.data.json'],
   ...['.yarn/cache', '.yarn/unplugged', '.yarn/install-state.gz'],
 ];
 /** What running the tests leaves among the dependencies. */
@@ -85,6 +85,7 @@ export async function surveyBorrowed(
 
   for (const { source } of borrowed) {
     note(source);
+    if (!inspect(source)?.isDirectory()) continue;
     await walk(source, (path, entry) => {
       if (TOOL_CACHES.has(entry.name)) return false;
       if (!entry.isDirectory()) note(path);

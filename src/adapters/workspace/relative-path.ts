@@ -29,3 +29,8 @@ export function foldersOf(paths: Iterable<string>): Set<string> {
   }
   return folders;
 }
+
+/** The first folder on the way to a path that is not among `folders`, or else the path itself. */
+export function outermostBeyond(folders: ReadonlySet<string>, path: string): string {
+  return parentsOf(path).find((folder) => !folders.has(folder)) ?? path;
+}

@@ -15,6 +15,7 @@ import {
   unlessUnreachable,
 } from '../disk';
 import { GitFault, runGit, withWorkTree } from './git';
+import { writeHistoryView, type HistoryView } from './history-view';
 import { mirror } from './mirror';
 import { createGitDirectory, isRegular, reportDamage, storeGit } from './object-store';
 import { diskRefusal, nameRefusal } from './refusal';
@@ -52,6 +53,8 @@ export interface Furnishing {
   readonly layered: readonly Borrowed[];
   /** Where commands see the slot's tree. */
   readonly visibleTop: string;
+  /** With the folder of objects that it borrows, as commands see that. */
+  readonly history?: { readonly view: HistoryView; readonly objects: string };
 }
 
 export async function resetSlot(
@@ -59,7 +62,7 @@ export async function resetSlot(
   furnishing: Furnishing,
   signal: AbortSignal,
 ): Promise<void> {
-  const { frozen, copied, layered, visibleTop } = furnishing;
+  const { frozen, copied, layered, visibleTop, history } = furnishing;
   await emptyFolder(slot.scratch);
   await emptyFolder(slot.state);
   ensureFolder(slot.kept);
@@ -77,9 +80,14 @@ export async function resetSlot(
   }
   redirectLinks(slot, furnishing);
 
-  // Tests that ask git for the top or the files get an answer, and no history.
-  createGitDirectory(join(slot.tree, '.git'));
-  if (existsSync(slot.index)) copyFileSync(slot.index, join(slot.tree, '.git', 'index'));
+  const gitFolder = join(slot.tree, '.git');
+  if (history) {
+    writeHistoryView(history.view, { gitFolder, objects: history.objects });
+  } else {
+    // Tests that ask git for the top or the files still get an answer.
+    createGitDirectory(gitFolder);
+    if (existsSync(slot.index)) copyFileSync(slot.index, join(gitFolder, 'index'));
+  }
 
   for (const { path } of layered) mkdirSync(join(slot.tree, path), { recursive: true });
   const seenAt = unlessUnreachable(() => readFileSync(slot.seal, 'utf8'));

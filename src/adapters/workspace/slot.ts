@@ -1,3 +1,4 @@
+import type { TestLimits } from '../../core/config';
 import type { Patch } from '../../core/patch';
 import type { Confinement } from '../../core/test-run';
 import type { Snapshot } from '../../engine/ports';
@@ -11,12 +12,35 @@ export interface Slots {
   /** A folder of this workspace in the user's cache, for small files that outlive a run. */
   readonly cacheFolder: string;
   readonly confinement: Confinement;
-  /** Changes when anything in a slot may have: the snapshot, dependencies or listed ignored files. */
+  /** Changes when anything in a slot may have: the snapshot, history, dependencies or ignored files. */
   readonly key: string;
   /** What the listed ignored files and variables hold, which must reach no prompt. */
   readonly privateValues: readonly string[];
+  /** The ignored files that a slot holds, dependencies apart. */
+  readonly ignoredFiles: readonly string[];
+  /** What the user has and a slot does not. */
+  readonly withheld: Withholding;
   /** Waits for a free slot, resets it to the snapshot plus the patch, and lends it to `use`. */
-  withSlot<T>(patch: Patch, signal: AbortSignal, use: (slot: Slot) => Promise<T>): Promise<T>;
+  withSlot<T>(
+    patch: Patch,
+    signal: AbortSignal,
+    use: (slot: Slot) => Promise<T>,
+    loan?: Loan,
+  ): Promise<T>;
+}
+
+export interface Withholding {
+  /** Ignored files and folders, from the workspace root. */
+  readonly files: readonly string[];
+  readonly variables: readonly string[];
+}
+
+/** How a slot differs, for one loan, from what it usually holds. */
+export interface Loan {
+  /** Ignored files to leave out. */
+  readonly without?: readonly string[];
+  /** Withheld files and variables to put stand-ins for. */
+  readonly standIns?: Withholding;
 }
 
 /** Opens the slots of a snapshot that this same workspace took. */
@@ -28,6 +52,9 @@ export interface SlotOptions {
   readonly confine: boolean;
   readonly ignoredFiles: readonly string[];
   readonly environment: readonly string[];
+  readonly limits: TestLimits;
+  /** Its history shows no file's content, since that would hold the answer to a practice task. */
+  readonly hidesAnswers?: boolean;
 }
 
 export interface Slot {

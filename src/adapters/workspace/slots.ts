@@ -1,5 +1,5 @@
 import { existsSync, mkdirSync, mkdtempSync } from 'node:fs';
-import { delimiter, join, relative, resolve } from 'node:path';
+import { delimiter, join, posix, relative, resolve } from 'node:path';
 import { Fault } from '../../core/fault';
 import { shortHash } from '../../core/hash';
 import type { Patch } from '../../core/patch';
@@ -10,13 +10,16 @@ import { isWithin } from '../process/paths';
 import { runProcess, shellLaunch, type Launch } from '../process/run-process';
 import { findToolchains } from '../process/toolchains';
 import { slotLocksFolder } from './cache-layout';
-import { findDependencies, surveyBorrowed, type Borrowed } from './dependencies';
+import type { Borrowed } from './dependencies';
 import { inspect, remove } from '../disk';
-import { findIgnoredFiles } from './ignored-files';
+import { findBorrowed } from './borrowed';
+import { historyMount, viewHistory, type HistoryOptions } from './history-view';
+import { isKeyVariable } from '../model/keys';
 import { withAnyLock } from '../lock';
 import { privateValues } from './private-values';
 import { explainCacheError, historyFolders, type Site } from './site';
-import type { Slot, SlotCommand, SlotOptions, Slots } from './slot';
+import { standInFor, writeStandIns } from './stand-ins';
+import type { Loan, Slot, SlotCommand, SlotOptions, Slots } from './slot';
 import { resetSlot, slotFolders, writePatch, type SlotFolders } from './slot-reset';
 import type { Frozen } from './snapshot';
 
@@ -25,19 +28,22 @@ const TURNED_OFF: Probe = {
   reason: 'Confinement is turned off in your settings.',
 };
 
-export async function openSlots(frozen: Frozen, options: SlotOptions): Promise<Slots> {
+export async function openSlots(
+  frozen: Frozen,
+  options: SlotOptions & HistoryOptions,
+): Promise<Slots> {
   const { site } = frozen;
   const env = testEnvironment(site.env, options.environment);
-  const dependencies = findDependencies(frozen);
-  const ignored = await findIgnoredFiles(frozen, options.ignoredFiles, dependencies);
-  const [probe, survey] = await Promise.all([
+  const [probe, history, { installed, files, granted, withheld, survey }] = await Promise.all([
     probeFor(site, options),
-    surveyBorrowed(frozen, [...dependencies, ...ignored]),
+    viewHistory(frozen, options),
+    findBorrowed(frozen, options.ignoredFiles),
   ]);
 
   const bubblewrap = probe.kind === 'works' ? probe.bubblewrap : undefined;
-  const layered = dependencies.filter((item) => canBeLayered(item, bubblewrap));
-  const copied = [...dependencies, ...ignored].filter((item) => !layered.includes(item));
+  const layered = installed.filter((item) => canBeLayered(item, bubblewrap));
+  const copied = [...installed.filter((item) => !layered.includes(item)), ...files];
+  const mount = history && historyMount(history, site.top);
   const names = Array.from({ length: options.parallel }, (_, index) => `${index + 1}`);
   const locks = slotLocksFolder(site.cacheFolder, site.repository?.commonFolder ?? site.top);
   mkdirSync(site.cache.notes, { recursive: true });
@@ -52,7 +58,11 @@ export async function openSlots(frozen: Frozen, options: SlotOptions): Promise<S
       env: site.env,
       toolchains: findToolchains(site.env),
       hidden: [site.cacheFolder, ...historyFolders(site)],
-      readable: [...survey.outside, ...(command.readable ?? [])],
+      readable: [
+        ...survey.outside,
+        ...(history?.furtherObjects ?? []),
+        ...(command.readable ?? []),
+      ],
       writable: [
         { source: folders.tree, target: site.top },
         { source: folders.scratch, target: folders.scratch },
@@ -61,18 +71,45 @@ export async function openSlots(frozen: Frozen, options: SlotOptions): Promise<S
       layered: layered.map(({ path, source }) => ({ source, target: join(site.top, path) })),
       stateFolder: folders.state,
       network: options.network,
+      borrowed: mount ? [mount] : [],
+      limits: options.limits,
     });
   }
 
-  async function prepare(number: number, patch: Patch, signal: AbortSignal): Promise<Slot> {
+  async function prepare(
+    number: number,
+    { patch, without = [], standIns }: Loan & { readonly patch: Patch },
+    signal: AbortSignal,
+  ): Promise<Slot> {
     const folders = slotFolders(join(site.cache.slots, `${number}`));
     const visibleTop = bubblewrap ? site.top : folders.tree;
-    await resetSlot(folders, { frozen, copied, layered, visibleTop }, signal);
+    const omitted = new Set(without.map((path) => posix.join(site.prefix, path)));
+    await resetSlot(
+      folders,
+      {
+        frozen,
+        copied: copied.filter(({ path }) => !omitted.has(path)),
+        layered,
+        visibleTop,
+        history: history &&
+          mount && { view: history, objects: bubblewrap ? mount.target : mount.source },
+      },
+      signal,
+    );
     const root = resolve(folders.tree, site.prefix);
     mkdirSync(root, { recursive: true });
     writePatch(root, patch);
+    writeStandIns(standIns?.files ?? [], { origin: site.root, root });
 
-    const slotEnv = { ...movedInto(visibleTop, env, site.top), CI: 'true', GRPO_SLOT: `${number}` };
+    const variables = standIns?.variables.map(
+      (name) => [name, standInFor(site.env[name] ?? '')] as const,
+    );
+    const slotEnv = {
+      ...Object.fromEntries(variables ?? []),
+      ...movedInto(visibleTop, env, site.top),
+      CI: 'true',
+      GRPO_SLOT: `${number}`,
+    };
     return {
       root,
       visibleRoot: resolve(visibleTop, site.prefix),
@@ -89,6 +126,7 @@ export async function openSlots(frozen: Frozen, options: SlotOptions): Promise<S
     };
   }
 
+  const fromRoot = (path: string): string => posix.relative(`/${site.prefix}`, `/${path}`);
   const named = options.environment.map((name) => [name, env[name]]);
   return {
     origin: site.root,
@@ -98,16 +136,23 @@ export async function openSlots(frozen: Frozen, options: SlotOptions): Promise<S
       probe.kind === 'works'
         ? { kind: 'confined', network: options.network }
         : { kind: 'unconfined', reason: probe.reason },
-    key: shortHash(JSON.stringify([frozen.id, survey.signature, named])),
+    key: shortHash(JSON.stringify([frozen.id, history?.key, survey.signature, named])),
     privateValues: privateValues(
-      ignored.map(({ source }) => source),
+      granted.map(({ source }) => source),
       options.environment.flatMap((name) => env[name] ?? []),
     ),
-    withSlot: (patch, signal, use) =>
+    ignoredFiles: files.map(({ path }) => fromRoot(path)),
+    withheld: {
+      files: withheld.map(fromRoot),
+      variables: Object.keys(site.env).filter((name) => !(name in env) && !isKeyVariable(name)),
+    },
+    withSlot: (patch, signal, use, loan) =>
       withAnyLock(
         names.map((name) => join(locks, name)),
         async (index) => {
-          const slot = await prepare(index + 1, patch, signal).catch(explainCacheError);
+          const slot = await prepare(index + 1, { ...loan, patch }, signal).catch(
+            explainCacheError,
+          );
           return use(slot);
         },
         signal,

@@ -45,7 +45,9 @@ export function openWorkspace(
       return { snapshot: remember(rewound), kept: rewound.kept };
     },
     async openSlots(snapshot, slotOptions) {
-      return openSlots(frozenOf(snapshot), slotOptions).catch(explainCacheError);
+      return openSlots(frozenOf(snapshot), { ...slotOptions, commit: snapshot.commit }).catch(
+        explainCacheError,
+      );
     },
     apply: (patch, source) => applyPatch(options, patch, source),
     undo: () => undoLatest(root),

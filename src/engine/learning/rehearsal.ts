@@ -80,7 +80,7 @@ async function withPastArena<Result>(
   if (!snapshot) return undefined;
 
   try {
-    const suite = await ports.workspace.suite(snapshot, config.tests);
+    const suite = await ports.workspace.suite(snapshot, { ...config.tests, hidesAnswers: true });
     const baseline = await takeBaseline(suite, signal);
     const targets = baseline.failing.filter(({ id }) => task.targets.includes(id));
     if (targets.length === 0) return undefined;

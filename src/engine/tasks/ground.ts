@@ -27,7 +27,10 @@ export const treeFor = oncePerCall(async ({ ports, host, signal, keep }): Promis
 
 export const groundFor = oncePerCall(async (call): Promise<Ground> => {
   const tree = await treeFor(call);
-  const suite = await call.ports.workspace.suite(tree.snapshot, call.config.tests);
+  const suite = await call.ports.workspace.suite(tree.snapshot, {
+    ...call.config.tests,
+    hidesAnswers: true,
+  });
   const { commands } = suite.summary;
   if (commands.every(({ runner }) => runner === 'exit code')) throw NEEDS_REPORT;
 

@@ -156,7 +156,7 @@ describe('confinement', () => {
     assert.deepEqual(files.filter(existsSync), []);
   });
 
-  it("hides a linked worktree's history, and what a committed link leads to", async () => {
+  it("hides a linked worktree's main checkout, and what a committed link leads to", async () => {
     const main = makeRepository({ a: '' }, join(inSight, 'main'));
     const [root, secrets] = [join(temporaryFolder(), 'linked'), temporaryFolder()];
     main.git('worktree', 'add', '--quiet', root);
@@ -168,6 +168,26 @@ describe('confinement', () => {
     const line = `cat ${main.root}/.git/HEAD node_modules/y/id sub/node_modules/id 2>/dev/null; :`;
     assert.equal(await printed(await slotsIn('confined', root), line), '');
   });
+
+  for (const [limit, line, says] of [
+    [{ processes: 20 }, 'for i in $(seq 40); do (sleep 50 &); done', /more than 20 processes/],
+    [{ filesMb: 20 }, 'head -c 30M /dev/zero > /tmp/x', /more than 20 MB of files/],
+    [{ filesMb: 20 }, 'head -c 15M /dev/zero | tee /dev/shm/x > "$HOME/x"', /20 MB of files/],
+    [{ filesMb: 20 }, 'head -c 200M /dev/zero > x', /more than 20 MB of files/],
+    [{ memoryMb: 32 }, 'head -c 60M /dev/zero > /tmp/x', /more than 32 MB of memory/],
+  ] as const) {
+    it(`stops a command at its limit: ${line}`, async () => {
+      const limits = { ...SLOT_OPTIONS.limits, ...limit };
+      const slots = await slotsIn('confined', makeRepository({ a: '' }).root, { limits });
+      const { exitCode, timedOut, output } = await run(slots, `${line}; sleep 50`);
+      assert.deepEqual([exitCode, timedOut], [null, false]);
+      assert.match(output, says);
+      assert.equal(
+        await printed(slots, 'head -c 5M /dev/zero > /tmp/x; sleep 0.3; echo fine'),
+        'fine',
+      );
+    });
+  }
 
   it('works for an ordinary user', async function () {
     // For anyone but root, every other test shows it.

@@ -7,6 +7,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { findProgram } from '../../../src/adapters/process/paths';
 import type { SlotCommand, SlotOptions, Slots } from '../../../src/adapters/workspace/slot';
 import { openWorkspace } from '../../../src/adapters/workspace/workspace';
+import { DEFAULT_CONFIG } from '../../../src/core/config';
 import type { Patch } from '../../../src/core/patch';
 import type { SnapshotOptions } from '../../../src/engine/ports';
 import { temporaryFolder } from '../../support/repository';
@@ -21,6 +22,7 @@ export const SLOT_OPTIONS: SlotOptions = {
   confine: false,
   ignoredFiles: [],
   environment: [],
+  limits: DEFAULT_CONFIG.tests.limits,
 };
 
 interface Surroundings {

@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { execFileSync } from 'node:child_process';
+import { execFileSync, execSync } from 'node:child_process';
 import { chmodSync, readdirSync, statSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
@@ -76,9 +76,84 @@ describe('a slot', () => {
     assert.equal(new Set(seen.map(({ untouched }) => untouched)).size, 1);
   });
 
-  it('is a repository with no history', async () => {
-    const slots = await open(makeRepository({ a: '1' }).root).slots();
-    assert.equal(await printed(slots, 'git ls-files; git rev-list --all --count'), 'a\n0');
+  for (const mode of ['confined', 'unconfined'] as const) {
+    it(`shows the user's history, tags and index, and keeps writes from them, ${mode}`, async () => {
+      const repository = makeRepository({ a: 'old\n' });
+      repository.git('tag', '--annotate', '--message', 'First', 'v1');
+      repository.git('remote', 'add', 'origin', 'https://me:hunter2@example.invalid/x.git');
+      repository.write({ a: 'new\n' });
+      repository.commit();
+      repository.write({ a: 'edited\n', untracked: '' });
+      const look = 'git describe --dirty; git show v1:a; git status --short --branch; git ls-files';
+      const seen = execSync(look, { cwd: repository.root, encoding: 'utf8' }).trim();
+      const before = fingerprint(repository.root);
+
+      const slots = await slotsIn(mode, repository.root);
+      await printed(
+        slots,
+        'git -c user.name=a -c user.email=a commit -qam x && git tag -d v1 && git gc -q',
+      );
+      assert.equal(await printed(slots, look), seen);
+      assert.equal(
+        await printed(slots, 'git remote get-url origin'),
+        'https://example.invalid/x.git',
+      );
+      assert.deepEqual(fingerprint(repository.root), before);
+    });
+  }
+
+  it("shows a practice task commits and tags, and no file's content", async () => {
+    const repository = makeRepository({ a: 'ANSWER\n' });
+    const workspace = open(repository.root);
+    const look =
+      'git describe --tags; git log --format= --name-only; git cat-file --batch-all-objects --batch | grep -ac ANSWER; :';
+    const seen = async () => printed(await workspace.slots({ hidesAnswers: true }), look);
+
+    repository.git('tag', 'v1');
+    assert.equal(await seen(), 'v1\na\n0');
+    repository.write({ b: 'ANSWER 2\n' });
+    repository.commit();
+    repository.git('tag', 'v2');
+    assert.equal(await seen(), 'v2\nb\na\n0');
+  });
+
+  it('gets ignored code and tool environments, and no settings, data, secrets or caches', async () => {
+    const given = {
+      'pkg/_version.py': "version = '1.0'",
+      'pkg/_speedups.cpython-311.so': '\0',
+      'pkg/lexer.js': 'token = "name"',
+      'pkg.egg-info/PKG-INFO': 'Version: 1.0',
+      'dist/config.js': 'exports.retries = 3',
+      'dist/schema.json': '{}',
+      '.tox/py/lib/six.py': '',
+      '.pnp.cjs': '',
+    };
+    const withheld = {
+      '.env': 'API_TOKEN=Tulip-harbour-7',
+      'pkg/local_settings.py': 'DEBUG = True',
+      'pkg/db.py': "dbPassword = 'hunter2'",
+      'pkg/urls.py': "DATABASE = 'postgres://me:hunter2@db/x'",
+      'dist/inlined.js': 'fetch(url, "Tulip-harbour-7")',
+      'notes.txt': '',
+      'customers/dump.sql': '',
+      'dist/shop.sqlite': '',
+    };
+    const caches = {
+      'dist/tsconfig.tsbuildinfo': '',
+      'pkg/__pycache__/a.pyc': '',
+      'target/debug/a.o': '',
+    };
+    const repository = makeRepository({ 'pkg/lexer.ts': '', 'Cargo.toml': '' });
+    const ignored = { ...given, ...withheld, ...caches };
+    repository.write({ ...ignored, '.git/info/exclude': Object.keys(ignored).join('\n') });
+
+    const slots = await open(repository.root).slots();
+    const found = await printed(slots, 'find . -name .git -prune -o -type f -printf "%P\\n"');
+    assert.deepEqual(
+      found.split('\n').sort(),
+      ['Cargo.toml', 'pkg/lexer.ts', ...Object.keys(given)].sort(),
+    );
+    assert.deepEqual(slots.withheld.files.toSorted(), Object.keys(withheld).sort());
   });
 
   it('refuses a patch or a folder that leads out of it', async () => {

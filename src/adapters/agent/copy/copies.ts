@@ -2,17 +2,21 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { Fault } from '../../../core/fault';
+import { isBuildFolder, isCompiled, stemOf } from '../../../core/ignored-files';
 import type { AgentJob, Changes } from '../../../engine/agent/port';
 import { withAnyLock } from '../../lock';
 import { divertedLaunch } from '../../process/divert';
 import { runProcess, shellLaunch, type Launch } from '../../process/run-process';
 import type { ProcessOptions, ProcessResult } from '../../process/run-process';
 import { workspacesFolder } from '../../workspace/cache-layout';
-import { findDependencies } from '../../workspace/dependencies';
+import { findDependencies, type Borrowed } from '../../workspace/dependencies';
+import { findIgnoredCode } from '../../workspace/ignored-code';
+import { foldersOf, outermostBeyond } from '../../workspace/relative-path';
 import { explainCacheError, historyFolders, locateSite } from '../../workspace/site';
 import type { WorkspaceOptions } from '../../workspace/site';
 import { resetSlot, slotFolders, writePatch } from '../../workspace/slot-reset';
 import { canBeLayered, movedInto, probeFor } from '../../workspace/slots';
+import type { Frozen } from '../../workspace/snapshot';
 import { isAgentSetting } from './agent-settings';
 import { LITTER, readChanges } from './changes';
 import { viewOf, writeHistory, type View } from './view';
@@ -69,16 +73,18 @@ export async function openCopies(
   async function prepare(number: number, job: AgentJob, signal: AbortSignal): Promise<WorkingCopy> {
     const view = await viewFor(job.snapshot);
     const { frozen } = view;
-    const dependencies = findDependencies(frozen);
-    const layered = dependencies.filter((item) => canBeLayered(item, bubblewrap));
-    const copied = dependencies.filter((item) => !layered.includes(item));
+    const borrowed = await borrowedFor(frozen, job.snapshot);
+    const layered = borrowed.filter((item) => canBeLayered(item, bubblewrap));
+    const copied = borrowed.filter((item) => !layered.includes(item));
 
     const slot = slotFolders(join(site.cache.slots, `agent-${number}`));
     const visibleTop = bubblewrap ? site.top : slot.tree;
     await resetSlot(slot, { frozen, copied, layered, visibleTop }, signal);
     const gitFolder = join(slot.tree, '.git');
     await writeHistory(view, { gitFolder, signal });
-    const ignored = [...LITTER, ...dependencies.map(({ path }) => literalPattern(path))];
+    const folders = foldersOf(frozen.tree.keys());
+    const roots = borrowed.map(({ path }) => outermostBeyond(folders, path));
+    const ignored = [...LITTER, ...new Set(roots.map(literalPattern))];
     writeFileSync(join(gitFolder, 'info', 'exclude'), `${ignored.join('\n')}\n`);
 
     const root = resolve(slot.tree, site.prefix);
@@ -121,6 +127,18 @@ export async function openCopies(
         signal,
       ),
   };
+}
+
+/** In a practice task, build output and installed copies were made from the code with the answer. */
+async function borrowedFor(frozen: Frozen, { base }: AgentJob['snapshot']): Promise<Borrowed[]> {
+  const dependencies = findDependencies(frozen);
+  const { code, environments } = await findIgnoredCode(frozen, dependencies);
+  if (base === undefined) return [...dependencies, ...environments, ...code];
+
+  const stems = new Set([...frozen.tree.keys()].map(stemOf));
+  const mayHoldAnswer = ({ path }: Borrowed): boolean =>
+    stems.has(stemOf(path)) || isCompiled(path) || path.split('/').some(isBuildFolder);
+  return [...dependencies, ...code.filter((file) => !mayHoldAnswer(file))];
 }
 
 function literalPattern(path: string): string {

@@ -37,7 +37,7 @@ function scopeOf(command: string, folder: string, role?: Step['role']): Scope {
   return { command, folder, role, preamble: '', env: {}, callers: [] };
 }
 
-async function fixedSteps(
+export async function fixedSteps(
   project: Project,
   folder: string,
   command: string | undefined,
