@@ -54,7 +54,8 @@ function accessOf({ confined, network, environment, ignoredFiles }: TestRecipe):
 
 function shortened(line: string): string {
   if (line.length <= LONGEST_LINE) return line;
-  return `${line.slice(0, LONGEST_LINE)}… and ${count(line.length - LONGEST_LINE, 'more character')}`;
+  const shown = line.slice(0, LONGEST_LINE).replace(/\p{Surrogate}$/u, '');
+  return `${shown}… and ${count(line.length - shown.length, 'more character')}`;
 }
 
 /** A line break, a run of spaces or a change of direction could hide the rest of a command. */

@@ -57,6 +57,8 @@ export async function differencesFrom(
   const git = historyGit(site);
   const committed = await readCommit(git, commit, signal);
 
+  const hasModes = await tracksModes(git);
+
   const apart = new Set([...listing.repositories, ...listing.absent, ...listing.dependencies]);
   const isComparable = ({ path, was }: Difference): boolean =>
     was?.mode !== SUBMODULE_MODE &&
@@ -65,7 +67,8 @@ export async function differencesFrom(
     ![...parentsOf(path), path].some((step) => apart.has(step));
   const unequal = [...new Set([...committed.keys(), ...tree.keys()])]
     .map((path) => ({ path, was: committed.get(path), now: tree.get(path) }))
-    .filter(({ was, now }) => was?.object !== now?.object)
+    .map((file) => (hasModes ? file : withTodaysMode(file)))
+    .filter((file) => file.was?.object !== file.now?.object || changesMode(file))
     .filter(isComparable);
 
   // What a filter such as Git LFS stores cannot be compared with the disk without running it.
@@ -82,6 +85,21 @@ export async function differencesFrom(
       ...changed.filter((one) => !canTakeBack(one)).map(({ path }) => path),
     ],
   };
+}
+
+/** On some file systems every file looks executable, or none does, and git is told to pay no heed. */
+async function tracksModes(git: Git): Promise<boolean> {
+  const { stdout } = await tryGit(git, ['config', '--type=bool', 'core.filemode']);
+  return stdout.toString().trim() !== 'false';
+}
+
+function changesMode({ was, now }: Difference): boolean {
+  return isRegular(was) && isRegular(now) && was.mode !== now.mode;
+}
+
+function withTodaysMode(file: Difference): Difference {
+  const { was, now } = file;
+  return isRegular(was) && isRegular(now) ? { ...file, was: { ...was, mode: now.mode } } : file;
 }
 
 async function readCommit(git: Git, commit: string, signal?: AbortSignal): Promise<Tree> {
@@ -120,7 +138,7 @@ async function withoutConversions(
   const paths = onBothSides.map(({ path }) => path);
   const objects = await objectsOnDisk(git, paths, signal);
   const same = new Set(onBothSides.filter(({ was }, index) => was?.object === objects[index]));
-  return files.filter((file) => !same.has(file));
+  return files.filter((file) => !same.has(file) || changesMode(file));
 }
 
 async function objectsOnDisk(

@@ -55,7 +55,7 @@ export async function storeRewound(
 /** Copies the commit's version of a file to the store, as a checkout would write it. */
 async function indexRecord(
   site: Site,
-  { path, was, now }: Difference,
+  { path, was }: Difference,
   signal?: AbortSignal,
 ): Promise<string> {
   if (!was) return `0 ${'0'.repeat(40)}\t${path}`;
@@ -66,6 +66,5 @@ async function indexRecord(
   if (exitCode !== 0) throw new GitFault(history, stderr);
 
   const object = await runGit(storeGit(site), ['hash-object', '-w', '--stdin'], { input: stdout });
-  // A patch carries no mode, so a file has today's on both sides.
-  return `${now?.mode ?? was.mode} ${object.trim()}\t${path}`;
+  return `${was.mode} ${object.trim()}\t${path}`;
 }

@@ -153,7 +153,7 @@ function placeFragment(file: readonly string[], block: BlockEdit): Splice | unde
 
 function describeMiss(file: readonly string[], { search, replace }: BlockEdit): string {
   const miss = `The text to replace, which begins ${JSON.stringify(
-    trimBlankLines(search)[0]?.trim().slice(0, LONGEST_LINE_QUOTED),
+    startOf(trimBlankLines(search)[0]?.trim() ?? '', LONGEST_LINE_QUOTED),
   )}, is not in the file.`;
   const done = tolerantMatches(file, replace);
   const hint = done.length === 1 ? ' Its replacement is there already.' : '';

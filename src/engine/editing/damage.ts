@@ -1,5 +1,5 @@
 import { DELETION_MARK, findElision } from '../../core/edits/elision';
-import type { Patch } from '../../core/patch';
+import { sameBytes, type Patch } from '../../core/patch';
 import { decodeText, isBinary, startOf } from '../../core/text';
 import type { Syntax } from '../ports';
 
@@ -15,6 +15,9 @@ export async function damageIn(patch: Patch, syntax: Syntax): Promise<Damage[]> 
   const found: Damage[] = [];
   for (const { path, before, after } of patch) {
     if (!after || isBinary(after)) continue;
+    const isMoved = !before && patch.some((other) => sameBytes(other.before, after));
+    if (isMoved) continue;
+
     const text = { before: before ? decodeText(before) : '', after: decodeText(after) };
 
     const standIn = findElision(path, text);

@@ -1,6 +1,7 @@
 import { posix } from 'node:path';
 import type { Brief, ContextFile } from '../../core/context';
 import { misplaced, newFailures, wrongReason } from '../../core/drafted-tests';
+import { decode } from '../../core/encoding';
 import { describeFailures } from '../../core/failures';
 import type { Patch } from '../../core/patch';
 import { integerBelow } from '../../core/random';
@@ -73,7 +74,8 @@ export async function draftTests(
     return {
       files: patch.map(({ path, after }) => ({
         path,
-        text: decodeText(after ?? new Uint8Array()),
+        // With the line endings that it was tested with.
+        text: decode(after ?? new Uint8Array()),
       })),
       failures: describeFailures(newFailures(run, baseline), 3000),
     };

@@ -1,4 +1,5 @@
 import type { Lookup } from '../../core/context';
+import { startOf } from '../../core/text';
 import { pathOnLine, unquote } from './path-line';
 
 const LONGEST_LINE = 2000;
@@ -10,8 +11,7 @@ export type Command =
 
 /** Only capitals count, so that "Find the bug" stays prose. */
 export function commandOn(line: string): Command | undefined {
-  const plain = line
-    .slice(0, LONGEST_LINE)
+  const plain = startOf(line, LONGEST_LINE)
     .trim()
     .replace(/^(?:[-*] |\d+\. )/, '')
     .replace(/^(`|\*\*)(.*?)\1/, '$2');

@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { rmSync } from 'node:fs';
+import { chmodSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { developer } from '../../support/cli';
 import { fingerprint } from '../../support/fingerprint';
@@ -13,6 +13,17 @@ const HEADER = files[test].slice(0, files[test].indexOf("it('adds'"));
 
 describe('verify_change', () => {
   afterEach(closeAgents);
+
+  it('sees a change of mode, unless git pays modes no heed', async () => {
+    const runs = `${HEADER}it('runs', () => void require('node:child_process').execSync('./a.sh'));`;
+    const user = await developer({ ...files, [test]: runs, 'a.sh': 'true\n' });
+    const agent = await agentOf(user, { env: NO_MODEL });
+    chmodSync(join(user.root, 'a.sh'), 0o755);
+
+    assert.equal((await agent.call('verify_change', { task })).verdict, 'solved');
+    user.git('config', 'core.filemode', 'false');
+    assert.match(await agent.refusal('verify_change', { task }), /No file .* differs/);
+  });
 
   it('does not pass a change that damages a file which no test reads', async () => {
     const user = await developer({

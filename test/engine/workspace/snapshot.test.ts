@@ -18,6 +18,19 @@ async function contents(workspace: ReturnType<typeof open>, options: SnapshotOpt
 }
 
 describe('a snapshot', () => {
+  it('knows the line ending that git would give a path, with or without a repository', async () => {
+    const files = { '.gitattributes': '*.bat eol=crlf\n', 'unix/.gitattributes': '* eol=lf\n' };
+    const plain = temporaryFolder();
+    writeFiles(plain, files);
+
+    for (const root of [makeRepository(files).root, plain]) {
+      const snapshot = await open(root).snapshot({});
+      const endings = ['new/a.bat', 'unix/a.bat', '-a.js'].map((path) => snapshot.lineEnding(path));
+      assert.deepEqual(await Promise.all(endings), ['\r\n', '\n', undefined]);
+      await snapshot.close();
+    }
+  });
+
   it('holds committed, staged, uncommitted and untracked work, and nothing ignored', async () => {
     const repository = makeRepository({ '.gitignore': '*.log\n', a: '1', b: '1', gone: '1' });
     repository.write({ 'forced.log': 'kept', staged: 'first' });

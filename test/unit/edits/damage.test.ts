@@ -52,6 +52,12 @@ describe('a comment in place of code', () => {
     assert.match(await refusal(FILES, reply, { rewriting: { name: 'total' } }), /stands in/);
   });
 
+  it('is not seen in a file that only moved', async () => {
+    const files = { 'a.js': '// ... and so on ...\n' };
+    const reply = 'diff --git a/a.js b/b.js\nrename from a.js\nrename to b.js\n';
+    assert.deepEqual(await changes(files, reply), { 'a.js': null, 'b.js': files['a.js'] });
+  });
+
   const HONEST = [
     inScript('  // Removed: the caller works this out.'),
     inScript('  // The order knows its own total.\n  return order.total;'),

@@ -2,6 +2,7 @@ import { fork } from 'node:child_process';
 import { randomBytes } from 'node:crypto';
 import { join } from 'node:path';
 import { Fault } from '../../../core/fault';
+import { endOf } from '../../../core/text';
 import { SET_MODEL } from '../address';
 import type { Start, Started } from './server/messages';
 
@@ -42,10 +43,9 @@ export async function startServer(
   });
 
   let output = '';
-  child.stderr?.on(
-    'data',
-    (chunk: Buffer) => (output = (output + chunk.toString()).slice(-KEPT_OUTPUT)),
-  );
+  child.stderr
+    ?.setEncoding('utf8')
+    .on('data', (text: string) => (output = endOf(output + text, KEPT_OUTPUT)));
   const faultFor = (what: string): Fault =>
     new Fault(
       'endpoint',
