@@ -9,6 +9,7 @@ import type { Definition } from '../core/definition';
 import type { KeptDraft } from '../core/drafted-tests';
 import type { ReplayBuffer } from '../core/instructions/replay';
 import type { Library, LibraryChange } from '../core/library';
+import type { LineEnding } from '../core/line-endings';
 import type { Patch } from '../core/patch';
 import type { RunRecord } from '../core/run';
 import type { Price } from '../core/settings';
@@ -90,6 +91,9 @@ export interface Snapshot {
   readonly files: readonly string[];
   /** `undefined` unless the path is in `files`. */
   read(path: string): Promise<Uint8Array | undefined>;
+  isExecutable(path: string): boolean;
+  /** The line ending that `.gitattributes` sets for a path, which need not exist. */
+  lineEnding(path: string): Promise<LineEnding | undefined>;
   /** Lines in text files that hold any of the literal texts, at most `limit` of them. */
   search(texts: readonly string[], options: SearchOptions): Promise<Match[]>;
   /** Why no file may be written at this well-formed path ("it is ignored by git"), if so. */
@@ -161,6 +165,8 @@ export interface Syntax {
   /** The functions that parse and are no tests, with the ways to break each. */
   bodies(path: string, text: string): Promise<FunctionBody[]>;
   parses(path: string, text: string): Promise<boolean>;
+  /** The first syntax error after an edit, in a file of code or data that had none before. */
+  newError(path: string, edit: { before: string; after: string }): Promise<string | undefined>;
   /** The imports that an edit left unused, in a language where that is an error. */
   orphanedImports(path: string, edit: { before: string; after: string }): Promise<Range[]>;
 }

@@ -110,6 +110,7 @@ When fixing a bug or a test: Find the root cause of the failure, and make the sm
       const { candidates, ...group } = sampleGroup(id);
       return {
         ...group,
+        task: id,
         trials: ['untried'],
         wordings: { untried: wordingOf(UNTRIED) },
         candidates: [candidates[0], { ...candidates[1], lessons: ['untried'] }],
