@@ -2,7 +2,7 @@
 import { Option, type Command } from 'commander';
 import { settingsFromEnvironment } from '../compose';
 import { EDIT_FORMATS, type EditFormat } from '../core/chat';
-import { DEFAULT_CONFIG } from '../core/config';
+import { DEFAULT_TEST_TIMEOUT_SECONDS } from '../core/config';
 import { DEFAULT_AGENT, DEFAULT_REQUEST_TIMEOUT_SECONDS, type Settings } from '../core/settings';
 import { agentCount, notEmpty, positive, price, seconds } from './flag-values';
 import { variableNames, workspaceGlobs, type ModelPrice } from './flag-values';
@@ -35,11 +35,14 @@ export interface SharedFlags {
 
 /** For a command that runs the tests. */
 export function withTestFlags(command: Command): Command {
-  const { timeoutSeconds } = DEFAULT_CONFIG.tests;
   return command
     .optionsGroup('Tests:')
     .option('--test-command <command>', 'how to run the tests (default: detected)', notEmpty)
-    .option('--test-timeout <seconds>', `for one test run (default: ${timeoutSeconds})`, seconds)
+    .option(
+      '--test-timeout <seconds>',
+      `for one test run (default: ${DEFAULT_TEST_TIMEOUT_SECONDS})`,
+      seconds,
+    )
     .option('--allow-network', 'let confined tests reach the network and local services')
     .option('--no-allow-network', 'do not, whatever was granted before')
     .option('--allow-env <name>', 'give tests this variable; repeatable', variableNames)

@@ -5,6 +5,8 @@ export const FORMAT_VERSION = 1;
 /** A day. Timers overflow not far beyond. */
 export const LONGEST_WAIT_SECONDS = 86_400;
 
+export const DEFAULT_TEST_TIMEOUT_SECONDS = 600;
+
 export const RUNNERS = [
   'node',
   'mocha',
@@ -55,7 +57,13 @@ const tests = z.strictObject({
   ...commands,
   /** For a monorepo: commands by package folder, run in that folder. */
   packages: z.record(z.string(), z.strictObject(commands)).default({}),
-  timeoutSeconds: z.number().positive().max(LONGEST_WAIT_SECONDS).default(600),
+  /** Left unset here, since the default is shortened for a candidate and a chosen limit is not. */
+  timeoutSeconds: z
+    .number()
+    .positive()
+    .max(LONGEST_WAIT_SECONDS)
+    .optional()
+    .meta({ default: DEFAULT_TEST_TIMEOUT_SECONDS }),
   /** How many test runs may go at once. */
   parallel: whole(1, 16).default(1),
   /** Lets confined tests reach the network and local services. */

@@ -40,6 +40,8 @@ export interface TestRun {
   readonly durationMs: number;
   /** Source files that the tests loaded from the user's tree instead of the slot. */
   readonly strayFiles: readonly string[];
+  /** In a suite that hangs: how long a test may take before it is ended, and fails. */
+  readonly hangLimitMs?: number;
 }
 
 export type Confinement =

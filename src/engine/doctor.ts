@@ -12,6 +12,7 @@ import { configOrDefaults } from './config';
 import type { Connection, Ports } from './ports';
 import { networkFault, takeBaseline } from './solve/baseline';
 import { freeze } from './solve/preparation';
+import { snapshotFault } from './solve/targets';
 
 /** Tries each part on its own, so that one run names everything that needs mending. */
 export function doctor(ports: Ports, host: Host, budget?: Budget): Promise<Finding[]> {
@@ -80,12 +81,14 @@ async function checkTests(call: Call): Promise<Finding[]> {
   const aside = (reason: string): string[] =>
     setAside.filter((test) => test.reason === reason).map(({ id }) => id);
   const [flaky, cutOff] = [aside('flaky'), aside('needs-network')];
+  const unrecorded = failing.filter((test) => test.lacksSnapshot);
 
   const warnings = [
     byExitCodeOnly &&
       'Tests are judged by exit code only. Have the command write JUnit XML or TAP for per-test results.',
     notGranted !== undefined && describeNotGranted(notGranted),
     flaky.length > 0 && `Flaky: ${listSome(flaky)}.`,
+    unrecorded.length > 0 && snapshotFault(unrecorded).message,
     cutOff.length > 0 && networkFault(cutOff).message,
   ].filter((message) => message !== false);
 

@@ -7,7 +7,13 @@ import { PROJECTS } from './projects';
 import { temporaryFolder, writeFiles } from './repository';
 import * as installed from './toolchains';
 
-const PYTHON_PACKAGES = ['pytest>=8,<10', 'pytest-xdist>=3,<4', 'setuptools>=77', 'wheel'];
+const PYTHON_PACKAGES = [
+  'pytest>=9,<10',
+  'pytest-xdist>=3,<4',
+  'syrupy>=4',
+  'setuptools>=77',
+  'wheel',
+];
 
 /** It is installed apart, since its program has the name of the current one's. */
 const OLD_MOCHA_PACKAGE = 'mocha@5.2.0';

@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
 import { OPENAI } from '../../src/adapters/model/presets';
 import { EDIT_FORMATS } from '../../src/core/chat';
-import { DEFAULT_CONFIG } from '../../src/core/config';
+import { DEFAULT_CONFIG, DEFAULT_TEST_TIMEOUT_SECONDS } from '../../src/core/config';
 import { DEFAULT_AGENT, DEFAULT_REQUEST_TIMEOUT_SECONDS } from '../../src/core/settings';
 import { DEFAULT_ENDPOINT } from '../../src/protocol/origin';
 import { parseSettings } from '../../src/server/settings';
@@ -29,7 +29,7 @@ describe("the extension's settings", () => {
     const defaults = {
       'grpo.solve.candidates': DEFAULT_CONFIG.candidates,
       'grpo.solve.repairs': DEFAULT_CONFIG.repairs,
-      'grpo.tests.timeoutSeconds': DEFAULT_CONFIG.tests.timeoutSeconds,
+      'grpo.tests.timeoutSeconds': DEFAULT_TEST_TIMEOUT_SECONDS,
       'grpo.agent.timeoutSeconds': DEFAULT_AGENT.timeoutSeconds,
       'grpo.agent.parallel': DEFAULT_AGENT.parallel,
       'grpo.model.requestTimeoutSeconds': DEFAULT_REQUEST_TIMEOUT_SECONDS,

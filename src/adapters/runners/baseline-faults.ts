@@ -1,5 +1,5 @@
 import { Fault } from '../../core/fault';
-import { endOf, escapeRegExp } from '../../core/text';
+import { endOf, escapeRegExp, listSome } from '../../core/text';
 import { needsNetwork } from './network-need';
 import { dependenciesOf, readPackage } from './plan/packages';
 import { inFolder, type Project } from './project';
@@ -36,6 +36,13 @@ export async function checkBaseline(
         outcome,
         `did not finish within ${timeoutSeconds} s`,
         'Raise --test-timeout or tests.timeoutSeconds, or give a command that runs fewer tests and does not watch for changes.',
+      );
+    }
+    if (outcome.missingFiles.length > 0) {
+      throw fault(
+        outcome,
+        `names ${listSome(outcome.missingFiles)}, which does not exist`,
+        'Create it, or correct the command.',
       );
     }
     const cause = await whyNotStarted(project, outcome);

@@ -1,9 +1,16 @@
-import type { TestResult } from '../../core/test-run';
 import { clip } from '../../core/text';
+import { activityOf, skipping, withHangsFailed } from './cargo-hangs';
 import { libtestReader, type Binary } from './formats/libtest';
 import type { Call } from './plan/step';
 import { foldersWith, inFolder, folderHolds, type Project } from './project';
-import { changeCall, loadFailure, type Entry, type Report, type Runner } from './runner';
+import {
+  changeCall,
+  loadFailure,
+  type Entry,
+  type LaunchContext,
+  type Report,
+  type Runner,
+} from './runner';
 
 interface Crate {
   readonly folder: string;
@@ -24,15 +31,16 @@ const DOCTEST = /^(?<file>.+?) - (?<item>.*?) ?\(line (?<line>\d+)\)$/;
 export const cargo: Runner = {
   label: 'cargo test',
 
-  async launch({ project, step, only }) {
+  async launch({ project, step, only, watch }) {
     const crates = await cratesOf(project);
     const { binaries, onLine } = libtestReader();
     let compiler = '';
 
     return {
       // Cargo names each binary on one stream and the binary reports on the other.
-      line: `(${step.call ? directLine(step.call, only) : step.line}) 2>&1`,
-      env: { RUST_BACKTRACE: '0' },
+      line: `(${step.call ? directLine(step.call, { only, watch }) : step.line}) 2>&1`,
+      env: { RUST_BACKTRACE: '0', ...(watch && { RUST_TEST_THREADS: '1' }) },
+      activity: step.call && activityOf(binaries),
       onLine(line) {
         if (binaries.length === 0) compiler = clip(`${compiler}${line}\n`, 200_000);
         onLine(line);
@@ -40,18 +48,24 @@ export const cargo: Runner = {
       read: () =>
         binaries.length === 0
           ? compileFailures(compiler, crates)
-          : report(project, step.folder, binaries, crates),
+          : report(
+              project,
+              step.folder,
+              binaries.map((binary) => withHangsFailed(binary, watch)),
+              crates,
+            ),
     };
   },
 };
 
-function directLine(call: Call, only?: readonly TestResult[]): string {
+function directLine(call: Call, { only, watch }: Pick<LaunchContext, 'only' | 'watch'>): string {
   // A doctest's real name holds its line number, which any edit may change.
   const canNarrow = only && only.length <= 100 && only.every(({ name }) => /^[\w:]+$/.test(name));
   const hasDashes = call.args.some(({ value }) => value === '--');
   const isTests = only?.every(({ kind }) => kind === 'test');
   const names = canNarrow && isTests ? only.map(({ name }) => name) : [];
-  const after = names.length > 0 && !hasDashes ? ['--', ...names] : names;
+  const filters = [...names, ...skipping(call, watch)];
+  const after = filters.length > 0 && !hasDashes ? ['--', ...filters] : filters;
   return changeCall(call, { remove: CHANGES_OUTPUT, before: ['--no-fail-fast'], after });
 }
 

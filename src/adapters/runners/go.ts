@@ -2,6 +2,8 @@ import { posix } from 'node:path';
 import type { TestResult } from '../../core/test-run';
 import { escapeRegExp } from '../../core/text';
 import { goReader, type GoReader } from './formats/go-events';
+import { runningIn, skipLines, withHangsFailed } from './go-hangs';
+import type { Activity, Hang, Watch } from './hangs';
 import { joinWords, operands } from './plan/shell';
 import type { Call } from './plan/step';
 import { foldersWith, inFolder, type Project } from './project';
@@ -32,10 +34,11 @@ exec "$@"
 export const go: Runner = {
   label: 'go test',
 
-  async launch({ project, step, env, only, scratch }) {
+  async launch({ project, step, env, only, scratch, slot, watch }) {
     const options = ['-json', '-count=1'];
     const canFrame = process.platform !== 'win32' && !/-exec\b/.test(step.source);
-    const exec = canFrame ? [`-exec=sh "${await writeScratch(scratch, 'frame.sh', FRAME)}"`] : [];
+    const frame = [...(watch ? skipLines(watch, slot.visibleRoot) : []), FRAME].join('\n');
+    const exec = canFrame ? [`-exec=sh "${await writeScratch(scratch, 'frame.sh', frame)}"`] : [];
     const flags = [env.GOFLAGS ?? '', ...options, ...exec.map((flag) => `'${flag}'`)].join(' ');
     const reader = goReader();
 
@@ -50,7 +53,8 @@ export const go: Runner = {
       env: step.call ? undefined : { GOFLAGS: flags.trim() },
       onLine: reader.onLine,
       output: reader.output,
-      read: () => report(project, reader),
+      read: () => report(project, reader, watch),
+      activity: canFrame ? activityOf(project, reader) : undefined,
     };
   },
 };
@@ -84,12 +88,27 @@ function directLine(
   return changeCall({ ...call, args }, { remove, before, after });
 }
 
-async function report(project: Project, { packages, buildOutput }: GoReader): Promise<Report> {
+function activityOf(project: Project, { packages, progress }: GoReader): Activity {
+  const running = async (): Promise<Hang[]> => {
+    const each = [...packages].map(async ([path, log]) =>
+      runningIn(await folderOf(project, path), log),
+    );
+    return (await Promise.all(each)).flat();
+  };
+  return { progress, running };
+}
+
+async function report(
+  project: Project,
+  { packages, buildOutput }: GoReader,
+  watch?: Watch,
+): Promise<Report> {
   const entries: Entry[] = [];
   let complete = packages.size > 0;
 
-  for (const [path, log] of [...packages].sort(([a], [b]) => a.localeCompare(b))) {
+  for (const [path, logged] of [...packages].sort(([a], [b]) => a.localeCompare(b))) {
     const unit = await folderOf(project, path);
+    const log = withHangsFailed(logged, unit, watch);
     const files = await testFiles(project, unit);
     const tests = [...log.tests];
     const failedTests = tests.filter(([, test]) => (test.status ?? 'failed') === 'failed');

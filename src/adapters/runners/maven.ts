@@ -1,7 +1,8 @@
 import { posix } from 'node:path';
 import type { TestResult } from '../../core/test-run';
 import { parseJUnit, type JUnitCase } from './formats/junit';
-import { foldersWith, folderHolds, nearest, type Project } from './project';
+import type { Watch } from './hangs';
+import { foldersWith, folderHolds, inFolder, nearest, type Project } from './project';
 import { freshReports } from './report-files';
 import { changeCall, loadFailure, type Entry, type Runner } from './runner';
 import { workspacePaths } from './slot-paths';
@@ -14,12 +15,13 @@ export const maven: Runner = {
   label: 'Maven',
 
   async launch(context) {
-    const { project, step, slot, env, only } = context;
+    const { project, step, slot, env, only, watch } = context;
     const readReports = await freshReports(context, REPORTS);
     const modules = foldersWith(project, 'pom.xml');
     const errors = new Map<string, Set<string>>();
     let lastErrors: Set<string> | undefined;
     let crashed = false;
+    const classes = { started: 0, ended: 0 };
 
     const options = [
       ...['--batch-mode', '--offline', `-Dmaven.repo.local=${env.GRPO_MAVEN_REPOSITORY}`],
@@ -27,6 +29,7 @@ export const maven: Runner = {
       ...['-Dmaven.test.failure.ignore=true', '-DtrimStackTrace=false'],
       // With reruns, all the cases of one name are reported as one.
       '-Dsurefire.rerunFailingTestsCount=0',
+      ...(watch ? timeLimits(watch) : []),
     ];
     const hasOwnFilter = step.source.includes('-Dtest=');
     const after = [...options, '--fail-at-end', ...(only && !hasOwnFilter ? narrowing(only) : [])];
@@ -35,8 +38,17 @@ export const maven: Runner = {
     return {
       line: step.call ? changeCall(step.call, { remove, after }) : step.line,
       env: step.call ? undefined : { MAVEN_ARGS: options.join(' ') },
+      activity: {
+        progress: () => classes.started + classes.ended,
+        running: async () =>
+          !watch && classes.started > classes.ended && (await canLimitTests(project, modules))
+            ? [{ unit: step.folder }]
+            : [],
+      },
       onLine(line) {
         crashed ||= CRASH.test(line);
+        if (/^(\[INFO\] )?Running [\w.$]+$/.test(line)) classes.started += 1;
+        if (/Tests run: .* Time elapsed/.test(line)) classes.ended += 1;
         const path = /^\[ERROR\] (?:file:\/\/)?(.+?\.(?:java|kt|scala|groovy)): ?[[(]?\d/.exec(
           line,
         );
@@ -67,6 +79,22 @@ export const maven: Runner = {
     };
   },
 };
+
+/** JUnit 5 gives up on a test by itself, and from version 5.9 on even on one that never waits. */
+function timeLimits({ limitMs }: Watch): string[] {
+  const prefix = '-Djunit.jupiter.execution.timeout';
+  return [`${prefix}.default=${limitMs}ms`, `${prefix}.thread.mode.default=SEPARATE_THREAD`];
+}
+
+/** Spring keeps a test's transaction with its thread, so a thread apart would fail sound tests. */
+async function canLimitTests(project: Project, modules: readonly string[]): Promise<boolean> {
+  const poms = await Promise.all(
+    modules.map((folder) => project.text(inFolder(folder, 'pom.xml'))),
+  );
+  return (
+    poms.some((pom) => pom.includes('junit-jupiter')) && !poms.join().includes('springframework')
+  );
+}
 
 /** By class. A class that Failsafe runs would be run by Surefire too if it were named. */
 function narrowing(only: readonly TestResult[]): string[] {

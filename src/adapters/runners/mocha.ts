@@ -36,13 +36,18 @@ function* oneByOne(mocha) {
   const { files } = mocha;
   for (const file of files) {
     mocha.files = [file];
-    yield (error) => {
+    const onError = (error) => {
       console.error(error);
       write({ type: 'load', file: resolve(file), failure: report.describe(error) });
       keepFiles(mocha.suite, (other) => other !== resolve(file));
       reopenInterface(mocha);
     };
+    report.doing('mocha', resolve(file));
+    const hang = report.hangOf(resolve(file));
+    if (hang) onError(hang);
+    else yield onError;
   }
+  report.doing('mocha');
   mocha.files = files;
 
   // Every file is loaded even so, because any of them may hold root hooks.
@@ -72,11 +77,30 @@ Mocha.prototype.run = function (...args) {
     const Reporter = this._reporter;
     this._reporter = function (runner, options) {
       listen(runner);
+      watch(runner);
       return new Reporter(runner, options);
     };
   }
   return run.apply(this, args);
 };
+
+// Tells what is running, and fails at once what is known to hang.
+function watch(runner) {
+  let current;
+  runner.on('test', (test) => {
+    current = test;
+    report.doing('mocha', resolve(test.file), test.fullTitle());
+    const hang = report.hangOf(resolve(test.file), test.fullTitle());
+    if (hang) test.fn = () => { throw hang; };
+  });
+  runner.on('test end', () => {
+    current = undefined;
+    report.doing('mocha');
+  });
+  runner.on('hook', (hook) => current || report.doing('mocha', hook.file && resolve(hook.file)));
+  runner.on('hook end', () => current || report.doing('mocha'));
+  runner.on('end', () => report.doing('mocha'));
+}
 
 function listen(runner) {
   const keys = new Map();

@@ -1,4 +1,4 @@
-import { prepareEvents, readEvents } from './formats/events';
+import { eventReaders, prepareEvents } from './formats/events';
 import { changeCall, writeScratch } from './runner';
 import type { CallChange, Launch, LaunchContext } from './runner';
 
@@ -27,14 +27,14 @@ export async function launchWithReporter(
   change: CallChange,
 ): Promise<Launch> {
   const { step, scratch } = context;
-  const read: Launch['read'] = () => readEvents(context);
+  const readers = eventReaders(context);
   await prepareEvents(context);
-  if (step.call) return { line: changeCall(step.call, change), read };
+  if (step.call) return { line: changeCall(step.call, change), ...readers };
 
   const injection = { program: program.source, remove: change.remove ?? {}, args: change.after };
   await writeScratch(scratch, 'arguments.json', JSON.stringify(injection));
   const preload = await writeScratch(scratch, 'preload.cjs', PRELOAD);
-  return { line: step.line, env: nodeOptions(context, [`--require=${preload}`]), read };
+  return { line: step.line, env: nodeOptions(context, [`--require=${preload}`]), ...readers };
 }
 
 export function nodeOptions(

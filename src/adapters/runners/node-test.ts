@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
-import { prepareEvents, readEvents } from './formats/events';
+import { eventReaders, prepareEvents } from './formats/events';
 import { nodeOptions } from './node-launch';
 import { operands } from './plan/shell';
 import type { Call } from './plan/step';
@@ -28,6 +28,34 @@ if (process.env.NODE_TEST_CONTEXT && !process.env.GRPO_GUARDED && require('node:
 }
 `;
 
+/** Tells what is running, and fails at once what is known to hang. */
+const WATCHER = String.raw`
+const isTestFile = process.env.NODE_TEST_CONTEXT || RUNS_ONE_FILE;
+
+if (isTestFile && !process.env.GRPO_WATCHED && require('node:worker_threads').isMainThread) {
+  process.env.GRPO_WATCHED = '1';
+  const report = require('./report.cjs');
+  const file = require('node:path').resolve(process.argv[1]);
+  if (report.hangOf(file)) throw report.watch.message;
+  report.doing(file, file);
+  process.once('exit', () => report.doing(file));
+
+  if (report.watch) {
+    const { afterEach, beforeEach } = require('node:test');
+    let open = [];
+    beforeEach(({ name, fullName = name }) => {
+      open.push(fullName);
+      report.doing(file, file, fullName);
+      if (report.hangOf(file, fullName)) throw report.hangOf(file, fullName);
+    });
+    afterEach(({ name, fullName = name }) => {
+      open = open.filter((other) => other !== fullName);
+      report.doing(file, file, open.at(-1));
+    });
+  }
+}
+`;
+
 const REPORTER = String.raw`
 const { resolve } = require('node:path');
 const report = require('./report.cjs');
@@ -48,6 +76,7 @@ module.exports = async function* (events) {
     if (type === 'test:start') open = [...open.slice(0, data.nesting), { name: data.name, tests: [] }];
     if (type !== 'test:pass' && type !== 'test:fail') continue;
 
+    report.doing('node');
     const failed = type === 'test:fail';
     const { error, type: kind } = data.details;
     const failure = failed ? report.describe((error && error.cause) || error) : undefined;
@@ -101,19 +130,22 @@ export const nodeTest: Runner = {
     const { step, scratch } = context;
     await prepareEvents(context);
     const reporter = await writeScratch(scratch, 'reporter.cjs', REPORTER);
+    const runsOneFile = step.call?.args.every(({ value }) => value !== '--test') ?? false;
+    const watcher = `const RUNS_ONE_FILE = ${runsOneFile};\n${WATCHER}`;
     const options = [
       `--require=${await writeScratch(scratch, 'guard.cjs', GUARD)}`,
+      `--require=${await writeScratch(scratch, 'watcher.cjs', watcher)}`,
       ...['--test-reporter=spec', '--test-reporter-destination=stdout'],
       ...[`--test-reporter=${pathToFileURL(reporter).href}`, '--test-reporter-destination=stderr'],
     ];
-    const read = (): ReturnType<typeof readEvents> => readEvents(context);
-    if (step.call) return { line: directLine(step.call, options, context), read };
+    const readers = eventReaders(context);
+    if (step.call) return { line: directLine(step.call, options, context), ...readers };
 
     // Node refuses to start unless every reporter has a destination.
     const lacksDestination =
       /--test-reporter[= ]/.test(step.source) && !step.source.includes('--test-reporter-dest');
     if (lacksDestination) options.push('--test-reporter-destination=stdout');
-    return { line: step.line, env: nodeOptions(context, options), read };
+    return { line: step.line, env: nodeOptions(context, options), ...readers };
   },
 };
 

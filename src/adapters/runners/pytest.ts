@@ -1,9 +1,10 @@
-import { prepareEvents, readEvents } from './formats/events';
+import { eventReaders, prepareEvents } from './formats/events';
 import { changeCall, writeScratch, type Runner } from './runner';
 
 const PLUGIN = String.raw`
 import os, pathlib, traceback
 import pytest
+from _pytest.reports import CollectReport
 import grpo_report
 
 # The workers of xdist report through their parent, and a pytest that a test starts is not ours.
@@ -41,6 +42,7 @@ def pytest_configure(config):
         config.option.maxfail = 0
         config.option.continue_on_collection_errors = True
         config.pluginmanager.register(Narrower())
+        config.pluginmanager.register(Watcher())
         support_subtests()
     if is_outermost:
         is_outermost = False
@@ -68,6 +70,33 @@ class Narrower:
         others = [name for name in os.environ.get("PYTEST_PLUGINS", "").split(",") if name != __name__]
         os.environ["PYTEST_PLUGINS"] = ",".join(others)
         items[:] = [item for item in items if grpo_report.is_wanted(str(item.fspath))]
+
+
+class Watcher:
+    """Tells what is running, and fails at once what is known to hang."""
+
+    @pytest.hookimpl(tryfirst=True)
+    def pytest_make_collect_report(self, collector):
+        if isinstance(collector, pytest.Module):
+            grpo_report.doing(str(collector.fspath))
+            hang = grpo_report.hang_of(str(collector.fspath))
+            if hang:
+                return CollectReport(collector.nodeid, "failed", hang, [])
+
+    @pytest.hookimpl(tryfirst=True)
+    def pytest_runtest_setup(self, item):
+        grpo_report.doing(str(item.fspath), item.nodeid)
+        hang = grpo_report.hang_of(str(item.fspath), item.nodeid)
+        if hang:
+            pytest.fail(hang, pytrace=False)
+
+    def pytest_collection_finish(self):
+        grpo_report.doing()
+
+    @pytest.hookimpl(hookwrapper=True)
+    def pytest_runtest_protocol(self):
+        yield
+        grpo_report.doing()
 
 
 class Reporter:
@@ -144,7 +173,7 @@ export const pytest: Runner = {
         PYTEST_PLUGINS: [env.PYTEST_PLUGINS, 'grpo_pytest'].filter(Boolean).join(','),
         PYTEST_ADDOPTS: options.trim(),
       },
-      read: () => readEvents(context),
+      ...eventReaders(context),
     };
   },
 };

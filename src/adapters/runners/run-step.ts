@@ -6,7 +6,10 @@ import type { CommandResult, Slot } from '../workspace/slot';
 import { commandEntries, type Expectations } from './command-entries';
 import { environmentFor } from './environments/environment';
 import { failureText, plainText } from './failure-text';
+import { observe, type Stall, type Watch } from './hangs';
 import type { SecretMask } from './masking';
+import { missingFiles } from './missing-files';
+import { lacksSnapshot } from './missing-snapshots';
 import { needsNetwork } from './network-need';
 import { followParts } from './parts/follow';
 import { hasParts } from './parts/roles';
@@ -25,22 +28,27 @@ export interface StepOptions extends Expectations {
   readonly timeoutMs: number;
   /** Traces Node's imports too, which slows it down. */
   readonly trace?: boolean;
+  readonly watch?: Watch;
 }
 
 export interface StepOutcome extends CommandResult, Report {
   readonly step: Step;
   readonly strayFiles: readonly string[];
+  readonly missingFiles: readonly string[];
+  /** What it was doing when it ran out of time. */
+  readonly stall?: Stall;
 }
 
 export async function runStep(step: Step, options: StepOptions): Promise<StepOutcome> {
-  const { project, slot, mask, only, timeoutMs } = options;
+  const { project, slot, mask, only, watch, timeoutMs } = options;
   const place = { project, step, slot, scratch: await mkdtemp(join(slot.scratch, 'step-')) };
   const { env, readable } = await environmentFor(place);
-  const context = { ...place, env, only };
+  const context = { ...place, env, only, watch };
   const started = await RUNNERS[step.runner].launch(context);
   const direct = { ...started, line: keepingPythonPath(started.line, place.scratch) };
   const launch = hasParts(step) ? await followParts(context, direct) : direct;
 
+  const observer = observe(launch.activity, watch);
   const result = await slot
     .run({
       line: keepingPythonPath(step.preamble, place.scratch) + launch.line,
@@ -49,8 +57,13 @@ export async function runStep(step: Step, options: StepOptions): Promise<StepOut
       onLine: launch.onLine,
       readable,
       timeoutMs,
+      expiry: observer.expiry,
     })
-    .finally(() => launch.close?.());
+    .finally(() => {
+      observer.stop();
+      return launch.close?.();
+    });
+  const stall = result.timedOut ? await observer.stall() : undefined;
   const report = await launch.read();
 
   const roots = rootsOf(slot);
@@ -58,23 +71,28 @@ export async function runStep(step: Step, options: StepOptions): Promise<StepOut
     findingsIn(mask(plainText(output, roots)), (path) =>
       ['.', folder].some((start) => existsSync(join(slot.root, start, path))),
     );
-  const entries = [...report.entries, ...commandEntries(step, result, report, options)].map(
-    ({ failure = '', base = step.folder, checkOutputs, ...entry }): Entry =>
-      entry.status === 'failed'
-        ? {
-            ...entry,
-            failure: failureText(failure, { ...place, roots, base, mask }),
-            ...(needsNetwork(failure, result) && { needsNetwork: true }),
-            ...(checkOutputs && { findings: checkOutputs.flatMap(findingsOf) }),
-          }
-        : entry,
-  );
+  const explained = async (raw: Entry): Promise<Entry> => {
+    const { failure = '', base = step.folder, checkOutputs, ...entry } = raw;
+    if (entry.status !== 'failed') return entry;
+    return {
+      ...entry,
+      failure: failureText(failure, { ...place, roots, base, mask }),
+      ...(needsNetwork(failure, result) && { needsNetwork: true }),
+      ...(checkOutputs && { findings: checkOutputs.flatMap(findingsOf) }),
+      ...((await lacksSnapshot(project, raw)) && { lacksSnapshot: true }),
+    };
+  };
+  const raw = [...report.entries, ...commandEntries(step, result, report, options)];
+  const entries = await Promise.all(raw.map(explained));
+  const output = mask(plainText(launch.output?.() ?? result.output, roots));
   return {
     ...result,
     step,
+    stall,
     entries,
     complete: report.complete && result.exitCode !== null,
-    output: mask(plainText(launch.output?.() ?? result.output, roots)),
+    output,
+    missingFiles: missingFiles(place, { output, entries }),
     strayFiles: await strayFiles(place),
   };
 }

@@ -1,7 +1,8 @@
-import { writeFile } from 'node:fs/promises';
+import { mkdir, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { TestResult } from '../../core/test-run';
 import type { Slot, SlotCommand } from '../workspace/slot';
+import type { Activity, Watch } from './hangs';
 import { joinWords, quote, withoutOptions, type Options } from './plan/shell';
 import type { Call, Step } from './plan/step';
 import type { Project } from './project';
@@ -23,11 +24,14 @@ export interface LaunchContext {
   readonly env: Readonly<Record<string, string>>;
   /** The tests to narrow to. Absent for a whole run. */
   readonly only?: readonly TestResult[];
+  /** Present in a suite that is known to hang. */
+  readonly watch?: Watch;
 }
 
 export interface Launch extends Pick<SlotCommand, 'line' | 'env' | 'onLine'> {
   /** The results so far. */
   read(): Promise<Report> | Report;
+  readonly activity?: Activity;
   /** Called once the command has ended. */
   close?(): Promise<void>;
   /** What to show in place of output that is meant for machines. */
@@ -89,4 +93,10 @@ export async function writeScratch(folder: string, name: string, text: string): 
   const path = join(folder, name);
   await writeFile(path, text);
   return path;
+}
+
+/** The same, for a runner that would transform or refuse any file but a dependency. */
+export async function writeDependency(folder: string, name: string, text: string): Promise<string> {
+  await mkdir(join(folder, 'node_modules'), { recursive: true });
+  return writeScratch(join(folder, 'node_modules'), name, text);
 }

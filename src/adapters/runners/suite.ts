@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import * as z from 'zod';
-import { DEFAULT_CONFIG, type TestConfig } from '../../core/config';
+import { DEFAULT_TEST_TIMEOUT_SECONDS, type TestConfig } from '../../core/config';
 import { shortHash } from '../../core/hash';
 import type { TestRecipe } from '../../core/test-recipe';
 import type { SuiteSummary, TestRun } from '../../core/test-run';
@@ -11,6 +11,7 @@ import { buildOutputsAmong } from './build-output';
 import { diskCache } from './cache';
 import { createCopyCheck } from './copy-check';
 import { toolVersions } from './environments/tool-versions';
+import { runFindingHangs, runPastHangs } from './hangs';
 import { secretMaskOf } from './masking';
 import { planSteps } from './plan/plan';
 import type { Step } from './plan/step';
@@ -18,7 +19,7 @@ import { openProject } from './project';
 import { protect } from './protection/protect';
 import { buildScriptsOf, withRebuilding, type Execute } from './rebuild';
 import { recipeOfPlan } from './recipe';
-import { runPlan, type PlanOutcome } from './run-plan';
+import { runPlan, type PlanOptions, type PlanOutcome } from './run-plan';
 import { RUNNERS } from './runners';
 import { canaryPatch, sawCanary } from './self-check';
 import { createSteadyIds } from './steady-ids';
@@ -44,7 +45,10 @@ const completeRun: z.ZodType<TestRun> = z.object({
   output: z.string(),
   durationMs: z.number(),
   strayFiles: z.array(z.string()),
+  hangLimitMs: z.number().optional(),
 });
+
+type Attempt = TestRequest & Loan & Pick<PlanOptions, 'trace' | 'watch'>;
 
 export interface PlannedSuite extends Suite {
   readonly recipe: TestRecipe;
@@ -76,15 +80,17 @@ export async function openSuite(options: {
   const selfChecks = diskCache(join(slots.cacheFolder, 'self-checks'), z.boolean());
   const mask = secretMaskOf(slots.privateValues);
   const withSteadyIds = createSteadyIds();
+  const { timeoutSeconds = DEFAULT_TEST_TIMEOUT_SECONDS } = config;
   let known: TestRun | undefined;
 
-  function execute(
+  function attempt(
     steps: readonly Step[],
-    { patch, signal, without, standIns, ...request }: TestRequest & Loan & { trace?: boolean },
+    { patch, signal, without, standIns, ...request }: Attempt,
   ): Promise<PlanOutcome> {
-    const isChosen = config.timeoutSeconds !== DEFAULT_CONFIG.tests.timeoutSeconds;
-    const shortened = isChosen ? undefined : request.timeoutMs;
-    const timeoutMs = Math.min(config.timeoutSeconds * 1000, shortened ?? Infinity);
+    const shortened = config.timeoutSeconds === undefined ? request.timeoutMs : undefined;
+    // The wait that shows a test to hang is not the suite's own time.
+    const timeoutMs =
+      Math.min(timeoutSeconds * 1000, shortened ?? Infinity) + (request.watch?.limitMs ?? 0);
     const use = async (slot: Slot): Promise<PlanOutcome> => {
       const baseline = known?.results;
       const outcome = await runPlan(steps, {
@@ -101,6 +107,12 @@ export async function openSuite(options: {
     return slots.withSlot(patch, signal, use, { without, standIns });
   }
 
+  function execute(steps: readonly Step[], request: Attempt): Promise<PlanOutcome> {
+    const limitMs = known?.hangLimitMs;
+    if (limitMs === undefined) return attempt(steps, request);
+    return runPastHangs((watch) => attempt(steps, { ...request, watch }), { limitMs });
+  }
+
   async function baseline(
     signal: AbortSignal,
     { fresh = false } = {},
@@ -114,8 +126,11 @@ export async function openSuite(options: {
   }
 
   async function takeBaseline(signal: AbortSignal): Promise<TestRun> {
-    const outcome = await execute(plan, { patch: [], signal, trace: true });
-    await checkBaseline(project, outcome, config.timeoutSeconds).catch(copyCheck.blameCopy);
+    const outcome = await runFindingHangs(
+      (watch) => attempt(plan, { patch: [], signal, trace: true, watch }),
+      timeoutSeconds * 1000,
+    );
+    await checkBaseline(project, outcome, timeoutSeconds).catch(copyCheck.blameCopy);
     known = outcome.run;
     if (known.end === 'complete') await baselines.set(key, known);
     return known;

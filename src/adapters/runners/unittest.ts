@@ -1,19 +1,44 @@
-import { prepareEvents, readEvents } from './formats/events';
+import { eventReaders, prepareEvents } from './formats/events';
 import { writeScratch, type Runner } from './runner';
 
 /** Imported when the interpreter starts, so it serves any command that ends in the text runner. */
 const DRIVER = String.raw`
-import os, sys, traceback, unittest
+import contextlib, os, sys, traceback, unittest
 from unittest import loader
 import grpo_report
 
 run, load_name = unittest.TextTestRunner.run, unittest.TestLoader.loadTestsFromName
+get_module, set_up_class = unittest.TestLoader._get_module_from_name, unittest.TestSuite._handleClassSetUp
+
+
+@contextlib.contextmanager
+def watching(file):
+    hang = grpo_report.hang_of(file)
+    if hang:
+        raise TimeoutError(hang)
+    grpo_report.doing(file)
+    try:
+        yield
+    finally:
+        grpo_report.doing()
+
+
+def get_watched_module(self, name):
+    with watching(file_of_module(name)):
+        return get_module(self, name)
+
+
+def set_up_watched_class(self, test, result):
+    grpo_report.doing(file_of(test))
+    set_up_class(self, test, result)
+    grpo_report.doing()
 
 
 def load_or_fail(self, name, module=None):
     """A named module that does not import would end the run, or lose its full name."""
     try:
-        suite = load_name(self, name, module)
+        with watching(file_of_module(name)):
+            suite = load_name(self, name, module)
     except (Exception, SystemExit):
         return self.suiteClass([loader._FailedTest(name, ImportError(traceback.format_exc()))])
     for test in flatten(suite):
@@ -28,12 +53,16 @@ def flatten(suite):
     return [test for child in suite for test in flatten(child)]
 
 
+def file_of_module(name):
+    parts = name.split(".")
+    stems = [os.path.join(top, *parts[:n]) for n in range(len(parts), 0, -1) for top in sys.path]
+    paths = [stem + ending for stem in stems for ending in (".py", os.sep + "__init__.py")]
+    return os.path.abspath(next(filter(os.path.isfile, paths), name))
+
+
 def file_of(test):
     if isinstance(test, loader._FailedTest):
-        parts = test._testMethodName.split(".")
-        stems = [os.path.join(top, *parts[:n]) for n in range(len(parts), 0, -1) for top in sys.path]
-        paths = [stem + ending for stem in stems for ending in (".py", os.sep + "__init__.py")]
-        return os.path.abspath(next(filter(os.path.isfile, paths), test._testMethodName))
+        return file_of_module(test._testMethodName)
     if hasattr(test, "_dt_test"):
         return os.path.abspath(test._dt_test.filename or ".")
     return os.path.abspath(getattr(sys.modules.get(type(test).__module__), "__file__", None) or ".")
@@ -66,6 +95,17 @@ def recording(base, tests, write):
         write(type="test", file=file_of(test), name=name, status=status, failure=failure)
 
     class Result(base):
+        def startTest(self, test):
+            super().startTest(test)
+            grpo_report.doing(file_of(test), test.id())
+            hang = grpo_report.hang_of(file_of(test), test.id())
+            if hang:
+                test.setUp = lambda: test.fail(hang)
+
+        def stopTest(self, test):
+            super().stopTest(test)
+            grpo_report.doing()
+
         def addSuccess(self, test):
             super().addSuccess(test)
             record(test, "passed")
@@ -122,6 +162,8 @@ def run_and_report(self, suite):
 
 unittest.TextTestRunner.run = run_and_report
 unittest.TestLoader.loadTestsFromName = load_or_fail
+unittest.TestLoader._get_module_from_name = get_watched_module
+unittest.TestSuite._handleClassSetUp = set_up_watched_class
 `;
 
 export const unittest: Runner = {
@@ -133,7 +175,7 @@ export const unittest: Runner = {
     return {
       line: context.step.line,
       env: { GRPO_PYTHON_IMPORT: 'grpo_unittest' },
-      read: () => readEvents(context),
+      ...eventReaders(context),
     };
   },
 };

@@ -1,17 +1,30 @@
-import { mkdir } from 'node:fs/promises';
 import { join, posix } from 'node:path';
 import { launchWithReporter } from './node-launch';
-import { unitsOf, writeScratch, type Runner } from './runner';
+import { unitsOf, writeDependency, type Runner } from './runner';
 
 /** Vitest's own JSON report leaves out the expected and actual values. */
 const REPORTER = String.raw`
 import { createRequire } from 'node:module';
 
 export default class {
-  onInit({ config }) {
+  onInit({ config, projects }) {
     this.ignoresErrors = config.dangerouslyIgnoreUnhandledErrors;
     this.report = createRequire(REPORT_PATH)(REPORT_PATH);
     this.write = this.report.open();
+
+    // Vitest holds back news of a test that never yields, so only a setup file can name it.
+    if (!this.report.watch) return this.report.doing('vitest', config.root);
+    for (const project of projects) {
+      if (!project.config.browser?.enabled) project.config.setupFiles.unshift(WATCHER_PATH);
+    }
+  }
+
+  onTaskUpdate() {
+    this.report.doing('progress');
+  }
+
+  onTestModuleEnd({ moduleId }) {
+    this.report.doing(moduleId);
   }
 
   // Vitest 3 calls both of these. Earlier versions have only the first, later ones the second.
@@ -26,6 +39,7 @@ export default class {
   finish(files, errors) {
     if (this.finished) return;
     this.finished = true;
+    for (const worker of ['vitest', ...files.map((file) => file.filepath)]) this.report.doing(worker);
 
     // Files finish in any order, and the same file may run once for each project.
     const order = (file) => [file.filepath, file.projectName, file.meta?.typecheck].join(' ');
@@ -59,6 +73,24 @@ export default class {
 }
 `;
 
+/** Tells what is running, and fails at once what is known to hang. */
+const WATCHER = String.raw`
+import { createRequire } from 'node:module';
+
+const report = createRequire(REPORT_PATH)(REPORT_PATH);
+const { afterAll, afterEach, beforeEach } = globalThis.__vitest_index__;
+const file = globalThis.__vitest_worker__.filepath;
+report.doing(file, file);
+if (report.hangOf(file)) throw report.hangOf(file);
+
+beforeEach(({ task }) => {
+  report.doing(file, file, task.id);
+  if (report.hangOf(file, task.id)) throw report.hangOf(file, task.id);
+});
+afterEach(() => void report.doing(file, file));
+afterAll(() => void report.doing(file));
+`;
+
 const UPDATE = ['-u', '--update'];
 
 /** Any other word after the flag is a filter. */
@@ -70,11 +102,10 @@ export const vitest: Runner = {
   async launch(context) {
     const { step, scratch, only } = context;
     const reportPath = JSON.stringify(join(scratch, 'report.cjs'));
-    const source = `const REPORT_PATH = ${reportPath};\n${REPORTER}`;
-
-    // Vite refuses to load a file outside the project, but leaves a dependency to Node.
-    await mkdir(join(scratch, 'node_modules'));
-    const reporter = await writeScratch(scratch, join('node_modules', 'reporter.mjs'), source);
+    const head = `const REPORT_PATH = ${reportPath};\n`;
+    const watcher = await writeDependency(scratch, 'watcher.mjs', head + WATCHER);
+    const source = `${head}const WATCHER_PATH = ${JSON.stringify(watcher)};\n${REPORTER}`;
+    const reporter = await writeDependency(scratch, 'reporter.mjs', source);
 
     const isMode = ({ value }: { value: string }, index: number): boolean =>
       index === 0 && /^(watch|dev)$/.test(value);

@@ -1,9 +1,31 @@
+import { Fault } from '../../core/fault';
 import { failuresAbout, namedTargets, proposeTargets, testsNamed } from '../../core/targets';
 import type { TestResult } from '../../core/test-run';
+import { listSome } from '../../core/text';
 import type { Host, SolveRequest } from '../api';
 import { networkFault, type Baseline } from './baseline';
 
 export async function chooseTargets(
+  request: SolveRequest,
+  baseline: Baseline,
+  host: Host,
+): Promise<TestResult[]> {
+  const targets = await wantedTargets(request, baseline, host);
+  const unrecorded = targets.filter((test) => test.lacksSnapshot);
+  if (unrecorded.length > 0) throw snapshotFault(unrecorded);
+  return targets;
+}
+
+/** To record whatever a candidate produces would pass any patch. */
+export function snapshotFault(tests: readonly TestResult[]): Fault {
+  return new Fault(
+    'tests',
+    `These tests compare with a snapshot that is not stored, so no patch can pass them: ${listSome(tests.map(({ id }) => id))}.`,
+    'Record the snapshot with your runner and edit it to what you expect, or assert the value in the test, or name other targets.',
+  );
+}
+
+async function wantedTargets(
   request: SolveRequest,
   baseline: Baseline,
   host: Host,

@@ -188,6 +188,11 @@ describe('the baseline', () => {
     assert.equal((await suite.run({ patch: [], timeoutMs: 200, signal })).end, 'timeout');
   });
 
+  it('keeps a limit that the user chose, though it equals the default', async () => {
+    const { suite } = await suiteOf(files, { config: { command: 'sleep 1', timeoutSeconds: 600 } });
+    assert.equal((await suite.run({ patch: [], timeoutMs: 200, signal })).end, 'complete');
+  });
+
   it('rejects with the reason when it is cancelled', async () => {
     const { suite } = await suiteOf(files, { config: { command: 'sleep 60' } });
     await assert.rejects(suite.baseline(AbortSignal.timeout(300)), { name: 'TimeoutError' });

@@ -3,12 +3,14 @@
  * one file of JSON lines as it goes, so a crash keeps what came before it, and nothing that a test
  * prints can pass for a result.
  */
-import { readdir, readFile } from 'node:fs/promises';
+import { realpathSync } from 'node:fs';
+import { readdir, readFile, stat } from 'node:fs/promises';
 import { join } from 'node:path';
 import * as z from 'zod';
 import { parseIfJson } from '../../json';
+import type { Activity } from '../hangs';
 import { loadFailure, unitsOf, writeScratch } from '../runner';
-import type { Entry, LaunchContext, Report } from '../runner';
+import type { Entry, Launch, LaunchContext, Report } from '../runner';
 import { workspacePaths } from '../slot-paths';
 
 const eventSchema = z.discriminatedUnion('type', [
@@ -26,6 +28,13 @@ const eventSchema = z.discriminatedUnion('type', [
 ]);
 type Event = z.output<typeof eventSchema>;
 
+/** What one of a runner's workers is doing now. Without a file, it is idle. */
+const doingSchema = z.object({
+  worker: z.string(),
+  file: z.string().nullish(),
+  test: z.string().nullish(),
+});
+
 const JAVASCRIPT_WRITER = String.raw`
 // Taken now, since tests may replace them.
 const { openSync, writeSync } = require('node:fs');
@@ -34,6 +43,20 @@ const { join } = require('node:path');
 const { inspect } = require('node:util');
 
 exports.only = require('./only.json');
+
+const watch = (exports.watch = require('./watch.json'));
+let activity;
+
+exports.doing = (worker, file, test) => {
+  activity = activity || openSync(join(__dirname, 'activity'), 'a');
+  writeSync(activity, stringify({ worker, file, test }) + '\n');
+};
+
+/** The error with which a test that hangs is to fail, or without a test, a file that does. */
+exports.hangOf = (file, test) => {
+  const hangs = watch && watch.hangs.some((hang) => hang.file === file && hang.test === test);
+  return hangs && Object.assign(new Error(watch.message), { stack: watch.message });
+};
 
 exports.open = () => {
   const file = openSync(join(__dirname, process.hrtime.bigint() + '.events'), 'a');
@@ -65,6 +88,19 @@ FOLDER = os.path.dirname(os.path.abspath(__file__))
 with open(os.path.join(FOLDER, "only.json"), encoding="utf-8") as file:
     ONLY = json.load(file)
 ONLY = ONLY and {os.path.realpath(path) for path in ONLY}
+with open(os.path.join(FOLDER, "watch.json"), encoding="utf-8") as file:
+    WATCH = json.load(file)
+ACTIVITY = os.open(os.path.join(FOLDER, "activity"), os.O_WRONLY | os.O_CREAT | os.O_APPEND)
+
+
+def doing(file=None, test=None, write=os.write, dumps=json.dumps, worker=str(os.getpid())):
+    write(ACTIVITY, (dumps(dict(worker=worker, file=file, test=test)) + "\n").encode())
+
+
+def hang_of(file, test=None):
+    """The message with which a test that hangs is to fail, or without a test, a file that does."""
+    hangs = WATCH and any((hang["file"], hang.get("test")) == (file, test) for hang in WATCH["hangs"])
+    return hangs and WATCH["message"]
 
 
 def is_wanted(path):
@@ -79,14 +115,41 @@ def open_report():
 `;
 
 /** Writes what a reporter in the scratch folder imports: `report.cjs` or `grpo_report`. */
-export async function prepareEvents({ scratch, slot, only }: LaunchContext): Promise<void> {
+export async function prepareEvents({ scratch, slot, only, watch }: LaunchContext): Promise<void> {
   const files = only ? unitsOf(only).map((unit) => join(slot.visibleRoot, unit)) : null;
   await writeScratch(scratch, 'only.json', JSON.stringify(files));
+  const hangs = watch?.hangs.map(({ unit, test }) => ({
+    file: join(realpathSync(slot.visibleRoot), unit),
+    test,
+  }));
+  await writeScratch(scratch, 'watch.json', JSON.stringify(watch ? { ...watch, hangs } : null));
+  await writeScratch(scratch, 'activity', '');
   await writeScratch(scratch, 'report.cjs', JAVASCRIPT_WRITER);
   await writeScratch(scratch, 'grpo_report.py', PYTHON_WRITER);
 }
 
-export async function readEvents({ scratch, slot }: LaunchContext): Promise<Report> {
+/** The parts of a launch that read what our reporters write. */
+export function eventReaders(context: LaunchContext): Pick<Launch, 'read' | 'activity'> {
+  return { read: () => readEvents(context), activity: activityOf(context) };
+}
+
+function activityOf({ scratch, slot }: LaunchContext): Activity {
+  const path = join(scratch, 'activity');
+  const toRelative = workspacePaths(slot);
+  return {
+    progress: async () => (await stat(path)).size,
+    async running() {
+      const lines = (await readFile(path, 'utf8')).split('\n');
+      const all = lines.flatMap((line) => doingSchema.safeParse(parseIfJson(line)).data ?? []);
+      const latest = new Map(all.map((doing) => [doing.worker, doing]));
+      return [...latest.values()].flatMap(({ file, test }) =>
+        file ? [{ unit: toRelative(file), test: test ?? undefined }] : [],
+      );
+    },
+  };
+}
+
+async function readEvents({ scratch, slot }: LaunchContext): Promise<Report> {
   const names = (await readdir(scratch)).filter((name) => name.endsWith('.events')).sort();
   const texts = await Promise.all(names.map((name) => readFile(join(scratch, name), 'utf8')));
   const reports = texts.map((text) => text.split('\n').flatMap(parseEvent));

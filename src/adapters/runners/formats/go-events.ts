@@ -14,10 +14,12 @@ const eventSchema = z.object({
 
 interface Log {
   status?: TestStatus;
+  /** A parallel test that is waiting for its turn. */
+  isPaused?: boolean;
   output: string;
 }
 
-interface PackageLog extends Log {
+export interface PackageLog extends Log {
   failedBuild?: string;
   readonly tests: Map<string, Log>;
 }
@@ -33,6 +35,8 @@ const LOG_LIMIT = 20_000;
 export interface GoReader {
   /** By import path. */
   readonly packages: ReadonlyMap<string, PackageLog>;
+  /** How many times a package or test has started or ended. */
+  readonly progress: () => number;
   readonly buildOutput: (path: string) => string;
   /** The end of what `go test -v` would have printed. */
   readonly output: () => string;
@@ -45,6 +49,7 @@ export function goReader(): GoReader {
   const builds = new Map<string, string>();
   let errors = '';
   let printed = '';
+  let progress = 0;
 
   function onLine(line: string, stream: 'stdout' | 'stderr'): void {
     const event = stream === 'stdout' ? parseEvent(line) : undefined;
@@ -59,6 +64,7 @@ export function goReader(): GoReader {
       const before = builds.get(event.ImportPath) ?? '';
       builds.set(event.ImportPath, clip(before + event.Output, LOG_LIMIT));
     } else if (event.Package) {
+      if (event.Action !== 'output') progress += 1;
       record(logOf(packages, event.Package), event);
     }
   }
@@ -66,6 +72,7 @@ export function goReader(): GoReader {
   return {
     packages,
     onLine,
+    progress: () => progress,
     output: () => printed,
     buildOutput: (path) => builds.get(path) ?? errors,
   };
@@ -92,6 +99,7 @@ function record(owner: PackageLog, event: z.output<typeof eventSchema>): void {
   const log = event.Test ? owner.tests.get(event.Test) : owner;
   if (!log) return;
 
+  if (event.Action !== 'output') log.isPaused = event.Action === 'pause';
   owner.failedBuild ??= event.FailedBuild;
   if (!/^\s*(=== |--- )/.test(event.Output))
     log.output = clip(log.output + event.Output, LOG_LIMIT);

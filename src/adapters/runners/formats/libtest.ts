@@ -9,6 +9,8 @@ export interface Binary {
   readonly tests: Map<string, TestStatus>;
   readonly failures: Map<string, string>;
   announced?: number;
+  /** On one thread, a test is named before it runs and its line is ended afterwards. */
+  unfinished?: string;
   summarised: boolean;
   /** Its lines contradict each other, so a test may have printed some of them. */
   contradictory: boolean;
@@ -77,11 +79,13 @@ function readResult(binary: Binary, line: string): void {
   } else if (result?.[1] && status) {
     if (binary.tests.has(result[1])) binary.contradictory = true;
     binary.tests.set(result[1], status);
+    binary.unfinished = undefined;
   } else if (summary) {
     if (binary.summarised) binary.contradictory = true;
     binary.summarised = true;
     if (binary.source) checkTotals(binary, Number(summary[1]), Number(summary[2]));
   } else {
+    binary.unfinished = result?.[1] ?? binary.unfinished;
     binary.output = clip(`${binary.output}${line}\n`, LOG_LIMIT);
   }
 }

@@ -135,6 +135,7 @@ export async function followParts(context: LaunchContext, launch: Launch): Promi
       if (innermost && !isOurs && innermost.output.length < MOST_OUTPUT)
         innermost.output += `${line}\n`;
     },
+    activity: runners.activity,
     close: () => channel.close(),
     read: async () => ({ ...(await runners.read()), parts }),
   };

@@ -1,5 +1,6 @@
 /** The test runners of one script: the one that it was launched for, and any other that it starts. */
 import { delimiter } from 'node:path';
+import type { Activity } from '../hangs';
 import { recogniseCall } from '../plan/recognise';
 import { joinWords, quote, wordsOf } from '../plan/shell';
 import type { Launch, LaunchContext, Report } from '../runner';
@@ -19,11 +20,13 @@ export interface ScriptRunners {
   /** How many results the script's own launch has got so far. */
   reported(): Promise<number>;
   read(): Promise<Report>;
+  readonly activity: Activity;
 }
 
 export function scriptRunners(context: LaunchContext, outer: Launch): ScriptRunners {
   const launches: Launch[] = [];
   const running = new Map<string, Launch>();
+  const current = (): Launch => [...running.values()].at(-1) ?? outer;
 
   return {
     async launch({ argv, cwd, scratch }) {
@@ -51,8 +54,12 @@ export function scriptRunners(context: LaunchContext, outer: Launch): ScriptRunn
       const pythonPath = `PYTHONPATH=${quote(scratch + delimiter)}"$PYTHONPATH"`;
       return [...variables, pythonPath, '/bin/sh -c', quote(launch.line)].join(' ');
     },
+    activity: {
+      progress: async () => launches.length + ((await current().activity?.progress()) ?? 0),
+      running: () => current().activity?.running() ?? [],
+    },
     end: (scratch) => void running.delete(scratch),
-    onLine: (line, stream) => ([...running.values()].at(-1) ?? outer).onLine?.(line, stream),
+    onLine: (line, stream) => current().onLine?.(line, stream),
     reported: async () => (await outer.read()).entries.length,
 
     async read() {
