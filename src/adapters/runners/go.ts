@@ -2,7 +2,8 @@ import { posix } from 'node:path';
 import type { TestResult } from '../../core/test-run';
 import { escapeRegExp } from '../../core/text';
 import { goReader, type GoReader } from './formats/go-events';
-import { runningIn, skipLines, withHangsFailed } from './go-hangs';
+import { frameScript } from './go-frame';
+import { runningIn, withHangsFailed } from './go-hangs';
 import type { Activity, Hang, Watch } from './hangs';
 import { joinWords, operands } from './plan/shell';
 import type { Call } from './plan/step';
@@ -16,28 +17,13 @@ const VALUED = [
   ...['-bench', '-benchtime'],
 ];
 
-/**
- * Go takes any line such as `--- PASS` for a result until it has seen one with the harness's own
- * mark. Sending one first leaves nothing for an `init` function to imitate. The user's `-v` would
- * turn the marks off, and Go before 1.20 has none.
- */
-const FRAME = String.raw`
-case " $* " in *" -test.v=test2json "*) ;; *) exec "$@" ;; esac
-for argument; do
-  shift
-  [ "$argument" = -test.v=true ] || set -- "$@" "$argument"
-done
-printf '\026=== NAME  \n'
-exec "$@"
-`;
-
 export const go: Runner = {
   label: 'go test',
 
   async launch({ project, step, env, only, scratch, slot, watch }) {
     const options = ['-json', '-count=1'];
     const canFrame = process.platform !== 'win32' && !/-exec\b/.test(step.source);
-    const frame = [...(watch ? skipLines(watch, slot.visibleRoot) : []), FRAME].join('\n');
+    const frame = frameScript(slot.visibleRoot, watch);
     const exec = canFrame ? [`-exec=sh "${await writeScratch(scratch, 'frame.sh', frame)}"`] : [];
     const flags = [env.GOFLAGS ?? '', ...options, ...exec.map((flag) => `'${flag}'`)].join(' ');
     const reader = goReader();

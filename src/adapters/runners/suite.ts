@@ -25,7 +25,7 @@ import { canaryPatch, sawCanary } from './self-check';
 import { createSteadyIds } from './steady-ids';
 
 /** Raise it when ids or statuses are worked out differently, so that cached baselines lapse. */
-const RESULTS_VERSION = 3;
+const RESULTS_VERSION = 4;
 
 const completeRun: z.ZodType<TestRun> = z.object({
   end: z.literal('complete'),

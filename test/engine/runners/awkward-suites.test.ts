@@ -186,9 +186,16 @@ func TestEach(t *testing.T) {
 }
 func TestOff(t *testing.T) { t.Skip() }
 func TestPanics(t *testing.T) { panic("boom") }
-func TestNeverRuns(t *testing.T) {}`,
+func TestCases(t *testing.T) {
+  t.Run("nil [0]+", func(t *testing.T) { var empty []int; _ = empty[0] })
+  t.Run("later", func(t *testing.T) {})
+}
+func TestPanicsAside(t *testing.T) { go func() { panic("aside") }(); select {} }
+func TestLeftOut(t *testing.T) {}
+func TestLast(t *testing.T) {}`,
       'c/c.go': 'package c',
     },
+    config: { command: 'go test -skip LeftOut ./...' },
     expected: {
       'a (loading)': 'failed',
       'b/b_test.go > TestEach': 'failed',
@@ -196,11 +203,18 @@ func TestNeverRuns(t *testing.T) {}`,
       'b/b_test.go > TestEach/two': 'failed',
       'b/b_test.go > TestOff': 'skipped',
       'b/b_test.go > TestPanics': 'failed',
+      'b/b_test.go > TestCases': 'failed',
+      'b/b_test.go > TestCases/nil_[0]+': 'failed',
+      'b/b_test.go > TestCases/later': 'passed',
+      'b/b_test.go > TestPanicsAside': 'failed',
+      'b/b_test.go > TestLast': 'passed',
     },
     failures: {
       'a (loading)': /a\/a_test\.go:3:\d+: undefined: Missing/,
       'b/b_test.go > TestEach/two': /b\/b_test\.go:5: no/,
       'b/b_test.go > TestPanics': /boom[^]*b\/b_test\.go:8/,
+      'b/b_test.go > TestCases/nil_[0]+': /index out of range/,
+      'b/b_test.go > TestPanicsAside': /panic: aside/,
     },
     narrowed: ['b/b_test.go > TestEach/one_(1)', 'b/b_test.go > TestPanics'],
   },
