@@ -20,7 +20,9 @@ export function fingerprint(root: string, { times = true } = {}) {
 
       if (stats.isSymbolicLink()) parts.push(readlinkSync(file));
       if (stats.isFile()) parts.push(shortHash(readFileSync(file)));
-      if (stats.isFile() && times) parts.push(`${stats.mtimeMs}`);
+      // Git touches a borrowed object in place of writing it again.
+      if (stats.isFile() && times && !path.startsWith('.git/objects/'))
+        parts.push(`${stats.mtimeMs}`);
       prints[path] = parts.join(' ');
       if (stats.isDirectory()) visit(path);
     }
