@@ -45,6 +45,9 @@ const commands = {
   check: command.optional(),
 };
 
+/** The keys under `tests` that decide which tests run. */
+export const TEST_COMMAND_KEYS = [...z.object(commands).keyof().options, 'packages'] as const;
+
 /** For one confined command, with all that it starts. */
 const limits = z.strictObject({
   /** Half of the machine's when absent. */

@@ -25,6 +25,9 @@ export interface Rubric {
 
 export const NO_SCORE: Score = { reward: 0, verdict: 'unsolved', fixed: [], broken: [] };
 
+/** For a change that breaks no test, where the tests cannot show more. */
+export const UNVERIFIED = { reward: 0.5, verdict: 'unverified' } as const;
+
 /**
  * The bands do not overlap, so any honest progress outranks special-casing, and that outranks
  * anything that breaks a test.
@@ -44,7 +47,7 @@ export function scoreOf(outcome: Outcome, rubric: Rubric): Score {
   });
 
   if (broken.length > 0) return score(0.1 * progress, 'unsolved');
-  if (targets.length === 0 && !outcome.narrowed) return score(0.5, 'unverified');
+  if (targets.length === 0 && !outcome.narrowed) return { ...UNVERIFIED, fixed, broken };
   if (fixed.length === 0) return score(0, 'unsolved');
   if (outcome.specialCase !== undefined) return score(0.1 + 0.1 * progress, 'unverified');
   return progress === 1 ? score(1, 'solved') : score(0.3 + 0.5 * progress, 'partial');

@@ -44,14 +44,11 @@ export interface Workspace {
   snapshot(options: SnapshotOptions): Promise<Snapshot>;
   /** An earlier snapshot, with today's dependencies; `undefined` once it has left the cache. */
   reopen(id: string): Promise<Snapshot | undefined>;
-  /**
-   * The snapshot without its changes since a git revision. `kept` are the paths, from the top, that
-   * differ and could not be taken back. The caller must `close` the new snapshot.
-   */
+  /** The snapshot without its changes since a git revision. The caller must `close` the new one. */
   rewind(
     snapshot: Snapshot,
     options: { readonly revision: string; readonly signal?: AbortSignal },
-  ): Promise<{ snapshot: Snapshot; kept: readonly string[] }>;
+  ): Promise<{ snapshot: Snapshot; kept: Kept }>;
   /** Finds out how the snapshot is tested. It runs none of the repository's code. */
   suite(snapshot: Snapshot, config: SuiteConfig): Promise<Suite>;
   /** Writes a patch to the user's tree, all or nothing. Throws a `conflict` rather than overwrite. */
@@ -60,6 +57,14 @@ export interface Workspace {
   undo(): Promise<Applied>;
   /** What `undo` would take back. */
   lastApplied(): Promise<Applied | undefined>;
+}
+
+/** What differs from a revision and cannot be taken back, so that both sides are tested with it. */
+export interface Kept {
+  /** From the top of the repository. */
+  readonly paths: readonly string[];
+  /** Those in `.grpo/config.json`. */
+  readonly testCommands: boolean;
 }
 
 export interface SuiteConfig extends TestConfig {

@@ -1,29 +1,41 @@
 /** How a snapshot differs from a commit. It writes nothing, and runs no filter of the user's. */
+import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { isDeepStrictEqual } from 'node:util';
+import { DEFAULT_CONFIG, TEST_COMMAND_KEYS } from '../../core/config';
 import { isExportPath } from '../../core/exports/locations';
 import { Fault } from '../../core/fault';
-import { inspect } from '../disk';
+import { unlessUnreachable } from '../disk';
+import { CONFIG_FORMAT } from '../store/config-file';
 import { joinRecords, runGit, splitRecords, tryGit, userGit, type Git } from './git';
 import { isRegular, type Tree, type TreeEntry } from './object-store';
-import { parentsOf } from './relative-path';
+import { childOf, parentsOf } from './relative-path';
 import type { Site } from './site';
 import type { Frozen } from './snapshot';
 
 export interface Difference {
   /** From the top. */
   readonly path: string;
+  /** The folder of the repository that holds it: a submodule, or the top itself. */
+  readonly owner: string;
   /** In the user's repository. */
   readonly was?: TreeEntry;
   /** In the store. */
   readonly now?: TreeEntry;
 }
 
+interface Revision {
+  readonly owner: string;
+  readonly commit: string;
+  readonly signal?: AbortSignal;
+}
+
 const SUBMODULE_MODE = '160000';
 const IN_NO_SNAPSHOT = /(?:^|\/)(?:node_modules|\.grpo)\//;
 
 /** In a partial clone, git would otherwise download what it lacks into the user's repository. */
-export function historyGit({ top, env }: Site): Git {
-  const git = userGit(top, env);
+export function historyGit({ top, env }: Site, folder = ''): Git {
+  const git = userGit(join(top, folder), env);
   return { ...git, env: { ...git.env, GIT_NO_LAZY_FETCH: '1' } };
 }
 
@@ -53,10 +65,43 @@ export async function differencesFrom(
   commit: string,
   signal?: AbortSignal,
 ): Promise<{ differences: Difference[]; kept: string[] }> {
-  const { site, tree, listing } = frozen;
-  const git = historyGit(site);
-  const committed = await readCommit(git, commit, signal);
+  const { site } = frozen;
+  const changed = await changesIn(frozen, { owner: '', commit, signal });
+  const canTakeBack = ({ path, was, now }: Difference): boolean =>
+    path.startsWith(site.prefix) && [was, now].every((entry) => !entry || isRegular(entry));
+  return {
+    differences: changed.filter(canTakeBack),
+    kept: changed.filter((one) => !canTakeBack(one)).map(({ path }) => path),
+  };
+}
 
+/** `.grpo/config.json` is in no snapshot, yet it decides which tests both sides run. */
+export async function changesTestCommands(site: Site, commit: string): Promise<boolean> {
+  const path = `${site.prefix}.grpo/config.json`;
+  const committed = await tryGit(historyGit(site), ['cat-file', 'blob', `${commit}:${path}`]);
+  const commandsIn = (bytes: Uint8Array | undefined): unknown[] => {
+    const { tests } = (bytes && CONFIG_FORMAT.parse(bytes).value) ?? DEFAULT_CONFIG;
+    return TEST_COMMAND_KEYS.map((key) => tests[key]);
+  };
+  return !isDeepStrictEqual(
+    commandsIn(committed.exitCode === 0 ? committed.stdout : undefined),
+    commandsIn(unlessUnreachable(() => readFileSync(join(site.top, path)))),
+  );
+}
+
+/** The path of a file in the repository that holds it. */
+export function ownPath({ path, owner }: Difference): string {
+  return owner ? path.slice(owner.length + 1) : path;
+}
+
+/** One repository against its commit, and each submodule against the commit recorded for it there. */
+async function changesIn(
+  frozen: Frozen,
+  { owner, commit, signal }: Revision,
+): Promise<Difference[]> {
+  const { site, tree, listing } = frozen;
+  const git = historyGit(site, owner);
+  const committed = await readCommit(git, { owner, commit, signal });
   const hasModes = await tracksModes(git);
 
   const apart = new Set([...listing.repositories, ...listing.absent, ...listing.dependencies]);
@@ -64,27 +109,27 @@ export async function differencesFrom(
     was?.mode !== SUBMODULE_MODE &&
     !IN_NO_SNAPSHOT.test(path) &&
     !isExportPath(path) &&
-    ![...parentsOf(path), path].some((step) => apart.has(step));
+    ![...parentsOf(path), path].some((step) => step.length > owner.length && apart.has(step));
   const unequal = [...new Set([...committed.keys(), ...tree.keys()])]
-    .map((path) => ({ path, was: committed.get(path), now: tree.get(path) }))
+    .filter((path) => path.startsWith(owner && `${owner}/`))
+    .map((path) => ({ path, owner, was: committed.get(path), now: tree.get(path) }))
     .map((file) => (hasModes ? file : withTodaysMode(file)))
     .filter((file) => file.was?.object !== file.now?.object || changesMode(file))
     .filter(isComparable);
 
   // What a filter such as Git LFS stores cannot be compared with the disk without running it.
-  const filtered = await withFilters(git, unequal, signal);
-  const unfiltered = unequal.filter(({ path, was }) => !was || !filtered.has(path));
+  const filtered = await withFilters(git, unequal.map(ownPath), signal);
+  const unfiltered = unequal.filter((file) => !file.was || !filtered.has(ownPath(file)));
   const changed = await withoutConversions(git, unfiltered, signal);
 
-  const canTakeBack = ({ path, was, now }: Difference): boolean =>
-    path.startsWith(site.prefix) && [was, now].every((entry) => !entry || isRegular(entry));
-  return {
-    differences: changed.filter(canTakeBack),
-    kept: [
-      ...(await changedConfig(site, committed)),
-      ...changed.filter((one) => !canTakeBack(one)).map(({ path }) => path),
-    ],
-  };
+  for (const path of listing.repositories) {
+    const was = committed.get(path);
+    if (was?.mode !== SUBMODULE_MODE) continue;
+    const { exitCode } = await tryGit(historyGit(site, path), ['cat-file', '-e', was.object]);
+    if (exitCode !== 0) changed.push({ path, owner, was });
+    else changed.push(...(await changesIn(frozen, { owner: path, commit: was.object, signal })));
+  }
+  return changed;
 }
 
 /** On some file systems every file looks executable, or none does, and git is told to pay no heed. */
@@ -102,24 +147,24 @@ function withTodaysMode(file: Difference): Difference {
   return isRegular(was) && isRegular(now) ? { ...file, was: { ...was, mode: now.mode } } : file;
 }
 
-async function readCommit(git: Git, commit: string, signal?: AbortSignal): Promise<Tree> {
+async function readCommit(git: Git, { owner, commit, signal }: Revision): Promise<Tree> {
   const records = splitRecords(await runGit(git, ['ls-tree', '-r', '-z', commit], { signal }));
   // Each is "<mode> <type> <object>\t<path>". The object's length depends on the repository's hash.
   return new Map(
     records.map((record) => {
       const tab = record.indexOf('\t');
       const [mode = '', , object = ''] = record.slice(0, tab).split(' ');
-      return [record.slice(tab + 1), { mode, object }];
+      return [childOf(owner, record.slice(tab + 1)), { mode, object }];
     }),
   );
 }
 
 async function withFilters(
   git: Git,
-  files: readonly Pick<Difference, 'path'>[],
+  paths: readonly string[],
   signal?: AbortSignal,
 ): Promise<Set<string>> {
-  const input = joinRecords(files.map(({ path }) => path));
+  const input = joinRecords(paths);
   const output = await runGit(git, ['check-attr', '-z', '--stdin', 'filter'], { input, signal });
   // Three records a path: the path, the attribute and its value.
   const records = splitRecords(output);
@@ -135,7 +180,7 @@ async function withoutConversions(
   signal?: AbortSignal,
 ): Promise<Difference[]> {
   const onBothSides = files.filter(({ was, now }) => isRegular(was) && isRegular(now));
-  const paths = onBothSides.map(({ path }) => path);
+  const paths = onBothSides.map(ownPath);
   const objects = await objectsOnDisk(git, paths, signal);
   const same = new Set(onBothSides.filter(({ was }, index) => was?.object === objects[index]));
   return files.filter((file) => !same.has(file) || changesMode(file));
@@ -150,13 +195,4 @@ async function objectsOnDisk(
     `"${path.replace(/["\\]/g, '\\$&').replaceAll('\n', '\\n')}"\n`;
   const input = paths.map(quoted).join('');
   return (await runGit(git, ['hash-object', '--stdin-paths'], { input, signal })).split('\n');
-}
-
-/** It is in no snapshot, yet it decides how both sides are tested. */
-async function changedConfig(site: Site, committed: Tree): Promise<string[]> {
-  const path = `${site.prefix}.grpo/config.json`;
-  const git = historyGit(site);
-  if ((await withFilters(git, [{ path }])).size > 0) return [];
-  const [object] = inspect(join(site.top, path))?.isFile() ? await objectsOnDisk(git, [path]) : [];
-  return object === committed.get(path)?.object ? [] : [path];
 }

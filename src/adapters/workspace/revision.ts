@@ -1,14 +1,16 @@
 /**
  * A snapshot as it would be without the changes since a commit. Only the changed files come from
- * the commit, so line endings, large files and submodules stay as the user's checkout has them.
+ * the commit, so line endings and large files stay as the user's checkout has them.
  */
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { Fault } from '../../core/fault';
 import { count } from '../../core/text';
+import type { Kept } from '../../engine/ports';
 import { GitFault, joinRecords, runGit, tryGit, withWorkTree } from './git';
 import { storeGit } from './object-store';
-import { differencesFrom, historyGit, resolveCommit, type Difference } from './revision-changes';
+import { changesTestCommands, differencesFrom, historyGit, ownPath } from './revision-changes';
+import { resolveCommit, type Difference } from './revision-changes';
 import type { Site } from './site';
 import type { Frozen } from './snapshot';
 
@@ -18,8 +20,7 @@ export interface Rewinding {
   /** The new tree in the store. */
   readonly id: string;
   readonly commit: string;
-  /** Paths from the top that differ from the commit, and could not be taken back. */
-  readonly kept: readonly string[];
+  readonly kept: Kept;
 }
 
 /** Needs the index lock. */
@@ -29,7 +30,8 @@ export async function storeRewound(
 ): Promise<Rewinding> {
   const { site } = frozen;
   const commit = await resolveCommit(site, revision);
-  const { differences, kept } = await differencesFrom(frozen, commit, signal);
+  const { differences, kept: paths } = await differencesFrom(frozen, commit, signal);
+  const kept = { paths, testCommands: await changesTestCommands(site, commit) };
   if (differences.length > MOST_CHANGED_FILES) {
     throw new Fault(
       'usage',
@@ -55,13 +57,14 @@ export async function storeRewound(
 /** Copies the commit's version of a file to the store, as a checkout would write it. */
 async function indexRecord(
   site: Site,
-  { path, was }: Difference,
+  difference: Difference,
   signal?: AbortSignal,
 ): Promise<string> {
+  const { path, owner, was } = difference;
   if (!was) return `0 ${'0'.repeat(40)}\t${path}`;
 
-  const history = historyGit(site);
-  const args = ['cat-file', '--filters', `--path=${path}`, was.object];
+  const history = historyGit(site, owner);
+  const args = ['cat-file', '--filters', `--path=${ownPath(difference)}`, was.object];
   const { exitCode, stdout, stderr } = await tryGit(history, args, { signal });
   if (exitCode !== 0) throw new GitFault(history, stderr);
 

@@ -18,7 +18,7 @@ import {
   type Tree,
 } from './object-store';
 import { snapshotRefusal, type Contents } from './refusal';
-import { storeRewound } from './revision';
+import { storeRewound, type Rewinding } from './revision';
 import { searchTree } from './search';
 import type { Site } from './site';
 import { sweepIfDue } from './sweep';
@@ -54,7 +54,7 @@ export function reopenSnapshot(site: Site, id: string): Promise<OpenSnapshot | u
 export function rewindSnapshot(
   frozen: Frozen,
   options: Parameters<typeof storeRewound>[1],
-): Promise<OpenSnapshot & { readonly kept: readonly string[] }> {
+): Promise<OpenSnapshot & Pick<Rewinding, 'kept'>> {
   const { site } = frozen;
   const rewind: () => ReturnType<typeof rewindSnapshot> = async () => {
     const { id, commit, kept } = await storeRewound(frozen, options);

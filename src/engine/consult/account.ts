@@ -5,12 +5,11 @@ import type { AddedTest } from './api';
 import type { Examined } from './verify';
 
 interface Circumstances {
-  readonly kept: readonly string[];
   readonly targetsWereNamed: boolean;
 }
 
-export function accountOf(examined: Examined, { kept, targetsWereNamed }: Circumstances): string {
-  const { bench, judged, withheld, judgement, own, targets, setAside, score } = examined;
+export function accountOf(examined: Examined, { targetsWereNamed }: Circumstances): string {
+  const { bench, kept, judged, withheld, judgement, own, targets, setAside, score } = examined;
   const { unseen, run } = judgement;
   const paths = (files: readonly { path: string }[]): string =>
     listSome(files.map(({ path }) => path));
@@ -30,8 +29,10 @@ export function accountOf(examined: Examined, { kept, targetsWereNamed }: Circum
     own.dropped.length > 0 &&
       `You deleted, renamed or skipped these, so restore them or tell the user: ${listSome(own.dropped)}.`,
     ...accountOfAdded(own.added),
-    kept.length > 0 &&
-      `These differ from the base too, but both sides were tested with your version: ${listSome(kept)}.`,
+    kept.paths.length > 0 &&
+      `These differ from the base too, but both sides were tested with your version: ${listSome(kept.paths)}.`,
+    kept.testCommands &&
+      "The test commands in .grpo/config.json are not the base's. They count once the user has committed them.",
     ...caveats({ suite: bench.suite.summary, setAside }),
   ];
   return sentences.filter((sentence) => sentence !== false).join(' ');
@@ -42,6 +43,7 @@ function headline({
   judgement: { outcome },
   own,
   damage,
+  isInconclusive,
   targets,
   score,
 }: Examined): string {
@@ -52,6 +54,7 @@ function headline({
     return `With the tests as you left them, these fail: ${listSome(own.failing)}.`;
   if (judged.length === 0) return 'Only protected files changed, and none of the code under test.';
   if (score.verdict === 'unsolved') return `The change fixes no target: ${listSome(targets)}.`;
+  if (isInconclusive) return 'The targets pass, but it cannot be shown that nothing broke.';
   return `The change ${achievement({ ...score, outcome }, { targets })}`;
 }
 

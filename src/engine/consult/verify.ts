@@ -1,14 +1,14 @@
 import { describeFailures } from '../../core/failures';
 import { Fault, messageOf } from '../../core/fault';
 import type { Patch } from '../../core/patch';
-import { scoreOf, type Score } from '../../core/reward';
+import { scoreOf, UNVERIFIED, type Score } from '../../core/reward';
 import type { SetAside } from '../../core/run';
 import type { Withheld } from '../../core/test-run';
 import { endOf } from '../../core/text';
 import type { Host } from '../api';
 import { withCall, type Call } from '../call';
 import { damageIn, type Damage } from '../editing/damage';
-import type { Ports, Snapshot } from '../ports';
+import type { Kept, Ports, Snapshot } from '../ports';
 import { takeBaseline } from '../solve/baseline';
 import { chooseTargets } from '../solve/targets';
 import { setAsideIn, type Bench } from '../solve/bench';
@@ -23,6 +23,9 @@ import { rememberCheck } from './recovery';
 export interface Examined {
   readonly bench: Bench;
   readonly whole: Patch;
+  readonly kept: Kept;
+  /** What was kept may have broken a test on both sides, where no comparison shows it. */
+  readonly isInconclusive: boolean;
   /** The change less its protected parts. */
   readonly judged: Patch;
   readonly withheld: readonly Withheld[];
@@ -47,7 +50,7 @@ export async function verifyChange(
     const revision = request.base ?? 'HEAD';
     const { base, whole, kept } = await changeSince(call, revision);
     const bench = await benchAt(call, base, request).catch(atBase(revision));
-    const examined = await examine(call, { bench, whole });
+    const examined = await examine(call, { bench, whole, kept });
     const { score, targets, setAside, withheld, judgement, own } = examined;
 
     const recovered = await rememberCheck(call, examined, request.task).catch((error: unknown) => {
@@ -58,7 +61,7 @@ export async function verifyChange(
     });
     return {
       ...score,
-      message: accountOf(examined, { kept, targetsWereNamed: request.targets !== undefined }),
+      message: accountOf(examined, { targetsWereNamed: request.targets !== undefined }),
       base: base.commit ?? revision,
       files: whole.map(({ path }) => path),
       suite: bench.suite.summary,
@@ -76,7 +79,7 @@ export async function verifyChange(
 async function changeSince(
   { ports: { workspace }, host, signal, keep }: Call,
   revision: string,
-): Promise<{ base: Snapshot; whole: Patch; kept: readonly string[] }> {
+): Promise<{ base: Snapshot; whole: Patch; kept: Kept }> {
   host.emit({ type: 'step', step: 'snapshot' });
   const working = keep(await workspace.snapshot({ signal, disposable: true }));
   const { snapshot, kept } = await workspace.rewind(working, { revision, signal });
@@ -110,7 +113,7 @@ function atBase(revision: string): (error: unknown) => never {
 
 async function examine(
   { ports, host, signal }: Call,
-  { bench, whole }: Pick<Examined, 'bench' | 'whole'>,
+  { bench, whole, kept }: Pick<Examined, 'bench' | 'whole' | 'kept'>,
 ): Promise<Examined> {
   const { suite, baseline } = bench;
   const protection = { baseline: baseline.run.results, unlocked: [] };
@@ -133,10 +136,27 @@ async function examine(
   const damage = await damageIn(whole, ports.syntax);
   const damaged = damage.map(({ path }) => path);
   const broken = [...judgement.outcome.broken, ...own.failing, ...lost, ...damaged];
-  const score = scoreOf({ ...judgement.outcome, broken }, rubric);
+  const earned = scoreOf({ ...judgement.outcome, broken }, rubric);
+  const isStillRed = judgement.run.results.some(({ status }) => status === 'failed');
+  const isInconclusive =
+    earned.verdict === 'solved' && (kept.testCommands || (kept.paths.length > 0 && isStillRed));
+  const score = isInconclusive ? { ...earned, ...UNVERIFIED } : earned;
   const targets = rubric.targets.filter((id) => !flaky.has(id));
   const setAside = setAsideIn(bench, flaky);
-  return { bench, whole, judged, withheld, judgement, own, damage, targets, setAside, score };
+  return {
+    bench,
+    whole,
+    kept,
+    isInconclusive,
+    judged,
+    withheld,
+    judgement,
+    own,
+    damage,
+    targets,
+    setAside,
+    score,
+  };
 }
 
 function untouched({ baseline, targets }: Bench): Judgement {

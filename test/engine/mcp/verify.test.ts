@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { chmodSync, rmSync } from 'node:fs';
+import { chmodSync, rmSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { developer } from '../../support/cli';
 import { fingerprint } from '../../support/fingerprint';
@@ -71,6 +71,29 @@ describe('verify_change', () => {
     const deleted = await verify();
     assert.deepEqual([deleted.verdict, deleted.fixed], ['unsolved', []]);
     assert.deepEqual(deleted.commands, ['npm test']);
+  });
+
+  it('is not solved by what both sides were tested with', async () => {
+    const reads = `${HEADER}it('reads', () => assert.ok(!require('node:fs').existsSync('link')));`;
+    const user = await developer({ ...files, 'test/link.test.js': reads });
+    const agent = await agentOf(user, { env: NO_MODEL });
+    const verify = () => agent.call('verify_change', { task, targets: [target] });
+    user.write(FIXED);
+
+    symlinkSync(source, join(user.root, 'link'));
+    const linked = await verify();
+    assert.equal(linked.verdict, 'unverified');
+    assert.match(linked.message, /cannot be shown that nothing broke.*your version: link/);
+
+    const tests = { command: `node --test ${test}` };
+    user.write({ '.grpo/config.json': JSON.stringify({ tests }) });
+    const narrowed = await verify();
+    assert.equal(narrowed.verdict, 'unverified');
+    assert.match(narrowed.message, /test commands in .grpo.config.json are not the base's/);
+
+    user.git('add', '.grpo/config.json');
+    user.git('commit', '--message', 'Run fewer tests');
+    assert.equal((await verify()).verdict, 'solved');
   });
 
   it('stops at the time cap', async () => {

@@ -39,7 +39,7 @@ describe('a snapshot rewound to a revision', () => {
       ['swap/inner', null, 'i'],
       [odd, '1', '2'],
     ]);
-    assert.deepEqual(kept, []);
+    assert.deepEqual(kept, { paths: [], testCommands: false });
     assert.deepEqual(fingerprint(repository.root), before);
 
     const { patch, slots } = await changeSince(repository.root);
@@ -70,14 +70,29 @@ describe('a snapshot rewound to a revision', () => {
     assert.deepEqual(fingerprint(root), before);
   });
 
+  it('takes back what changed in a submodule, committed there or not', async () => {
+    const library = makeRepository({ a: '1', b: '1', same: 's' });
+    const repository = makeRepository({ top: '1' });
+    repository.git('-c', 'protocol.file.allow=always', 'submodule', 'add', library.root, 'lib');
+    repository.commit();
+    repository.write({ 'lib/a': '2' });
+    git(join(repository.root, 'lib'), 'commit', '--all', '--message', 'Move on');
+    repository.write({ 'lib/b': '2' });
+
+    assert.deepEqual((await changeSince(repository.root)).changes, [
+      ['lib/a', '1', '2'],
+      ['lib/b', '1', '2'],
+    ]);
+  });
+
   it('names what it cannot take back', async () => {
     const repository = makeRepository({ 'app/a': '1', 'lib/b': '1' });
-    repository.write({ 'app/a': '2', 'lib/b': '2', 'app/.grpo/config.json': '{}' });
+    repository.write({ 'app/a': '2', 'lib/b': '2', 'app/.grpo/config.json': '{ "repairs": 1 }' });
     symlinkSync('a', join(repository.root, 'app/link'));
 
     const { changes, kept } = await changeSince(join(repository.root, 'app'));
     assert.deepEqual(changes, [['a', '1', '2']]);
-    assert.deepEqual(kept.toSorted(), ['app/.grpo/config.json', 'app/link', 'lib/b']);
+    assert.deepEqual([kept.paths.toSorted(), kept.testCommands], [['app/link', 'lib/b'], false]);
   });
 
   it("leaves the cache before a solve's older snapshot does", async () => {
