@@ -1,5 +1,6 @@
 import { resultOf } from '../core/candidate-result';
 import { Fault } from '../core/fault';
+import type { Patch } from '../core/patch';
 import type { CandidateWork, Run, RunRecord } from '../core/run';
 import { decodeText } from '../core/text';
 import type { AppliedCandidate, Choice, Review } from './api';
@@ -29,7 +30,26 @@ export async function applyChoice(
   if (work.patch.length === 0) {
     throw new Fault('usage', `Candidate ${candidate + 1} changed nothing.`, 'Choose another.');
   }
-  return { ...(await workspace.apply(work.patch, { run, candidate })), result };
+  const rival = await takeRivalBack({ store, workspace }, { run, candidate });
+  try {
+    return { ...(await workspace.apply(work.patch, { run, candidate })), result };
+  } catch (error) {
+    if (rival) await workspace.apply(rival.patch, { run, candidate: rival.candidate });
+    throw error;
+  }
+}
+
+/** The candidates of a run are alternatives. Merged, they would be a change that nothing has tested. */
+async function takeRivalBack(
+  { store, workspace }: Pick<Ports, 'store' | 'workspace'>,
+  chosen: Required<Choice>,
+): Promise<{ readonly candidate: number; readonly patch: Patch } | undefined> {
+  const applied = await workspace.lastApplied();
+  if (applied?.run !== chosen.run || applied.candidate === chosen.candidate) return undefined;
+
+  const { candidate, work } = await findWork(store, applied);
+  await workspace.undo();
+  return { candidate, patch: work.patch };
 }
 
 export async function lastApplied({

@@ -10,10 +10,10 @@ export async function apply(app: App, folder: Folder, choice: Choice): Promise<v
   const options = { folder: folder.workspace };
   const { run, candidate, files, result } = await app.server.call('review', choice, options);
   if (result.verdict === 'unsolved' && !(await confirmLoser(candidate, result.message))) return;
-  await saveEditors(
-    folder.workspace,
-    files.map(({ path }) => path),
-  );
+  // Another candidate of this run is taken back first.
+  const rival = folder.state().applied;
+  const replaced = rival?.run === run ? rival.paths : [];
+  await saveEditors(folder.workspace, [...files.map(({ path }) => path), ...replaced]);
 
   const applied = await app.server.call('apply', { run, candidate }, options);
   folder.update({ applied });

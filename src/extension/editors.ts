@@ -53,7 +53,7 @@ function dirtyDocuments(
   });
 }
 
-function pathIn(folder: vscode.WorkspaceFolder, uri: vscode.Uri): string | undefined {
+export function pathIn(folder: vscode.WorkspaceFolder, uri: vscode.Uri): string | undefined {
   if (uri.scheme !== folder.uri.scheme) return undefined;
   const path = relative(folder.uri.fsPath, uri.fsPath);
   const parts = path.split(sep);

@@ -3,6 +3,7 @@ import { isDeepStrictEqual } from 'node:util';
 import * as vscode from 'vscode';
 import type { Params } from '../protocol/server';
 import type { App } from './app';
+import { pathIn } from './editors';
 import type { Folder } from './folders';
 import { reportInterruption } from './job/interruption';
 import { problemOf } from './problems';
@@ -43,7 +44,12 @@ export function followFolders(app: App): vscode.Disposable {
 
     followed = folder;
     watcher?.dispose();
-    watcher = folder && watchLibrary(folder.workspace, refreshSoon);
+    watcher =
+      folder &&
+      vscode.Disposable.from(
+        watchLibrary(folder.workspace, refreshSoon),
+        watchApplied(folder, refreshSoon),
+      );
     if (folder) void refresh(app, folder);
   }
 
@@ -147,5 +153,19 @@ function watchLibrary(folder: vscode.WorkspaceFolder, onChange: () => void): vsc
   // A lock is touched every few seconds for as long as it is held.
   watcher.onDidChange(({ path }) => path.includes('/.grpo/local/locks/') || onChange());
   watcher.onDidDelete(onChange);
+  return watcher;
+}
+
+/** An applied change can be taken back with git, or in an editor. */
+function watchApplied(folder: Folder, onChange: () => void): vscode.Disposable {
+  function onFile(uri: vscode.Uri): void {
+    const path = pathIn(folder.workspace, uri);
+    if (path && folder.state().applied?.paths.includes(path)) onChange();
+  }
+  // A pattern that is only text listens to the editor's own watcher, and starts no other.
+  const watcher = vscode.workspace.createFileSystemWatcher('**');
+  watcher.onDidCreate(onFile);
+  watcher.onDidChange(onFile);
+  watcher.onDidDelete(onFile);
   return watcher;
 }

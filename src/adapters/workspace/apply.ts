@@ -81,7 +81,15 @@ export async function undoLatest(root: string): Promise<Applied> {
 export async function lastApplied(root: string): Promise<Applied | undefined> {
   await recover(root);
   const place = places(root).find(({ state }) => state === 'applied');
-  return place && summary(await readEntry(root, place));
+  const entry = place && (await readEntry(root, place));
+  return entry && !(await isRevertedByHand(root, entry)) ? summary(entry) : undefined;
+}
+
+/** As by `git restore` or `git stash`. A change of mode alone is taken to stand. */
+async function isRevertedByHand(root: string, { files }: Entry): Promise<boolean> {
+  const written = files.filter(({ before, after }) => !isSame(before, after));
+  const reverted = await Promise.all(written.map(({ path, before }) => holds(root, path, before)));
+  return written.length > 0 && reverted.every(Boolean);
 }
 
 /** Takes back what a killed apply or undo left half done. Otherwise it writes nothing. */

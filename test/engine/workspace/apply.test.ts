@@ -122,6 +122,15 @@ describe('apply and undo', () => {
     assert.deepEqual(readdirSync(join(root, 'new')), ['mine']);
   });
 
+  it('count a change as applied only until it is reverted by hand', async () => {
+    const { workspace, git } = setUp();
+    await workspace.apply([EDIT], { run: 'r' });
+    git('stash');
+    assert.equal(await workspace.lastApplied(), undefined);
+    git('stash', 'pop');
+    assert.equal((await workspace.lastApplied())?.run, 'r');
+  });
+
   it('undo nothing once a written file has changed', async () => {
     const { workspace, write, look } = setUp();
     await workspace.apply(PATCH, { run: 'r' });
