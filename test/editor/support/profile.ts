@@ -38,7 +38,8 @@ export type Profile = ReturnType<typeof makeProfile>;
 export function makeProfile({ settings = {}, env = {} }: ProfileOptions = {}) {
   const root = temporaryFolder('profile');
   const data = join(root, 'data');
-  const text = JSON.stringify({ ...QUIET, ...settings }, null, 2);
+  const all = { ...QUIET, ...settings };
+  const text = JSON.stringify(all, null, 2);
   // code-server counts as a remote, and reads machine settings from a file of their own.
   writeFiles(data, { 'User/settings.json': text, 'Machine/settings.json': text });
 
@@ -48,6 +49,7 @@ export function makeProfile({ settings = {}, env = {} }: ProfileOptions = {}) {
   return {
     root,
     data,
+    settings: all,
     flags: [`--user-data-dir=${data}`, `--extensions-dir=${join(root, 'extensions')}`],
     env: {
       ...Object.fromEntries(inherited),

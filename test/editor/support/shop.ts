@@ -68,10 +68,12 @@ export async function startShopModel(options: { key?: string } = {}) {
   let lesson = LESSON;
   let draft = '';
   let gate = Promise.resolve();
+  let silentTo: string | null = null;
   let open = 0;
   const prompts: ScriptedRequest[] = [];
 
   const model = await startScriptedModel(async (request, response) => {
+    if (silentTo !== null && request.text.includes(silentTo)) return;
     const { messages } = request.body;
     if (request.text.includes('"operations"')) {
       const operations = [{ op: 'add', text: lesson, domain: 'money' }];
@@ -102,6 +104,8 @@ export async function startShopModel(options: { key?: string } = {}) {
     },
     willDraft: (reply: string) => void (draft = reply),
     willTeach: (text: string) => void (lesson = text),
+    /** A request that holds this text gets no answer. */
+    willBeSilentTo: (text: string | null) => void (silentTo = text),
     /** Keeps drafts and candidates waiting until the returned function is called. */
     hold() {
       let release = () => {};

@@ -8,8 +8,14 @@ export const TABS = ['Solve', 'Lessons', 'Instructions', 'Progress'];
 
 export type User = Workbench & ReturnType<typeof inSidebar>;
 
-/** Opens one window for the tests of a `describe`. A failure prints the extension's log. */
-export function inWindow(prepare: () => WorkbenchOptions | Promise<WorkbenchOptions>): User {
+/**
+ * Opens one window for the tests of a `describe`. A failure prints the extension's log, and ends
+ * them all unless they stand alone.
+ */
+export function inWindow(
+  prepare: () => WorkbenchOptions | Promise<WorkbenchOptions>,
+  { standAlone = false } = {},
+): User {
   const user = {} as User;
 
   before(async () => {
@@ -24,6 +30,7 @@ export function inWindow(prepare: () => WorkbenchOptions | Promise<WorkbenchOpti
     const name = this.currentTest.title.replace(/\W+/g, '-');
     console.error(`The extension's log:\n${user.log()}`);
     console.error(`The window: ${await user.screenshot(`failed-${name}.png`)}`);
+    if (standAlone) return;
     // Each step starts where the last one ended, so the rest could only fail too.
     throw new Error('The remaining steps in this window were not run.');
   });
