@@ -3,6 +3,7 @@ import { Command, CommanderError } from 'commander';
 import { version } from '../../package.json';
 import { Fault } from '../core/fault';
 import { Interruption } from '../core/run-status';
+import { withCommands } from '../core/terminal-remedies';
 import { addAccessCommands } from './commands/access';
 import { addDemoCommand } from './commands/demo';
 import { addEpisodeCommands } from './commands/episodes';
@@ -56,7 +57,10 @@ function exitCodeAfter(error: unknown, { json }: { json: boolean }): number {
     const message = error.code === 'commander.help' ? 'A command is missing.' : error.message;
     if (json) printFailure({ kind: 'usage', message: message.replace(/^error: /, '') }, { json });
   } else if (error instanceof Fault) {
-    printFailure(error, { json });
+    printFailure(
+      { kind: error.kind, message: withCommands(error.message, error.remedies) },
+      { json },
+    );
   } else {
     const detail = error instanceof Error ? error.stack : String(error);
     printFailure({ kind: 'bug', message: `This is a bug in GRPO Lessons: ${detail}` }, { json });

@@ -1,6 +1,7 @@
 import { duration } from '../core/practice/figures';
 import type { Candidate } from '../core/run';
 import { isBusy } from '../core/run-status';
+import { withCommands } from '../core/terminal-remedies';
 import type { EngineEvent, Host, Step } from '../engine/api';
 import type { Progress } from '../engine/ports';
 import { describeStep } from './describe/practice';
@@ -65,7 +66,7 @@ export function terminalHost(): Host {
       case 'progress':
         return showProgress(event.progress);
       case 'notice':
-        return say(event.text);
+        return say(withCommands(event.text, event.remedies));
       case 'plan':
         return say(describePlan(event.plan));
       case 'candidate':

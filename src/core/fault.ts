@@ -1,3 +1,5 @@
+import type { Remedy } from './remedy';
+
 /** What went wrong, coarsely: enough for a host to offer the right button. */
 export type FaultKind =
   | 'usage'
@@ -18,11 +20,15 @@ export type FaultKind =
 export class Fault extends Error {
   override readonly name = 'Fault';
 
-  /** `reason` and `fix` are whole sentences: what is wrong, and what to do next. */
+  /**
+   * `reason` and `fix` are whole sentences: what is wrong, and what to do next. They name no
+   * flag, command or button; each host adds those from `remedies`.
+   */
   constructor(
     readonly kind: FaultKind,
     readonly reason: string,
     readonly fix: string,
+    readonly remedies: readonly Remedy[] = [],
   ) {
     super(`${reason}${reason.includes('\n') ? '\n' : ' '}${fix}`);
   }
@@ -30,6 +36,10 @@ export class Fault extends Error {
 
 export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
+}
+
+export function remediesOf(error: unknown): readonly Remedy[] {
+  return error instanceof Fault ? error.remedies : [];
 }
 
 /** The `code` of a system error, such as `ENOENT`. */

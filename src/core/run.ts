@@ -3,6 +3,7 @@ import type { Brief, ContextFile } from './context';
 import type { TestFile } from './drafted-tests';
 import type { FaultKind } from './fault';
 import type { DiffSize, Patch } from './patch';
+import type { Remedy } from './remedy';
 import type { SuiteSummary, TestResult, Withheld } from './test-run';
 import type { Usage } from './usage';
 
@@ -110,6 +111,8 @@ export interface Run {
   /** The reflector's account of why the candidates failed. */
   readonly diagnosis: string | null;
   readonly notices: readonly string[];
+  /** What its fault offers as a next step. Without a fault, what its notices offer. */
+  readonly remedies: readonly Remedy[];
   readonly usage: Usage;
 }
 

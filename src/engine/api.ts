@@ -9,6 +9,7 @@ import type { LibraryEffect } from '../core/lessons/library-effect';
 import type { FileProblem } from '../core/library';
 import type { Evaluation } from '../core/practice/evaluation';
 import type { Estimate, Training } from '../core/practice/training';
+import type { Remedy } from '../core/remedy';
 import type { Candidate, Learned, Plan, Run } from '../core/run';
 import type { Budget } from '../core/settings';
 import type { SuiteSummary } from '../core/test-run';
@@ -164,7 +165,7 @@ export type Step =
 export type EngineEvent =
   | { readonly type: 'step'; readonly step: Step }
   | { readonly type: 'progress'; readonly progress: Progress }
-  | { readonly type: 'notice'; readonly text: string }
+  | { readonly type: 'notice'; readonly text: string; readonly remedies?: readonly Remedy[] }
   | { readonly type: 'plan'; readonly plan: Plan }
   /** Replaces the candidate of the same index. */
   | { readonly type: 'candidate'; readonly candidate: Candidate }
@@ -187,6 +188,7 @@ export interface Finding {
   readonly subject: 'workspace' | 'store' | 'tests' | 'confinement' | 'model' | 'agent';
   readonly status: 'ok' | 'warning' | 'failed';
   readonly message: string;
+  readonly remedies?: readonly Remedy[];
 }
 
 export interface Choice {

@@ -51,8 +51,8 @@ async function examine(
     return await check();
   } catch (error) {
     if (!(error instanceof Fault)) throw error;
-    const { kind, message } = error;
-    return [{ subject: SUBJECTS[kind] ?? subject, status: 'failed', message }];
+    const { kind, message, remedies } = error;
+    return [{ subject: SUBJECTS[kind] ?? subject, status: 'failed', message, remedies }];
   }
 }
 
@@ -125,7 +125,14 @@ async function checkPlayers(call: Call): Promise<Finding[]> {
     ...(await examine('agent', async () => [await probeAgent(call, { name, agent })])),
     ...(canReflect(models)
       ? await examine('model', () => checkModels(call, { ...models, solver: models.reflector }))
-      : [{ subject: 'model', status: 'warning', message: NO_LESSONS } as const]),
+      : [
+          {
+            subject: 'model',
+            status: 'warning',
+            message: NO_LESSONS.text,
+            remedies: NO_LESSONS.remedies,
+          } as const,
+        ]),
   ];
 }
 

@@ -116,7 +116,8 @@ export function createMeter(budget: Budget = {}, onSpent?: (usage: Usage) => voi
         throw new Fault(
           'usage',
           `A cost cap needs the price of ${model.name}, which is unknown.`,
-          'Set its price (--price, or the prices setting), or cap the tokens instead.',
+          'Cap the tokens instead, or set its price.',
+          [{ kind: 'setting', name: 'model.prices' }],
         );
       }
       const { name, profile, price } = model;
@@ -129,7 +130,9 @@ export function createMeter(budget: Budget = {}, onSpent?: (usage: Usage) => voi
 export function withDeadline(signal: AbortSignal, { maxSeconds }: Budget = {}): AbortSignal {
   if (maxSeconds === undefined) return signal;
   const deadline = new AbortController();
-  const fault = new Fault('budget', `The ${maxSeconds} s time cap was reached.`, RAISE);
+  const fault = new Fault('budget', `The ${maxSeconds} s time cap was reached.`, RAISE, [
+    { kind: 'setting', name: 'budget.maxSeconds' },
+  ]);
   setTimeout(() => deadline.abort(fault), Math.min(maxSeconds * 1000, 2 ** 31 - 1)).unref();
   return AbortSignal.any([signal, deadline.signal]);
 }
@@ -149,8 +152,9 @@ function spentFault({ maxTokens, maxCost }: Budget): Fault {
     maxTokens === undefined ? [] : [`${maxTokens.toLocaleString('en-US')} tokens`],
     maxCost === undefined ? [] : [`$${maxCost}`],
   ];
+  const name = maxTokens === undefined ? 'budget.maxCost' : 'budget.maxTokens';
   const reason = `The budget of ${caps.flat().join(' and ')} leaves no room for another call.`;
-  return new Fault('budget', reason, RAISE);
+  return new Fault('budget', reason, RAISE, [{ kind: 'setting', name }]);
 }
 
 function priced({ price }: Model, inputTokens: number, outputTokens: number): Usage {

@@ -1,6 +1,6 @@
 import * as vscode from 'vscode';
-import { inEditorTerms } from '../protocol/editor-terms';
-import { REMEDIES, type Problem } from '../protocol/problem';
+import { buttonsForProblem, type RemedyButton } from '../protocol/buttons';
+import type { Problem } from '../protocol/problem';
 import type { ActionName, Actions } from '../protocol/sidebar';
 import { reviewAccess } from './access';
 import type { App } from './app';
@@ -8,10 +8,10 @@ import { apply, undo } from './apply';
 import { openFile } from './editors';
 import { changeInstruction, evolve, saveInstruction } from './instructions';
 import type { Replies } from './job/questions';
-import { deleteLesson, editLesson, saveLesson } from './lessons';
+import { deleteLesson, editLesson, saveLesson, share } from './lessons';
 import { chooseModel, setKey } from './model/choose-model';
 import { withoutLinks } from './plain-text';
-import { measure, openReport, practice, saveReport } from './practice';
+import { measure, mineMore, openReport, practice, saveReport } from './practice';
 import { problemOf } from './problems';
 import { openDiff, openText } from './review';
 import { listRuns, showRun } from './runs';
@@ -42,14 +42,21 @@ export function createPerform(app: App): Perform {
     }
   };
 
-  async function offerRemedies({ kind, message }: Problem): Promise<void> {
-    const buttons = REMEDIES[kind].map(({ label, action }) => ({ title: label, action }));
-    const text = withoutLinks(inEditorTerms(message));
-    const pressed = await vscode.window.showErrorMessage(text, ...buttons);
-    if (pressed) await perform((actions) => actions[pressed.action]());
+  async function offerRemedies(problem: Problem): Promise<void> {
+    const buttons = buttonsForProblem(problem);
+    const pressed = await vscode.window.showErrorMessage(withoutLinks(problem.message), ...buttons);
+    if (pressed) await press(pressed, perform);
   }
 
   return perform;
+}
+
+export function press(button: RemedyButton, perform: Perform): Promise<void> {
+  return perform(async (actions) => {
+    if (button.action === 'openSetting') await actions.openSetting(button.setting);
+    else if (button.action === 'openFile') await actions.openFile({ file: button.file });
+    else await actions[button.action]();
+  });
 }
 
 function createHandlers(app: App): Handlers {
@@ -90,9 +97,16 @@ function createHandlers(app: App): Handlers {
     openFile: async (place) => openFile((await folder()).workspace, place),
 
     practice: async () => practice(app, await folder()),
+    restartPractice: async () => practice(app, await folder(), { restart: true }),
     measure: async () => measure(app, await folder()),
+    mineMore: async () => mineMore(app, await folder()),
     openReport: async () => openReport(app, await folder()),
     saveReport: async () => saveReport(app, await folder()),
+
+    showLessons: () => Promise.resolve(app.sidebar.show('lessons')),
+    share: async () => share(app, await folder()),
+    exportLessons: () => run('grpo.export'),
+    importFile: () => run('grpo.import', { chooseFile: true }),
 
     chooseModel: () => chooseModel(app),
     setKey: () => setKey(app),

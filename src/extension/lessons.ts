@@ -37,6 +37,11 @@ export async function deleteLesson(app: App, folder: Folder, id: string): Promis
   await refreshLibrary(app, folder);
 }
 
+export async function share(app: App, folder: Folder): Promise<void> {
+  await app.server.call('share', null, { folder: folder.workspace });
+  await refreshLibrary(app, folder);
+}
+
 async function add(app: App, folder: Folder, edit: LessonEdit): Promise<void> {
   await app.server.call('addLesson', { text: '', ...edit }, { folder: folder.workspace });
   await refreshLibrary(app, folder);

@@ -1,6 +1,6 @@
 /** Practice on the repository's own tasks, the measurement of what it taught, and their report. */
 import * as vscode from 'vscode';
-import type { Practice } from '../protocol/values';
+import type { Practice, TrainRequest } from '../protocol/values';
 import type { App } from './app';
 import type { Folder } from './folders';
 import { notifyIfHidden, runJob } from './job/job';
@@ -9,14 +9,18 @@ const REPORT_NAME = 'grpo-report.html';
 const SHOW_PROGRESS = { button: 'Show Progress', tab: 'progress' } as const;
 
 /** The engine takes up an unfinished training where it stopped. */
-export async function practice(app: App, folder: Folder): Promise<void> {
+export async function practice(
+  app: App,
+  folder: Folder,
+  request: TrainRequest = {},
+): Promise<void> {
   await runJob(app, folder, {
     kind: 'practice',
     onEvent(event) {
       if (event.type === 'training') record(folder, { training: event.training });
     },
     async work(options) {
-      const training = await app.server.call('train', {}, options);
+      const training = await app.server.call('train', request, options);
       record(folder, { training });
       void notifyIfHidden(app, training.message, SHOW_PROGRESS);
       return null;
@@ -39,6 +43,17 @@ export async function measure(app: App, folder: Folder): Promise<void> {
         SHOW_PROGRESS,
       );
       return null;
+    },
+  });
+}
+
+export async function mineMore(app: App, folder: Folder): Promise<void> {
+  await runJob(app, folder, {
+    kind: 'mine',
+    async work(options) {
+      const message = await app.server.call('mineMore', null, options);
+      void notifyIfHidden(app, message, SHOW_PROGRESS);
+      return { kind: 'mined', job: 'mine', message };
     },
   });
 }

@@ -7,6 +7,7 @@ import { createEngine } from '../compose';
 import { Fault, messageOf } from '../core/fault';
 import { redactSecrets } from '../core/secrets';
 import type { Settings } from '../core/settings';
+import { withCommands } from '../core/terminal-remedies';
 import { clip } from '../core/text';
 import type { Host } from '../engine/api';
 import { bounded, LONGEST_MESSAGE } from './fields';
@@ -63,7 +64,8 @@ export function createToolbox(server: McpServer, options: ServeOptions): Toolbox
     const host: Host = {
       signal,
       emit(event) {
-        if (event.type === 'notice') notices.add(clip(event.text, LONGEST_MESSAGE / 4));
+        if (event.type === 'notice')
+          notices.add(withCommands(clip(event.text, LONGEST_MESSAGE / 4), event.remedies));
         progress.tell(event);
       },
       // Gigabytes are not an agent's to spend.
@@ -116,7 +118,8 @@ export function createToolbox(server: McpServer, options: ServeOptions): Toolbox
 }
 
 function explain(error: unknown): string {
-  if (error instanceof Fault) return clip(redactSecrets(error.message), LONGEST_MESSAGE);
+  if (error instanceof Fault)
+    return withCommands(clip(redactSecrets(error.message), LONGEST_MESSAGE), error.remedies);
   // Clients keep standard error as the server's log.
   console.error(error);
   return `This is a bug in GRPO Lessons: ${clip(messageOf(error), LONGEST_MESSAGE)}`;

@@ -1,5 +1,4 @@
-import type { PlainAction } from './sidebar';
-import type { FaultKind } from './values';
+import type { FaultKind, Remedy } from './values';
 
 export type ProblemKind =
   | FaultKind
@@ -16,42 +15,8 @@ export type ProblemKind =
 export interface Problem {
   readonly kind: ProblemKind;
   readonly message: string;
+  readonly remedies?: readonly Remedy[];
 }
-
-/** A button that takes the next step. */
-export interface Remedy {
-  readonly label: string;
-  readonly action: PlainAction;
-}
-
-const chooseModel: Remedy = { label: 'Choose Model', action: 'chooseModel' };
-const setTestCommand: Remedy = { label: 'Set Test Command', action: 'setTestCommand' };
-const checkSetup: Remedy = { label: 'Check Setup', action: 'checkSetup' };
-const openSettings: Remedy = { label: 'Open Settings', action: 'openSettings' };
-const showLog: Remedy = { label: 'Show Log', action: 'showLog' };
-
-/** The likeliest step comes first. */
-export const REMEDIES: Record<ProblemKind, readonly Remedy[]> = {
-  usage: [],
-  workspace: [checkSetup],
-  'no-test-command': [setTestCommand],
-  tests: [setTestCommand, checkSetup],
-  'needs-network': [{ label: 'Allow Network', action: 'allowNetwork' }],
-  unconfined: [{ label: 'Review Test Access', action: 'reviewAccess' }],
-  'no-model': [chooseModel],
-  key: [{ label: 'Set Key', action: 'setKey' }, chooseModel],
-  endpoint: [chooseModel, checkSetup],
-  agent: [openSettings, checkSetup],
-  budget: [openSettings],
-  store: [checkSetup],
-  conflict: [{ label: 'Show Changes', action: 'showSourceControl' }],
-  'no-folder': [{ label: 'Open Folder', action: 'openFolder' }],
-  untrusted: [{ label: 'Manage Trust', action: 'manageTrust' }],
-  setting: [openSettings],
-  declined: [setTestCommand],
-  interrupted: [showLog],
-  bug: [showLog],
-};
 
 export const NO_FOLDER: Problem = {
   kind: 'no-folder',

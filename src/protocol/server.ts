@@ -53,6 +53,8 @@ export interface Calls {
 
   train(request: TrainRequest): Training;
   evaluate(request: EvaluateRequest): Evaluation;
+  /** Adds another round of practice tasks, and says how that went. */
+  mineMore(nothing: null): string;
   practice(nothing: null): Practice;
   /** A self-contained page. */
   practiceReport(nothing: null): string;
@@ -71,6 +73,8 @@ export interface Calls {
   addLesson(lesson: LessonEdit & { readonly text: string }): LessonReport;
   editLesson(change: { readonly id: string; readonly edit: LessonEdit }): LessonReport;
   deleteLesson(id: string): LessonReport;
+  /** Writes out the evidence that only this clone has, and tells how many events that was. */
+  share(nothing: null): number;
   changeInstruction(request: {
     readonly id: string;
     readonly change: InstructionChange;
@@ -110,6 +114,7 @@ export const ACCESS: Record<CallName, 'anywhere' | 'folder' | 'trusted'> = {
   revokeGrants: 'folder',
   train: 'trusted',
   evaluate: 'trusted',
+  mineMore: 'trusted',
   practice: 'trusted',
   practiceReport: 'trusted',
   exportLessons: 'trusted',
@@ -124,6 +129,7 @@ export const ACCESS: Record<CallName, 'anywhere' | 'folder' | 'trusted'> = {
   addLesson: 'trusted',
   editLesson: 'trusted',
   deleteLesson: 'trusted',
+  share: 'trusted',
   changeInstruction: 'trusted',
   model: 'anywhere',
   presets: 'anywhere',

@@ -15,6 +15,7 @@ import type {
   Plan,
   Practice,
   Progress,
+  Remedy,
   Run,
   SolveRequest,
   Step,
@@ -76,10 +77,12 @@ export type LibraryState =
 
 /** A long call under way. A folder has one at a time. */
 export interface Job {
-  readonly kind: 'solve' | 'learn' | 'doctor' | 'evolve' | 'practice' | 'measure';
+  readonly kind: 'solve' | 'learn' | 'doctor' | 'evolve' | 'practice' | 'measure' | 'mine';
   readonly step: Step | null;
   readonly progress: Progress | null;
   readonly notices: readonly string[];
+  /** What the notices offer. */
+  readonly remedies: readonly Remedy[];
   /** Set while the job waits for the user. */
   readonly question: JobQuestion | null;
   readonly plan: Plan | null;
@@ -99,6 +102,7 @@ export const JOB_TABS: Record<Job['kind'], Tab> = {
   evolve: 'instructions',
   practice: 'progress',
   measure: 'progress',
+  mine: 'progress',
 };
 
 export type JobQuestion =
@@ -116,6 +120,7 @@ export type Outcome =
   | { readonly kind: 'problem'; readonly job: Job['kind']; readonly problem: Problem }
   /** For a solve, only when it stopped before there was a run to say so. */
   | { readonly kind: 'cancelled' | 'interrupted'; readonly job: Job['kind'] }
+  | { readonly kind: 'mined'; readonly job: 'mine'; readonly message: string }
   | { readonly kind: 'learning'; readonly learning: Learning }
   | { readonly kind: 'evolution'; readonly evolution: Evolution }
   | { readonly kind: 'findings'; readonly findings: readonly Finding[] };
@@ -182,9 +187,16 @@ export interface Actions {
   openFile(place: { readonly file: string; readonly line?: number }): void;
 
   practice(): void;
+  restartPractice(): void;
   measure(): void;
+  mineMore(): void;
   openReport(): void;
   saveReport(): void;
+
+  showLessons(): void;
+  share(): void;
+  exportLessons(): void;
+  importFile(): void;
 
   chooseModel(): void;
   setKey(): void;

@@ -9,6 +9,7 @@ export type { LibraryEffect } from '../core/lessons/library-effect';
 export type { FileProblem } from '../core/library';
 export type { ArmResult, Evaluation, Measure } from '../core/practice/evaluation';
 export type { Estimate, Training, TrainingStep } from '../core/practice/training';
+export type { PlainRemedy, Remedy } from '../core/remedy';
 export type { Candidate, CandidateState, Learned, Plan, Run, SetAside, Verdict } from '../core/run';
 export type { TestRecipe } from '../core/test-recipe';
 export type { Confinement } from '../core/test-run';

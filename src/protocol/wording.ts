@@ -27,6 +27,7 @@ const JOBS: Record<Job['kind'], string> = {
   evolve: 'Evolving…',
   practice: 'Practicing…',
   measure: 'Measuring…',
+  mine: 'Mining…',
 };
 
 /** What a job is doing, in a few words. */

@@ -77,7 +77,8 @@ export function serveCalls(
 }
 
 function problemOf(error: unknown): Problem {
-  if (error instanceof Fault) return { kind: error.kind, message: error.message };
+  if (error instanceof Fault)
+    return { kind: error.kind, message: error.message, remedies: error.remedies };
   if (error instanceof ProblemError) return error.problem;
   // Standard error goes to the extension's log.
   console.error(error);

@@ -1,5 +1,7 @@
 import { createSample, hasEnvironmentKey, listModels, PRESETS, tryModel } from '../compose';
 import { describeGrants } from '../core/access';
+import { summarizeMining } from '../core/tasks/mining';
+import { DEFAULT_TASK_COUNT, MOST_TASKS } from '../engine/tasks/mine';
 import type { Call, CallName, Params, Result } from '../protocol/server';
 import { configJsonSchema } from './config-schema';
 import type { Scope } from './scope';
@@ -38,6 +40,11 @@ const handlers: Handlers = {
   async evaluate(request, { practiceEngine, settings, host }) {
     return (await practiceEngine()).evaluate({ budget: settings().budget, ...request }, host);
   },
+  async mineMore(_, { practiceEngine, settings, host }) {
+    const engine = await practiceEngine();
+    const count = Math.min((await engine.tasks()).length + DEFAULT_TASK_COUNT, MOST_TASKS);
+    return summarizeMining(await engine.mine({ count, budget: settings().budget }, host));
+  },
   practice: (_, { engine }) => engine().practice(),
   practiceReport: (_, { engine }) => engine().practiceReport(),
 
@@ -54,6 +61,7 @@ const handlers: Handlers = {
   addLesson: (lesson, { engine }) => engine().addLesson(lesson),
   editLesson: ({ id, edit }, { engine }) => engine().editLesson(id, edit),
   deleteLesson: (id, { engine }) => engine().deleteLesson(id),
+  share: (_, { engine }) => engine().share(),
   changeInstruction: ({ id, change }, { engine }) => engine().changeInstruction(id, change),
 
   model(_, { model, settings }) {

@@ -1,6 +1,7 @@
 import type { ComponentChildren, VNode } from 'preact';
-import { inEditorTerms, settingIn } from '../protocol/editor-terms';
-import { REMEDIES, type Problem } from '../protocol/problem';
+import { buttonsFor, buttonsForProblem, type RemedyButton } from '../protocol/buttons';
+import type { Problem } from '../protocol/problem';
+import type { Remedy } from '../protocol/values';
 import { act } from './bridge';
 import { Button, Icon, IconButton, type Tone } from './controls';
 import { Prose } from './prose';
@@ -49,7 +50,7 @@ function Message({ text }: { text: string }): VNode {
       class={isLong ? 'message prose scrolling' : 'message prose'}
       tabIndex={isLong ? 0 : undefined}
     >
-      <Prose text={inEditorTerms(text)} />
+      <Prose text={text} />
     </p>
   );
 }
@@ -77,22 +78,36 @@ export function Remedies({
   problem: Problem;
   children?: ComponentChildren;
 }): VNode {
-  const setting = settingIn(problem.message);
   return (
     <div class="buttons">
-      {setting && <Button onClick={() => act('openSetting', setting)}>Open Setting</Button>}
-      {REMEDIES[problem.kind].map(({ label, action }, index) => (
-        <Button
-          key={action}
-          secondary={index > 0 || setting !== undefined}
-          onClick={() => act(action)}
-        >
-          {label}
+      {buttonsForProblem(problem).map((button, index) => (
+        <Button key={button.title} secondary={index > 0} onClick={() => press(button)}>
+          {button.title}
         </Button>
       ))}
       {children}
     </div>
   );
+}
+
+/** The buttons of a message that is no failure. */
+export function Offers({ remedies = [] }: { remedies?: readonly Remedy[] }): VNode | null {
+  if (remedies.length === 0) return null;
+  return (
+    <div class="buttons">
+      {buttonsFor(remedies).map((button) => (
+        <Button key={button.title} secondary onClick={() => press(button)}>
+          {button.title}
+        </Button>
+      ))}
+    </div>
+  );
+}
+
+function press(button: RemedyButton): unknown {
+  if (button.action === 'openSetting') return act('openSetting', button.setting);
+  if (button.action === 'openFile') return act('openFile', { file: button.file });
+  return act(button.action);
 }
 
 /** One line beside an icon. */
@@ -113,14 +128,21 @@ export function Note({
   );
 }
 
-export function Notices({ notices }: { notices: readonly string[] }): VNode {
+export function Notices({
+  notices,
+  remedies,
+}: {
+  notices: readonly string[];
+  remedies: readonly Remedy[];
+}): VNode {
   return (
     <>
       {[...new Set(notices)].map((text) => (
         <Note key={text} tone="info">
-          <Prose text={inEditorTerms(text)} />
+          <Prose text={text} />
         </Note>
       ))}
+      <Offers remedies={remedies} />
     </>
   );
 }

@@ -1,5 +1,6 @@
 /** What a run of an agent came to: what it spent, and whether it can be scored at all. */
 import { Fault } from '../../core/fault';
+import type { Remedy } from '../../core/remedy';
 import type { Price } from '../../core/settings';
 import { clip, endOf, estimateTokens } from '../../core/text';
 import { costOf, type Usage } from '../../core/usage';
@@ -16,6 +17,7 @@ const LOGIN =
   /\b401\b|unauthori[sz]ed|authenticat|api[ _-]?key|\/login|(?:logged|signed|log|sign) in\b/i;
 /** What a shell exits with when it cannot run a program, and when it cannot find one. */
 const NOT_STARTED = [126, 127];
+const CHECK: Remedy = { kind: 'check-setup' };
 const LAST_WORDS = 600;
 
 /** Why the run says nothing about the candidate, if so. A reward of zero would blame its lessons. */
@@ -23,8 +25,10 @@ export function faultIn(ending: Ending, preset: Preset): Fault | undefined {
   const { account, exitCode, timedOut, output, hasEdited } = ending;
   const { title } = preset;
   const lastWords = endOf(output.trim(), LAST_WORDS);
-  const fault = (what: string, fix: string, detail = lastWords): Fault =>
-    new Fault('agent', `${title} ${what}${detail ? `:\n${detail}\n` : '.'}`.trimEnd(), fix);
+  const fault = (what: string, fix: string, { detail = lastWords, remedy = CHECK } = {}): Fault =>
+    new Fault('agent', `${title} ${what}${detail ? `:\n${detail}\n` : '.'}`.trimEnd(), fix, [
+      remedy,
+    ]);
 
   const gotToWork = account.answered || hasEdited;
   if (!gotToWork && exitCode !== null && NOT_STARTED.includes(exitCode)) {
@@ -33,17 +37,19 @@ export function faultIn(ending: Ending, preset: Preset): Fault | undefined {
   }
   if (!gotToWork && timedOut) {
     const fix = 'Check that it works without a terminal, or raise the agent timeout.';
-    return fault('had changed nothing when its time was up', fix);
+    return fault('had changed nothing when its time was up', fix, {
+      remedy: { kind: 'setting', name: 'agent.timeoutSeconds' },
+    });
   }
   // A preset's agent tells when its model replies. Of any other, only the exit code is known.
   const isSound = gotToWork || (exitCode === 0 && preset === AS_WRITTEN);
   if (isSound && account.failure === undefined) return undefined;
 
   const detail = clip(account.failure ?? '', LAST_WORDS) || lastWords;
-  if (LOGIN.test(detail)) return fault('could not log in', preset.login, detail);
+  if (LOGIN.test(detail)) return fault('could not log in', preset.login, { detail });
   const quietly = account.failure === undefined ? 'ended with no work done' : 'failed';
   const what = exitCode ? `failed with exit code ${exitCode}` : quietly;
-  return fault(what, 'Put right what it reports, and check it with: grpo doctor', detail);
+  return fault(what, 'Put right what it reports.', { detail });
 }
 
 /** Where the agent tells nothing, the prompt and the output are a floor for its tokens. */

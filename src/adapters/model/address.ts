@@ -16,8 +16,6 @@ export interface Address {
 }
 
 /** Each fix names both ways, since the terminal and the editor show the same message. */
-export const SET_MODEL = 'with --model or "GRPO: Choose Model"';
-export const SET_URL = 'with --base-url or "GRPO: Choose Model"';
 
 export type AddressSettings = KeySettings & Pick<ModelSettings, 'baseUrl'>;
 
@@ -27,7 +25,8 @@ export function addressOf(settings: AddressSettings, env: NodeJS.ProcessEnv): Ad
     throw new Fault(
       'no-model',
       'No endpoint is set for the model.',
-      `Set a base URL ${SET_URL}, or an OpenAI key in OPENAI_API_KEY. The model "local" needs neither.`,
+      'Set a base URL, or an OpenAI key in OPENAI_API_KEY. The model "local" needs neither.',
+      [{ kind: 'set-endpoint' }],
     );
   }
 
@@ -60,7 +59,8 @@ function parseUrl(written: string): URL {
   throw new Fault(
     'endpoint',
     `The base URL "${written}" is not a valid http:// or https:// URL.`,
-    `Set one such as http://127.0.0.1:11434/v1 ${SET_URL}.`,
+    'Set one such as http://127.0.0.1:11434/v1.',
+    [{ kind: 'set-endpoint' }],
   );
 }
 

@@ -7,7 +7,7 @@ import type { CompleteOptions, Model } from '../../engine/ports';
 import { adapt, outputTokensFor, requestBody, type Ask, type Dialect } from './dialect';
 import type { Line } from './endpoint';
 import { Failure } from './failure';
-import { FIX_WINDOW } from './faults';
+import { windowFault } from './faults';
 import type { Queue } from './queue';
 import { REASONING_MODEL } from './quirks';
 import { withoutReasoning } from './reasoning';
@@ -122,17 +122,13 @@ function usageOf(reply: Reply, { sent, price }: { sent: string; price?: Price })
 }
 
 function doesNotFit(model: string, sent: string, window: number): Fault {
-  return new Fault(
-    'endpoint',
+  return windowFault(
     `The prompt of about ${count(estimateTokens(sent), 'token')} is too long for ${model}, whose window is ${count(window, 'token')}.`,
-    FIX_WINDOW,
   );
 }
 
 function truncated(model: string, sent: string, reported: number): Fault {
-  return new Fault(
-    'endpoint',
+  return windowFault(
     `The server cut the prompt to fit its window: ${model} read only ${count(reported, 'token')} of about ${count(estimateTokens(sent), 'token')}.`,
-    FIX_WINDOW,
   );
 }

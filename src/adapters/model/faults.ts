@@ -1,11 +1,16 @@
 import { Fault } from '../../core/fault';
 import { count, listSome } from '../../core/text';
-import { SET_MODEL, SET_URL, type Address } from './address';
+import type { Address } from './address';
 import type { Failure } from './failure';
-import { SET_KEY } from './keys';
 
-export const FIX_WINDOW =
-  'Give the model a larger window on the server (for Ollama, set OLLAMA_CONTEXT_LENGTH), or state its real one with --window or the "grpo.model.window" setting.';
+export function windowFault(reason: string): Fault {
+  return new Fault(
+    'endpoint',
+    reason,
+    'Give the model a larger window on the server (for Ollama, set OLLAMA_CONTEXT_LENGTH), or state its real one.',
+    [{ kind: 'setting', name: 'model.window' }],
+  );
+}
 
 export interface Asked {
   readonly model: string;
@@ -26,7 +31,8 @@ export function faultOf(failure: Failure, address: Address, asked?: Asked): Faul
       return new Fault(
         'endpoint',
         `Cannot reach ${baseUrl}: ${detail}.`,
-        `Check that the server is running and that any proxy lets it through, or set another base URL ${SET_URL}.`,
+        'Check that the server is running and that any proxy lets it through, or set another base URL.',
+        [{ kind: 'set-endpoint' }],
       );
     case 'certificate':
       return new Fault(
@@ -38,7 +44,8 @@ export function faultOf(failure: Failure, address: Address, asked?: Asked): Faul
       return new Fault(
         'endpoint',
         `${baseUrl} timed out: ${detail}.`,
-        'Check the server, or allow it longer with --request-timeout or the "grpo.model.requestTimeoutSeconds" setting.',
+        'Check the server, or allow it longer.',
+        [{ kind: 'setting', name: 'model.requestTimeoutSeconds' }],
       );
     case 'dropped':
     case 'busy':
@@ -46,8 +53,9 @@ export function faultOf(failure: Failure, address: Address, asked?: Asked): Faul
         'endpoint',
         `${baseUrl} could not answer: ${detail}.`,
         failure.waitMs
-          ? `It asks for a wait of ${describeWait(failure.waitMs)}. Try again then, or choose another model ${SET_MODEL}.`
-          : `Try again later, or choose another model ${SET_MODEL}.`,
+          ? `It asks for a wait of ${describeWait(failure.waitMs)}. Try again then, or choose another model.`
+          : 'Try again later, or choose another model.',
+        [{ kind: 'choose-model' }],
       );
     case 'key':
       return keyFault(address, detail);
@@ -55,10 +63,11 @@ export function faultOf(failure: Failure, address: Address, asked?: Asked): Faul
       return new Fault(
         'endpoint',
         `The account at ${baseUrl} is out of quota or credit (${detail}).`,
-        `Add credit, or choose another model ${SET_MODEL}.`,
+        'Add credit, or choose another model.',
+        [{ kind: 'choose-model' }],
       );
     case 'too-long':
-      return new Fault('endpoint', `The prompt is too long for the model (${detail}).`, FIX_WINDOW);
+      return windowFault(`The prompt is too long for the model (${detail}).`);
     case 'unknown-model':
       return unknownModel(baseUrl, detail, asked);
     case 'no-route':
@@ -66,13 +75,15 @@ export function faultOf(failure: Failure, address: Address, asked?: Asked): Faul
       return new Fault(
         'endpoint',
         `${baseUrl} does not answer as an OpenAI-compatible API (${detail}).`,
-        `Most base URLs end in /v1. Correct it ${SET_URL}.`,
+        'Most base URLs end in /v1. Correct it.',
+        [{ kind: 'set-endpoint' }],
       );
     case 'refused':
       return new Fault(
         'endpoint',
         `${baseUrl} refused the request (${detail}).${isUnlisted(asked) ? offers(asked) : ''}`,
-        `Check that the model exists and that your key may use it, or choose another ${SET_MODEL}.`,
+        'Check that the model exists and that your key may use it, or choose another.',
+        [{ kind: 'choose-model' }],
       );
   }
 }
@@ -80,15 +91,16 @@ export function faultOf(failure: Failure, address: Address, asked?: Asked): Faul
 function keyFault({ baseUrl, key }: Address, detail: string): Fault {
   const { value, variable, heldBack } = key;
   const fix = variable
-    ? `Set a valid key in ${variable}, or give another ${SET_KEY}.`
-    : `Give it a valid key ${SET_KEY}.`;
-  if (value) return new Fault('key', `${baseUrl} refused the API key (${detail}).`, fix);
+    ? `Set a valid key in ${variable}, or give another.`
+    : 'Give it a valid key.';
+  const fault = (reason: string): Fault => new Fault('key', reason, fix, [{ kind: 'set-key' }]);
+  if (value) return fault(`${baseUrl} refused the API key (${detail}).`);
 
   const unsent =
     heldBack.length > 0
       ? ` A key goes only to its own endpoint, so it was not sent ${heldBack.join(' or ')}.`
       : '';
-  return new Fault('key', `${baseUrl} needs an API key (${detail}).${unsent}`, fix);
+  return fault(`${baseUrl} needs an API key (${detail}).${unsent}`);
 }
 
 function isUnlisted(asked: Asked | undefined): boolean {
@@ -99,7 +111,8 @@ function unknownModel(baseUrl: string, detail: string, asked: Asked | undefined)
   return new Fault(
     'no-model',
     `${baseUrl} has no model ${asked ? `"${asked.model}"` : 'of that name'} (${detail}).${offers(asked)}`,
-    `Choose one ${SET_MODEL}.`,
+    'Choose one.',
+    [{ kind: 'choose-model' }],
   );
 }
 
@@ -107,7 +120,8 @@ export function shutDownFault(day: string, asked: Asked): Fault {
   return new Fault(
     'no-model',
     `The model "${asked.model}" was shut down by its provider on ${day}.${offers(asked)}`,
-    `Choose another ${SET_MODEL}.`,
+    'Choose another.',
+    [{ kind: 'choose-model' }],
   );
 }
 

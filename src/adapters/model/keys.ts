@@ -14,8 +14,6 @@ export interface Key {
 export type KeySettings = Pick<ModelSettings, 'apiKey' | 'apiKeyVariable'>;
 
 /** It names both ways, since the terminal and the editor show the same message. */
-export const SET_KEY = 'with --api-key-env NAME or "GRPO: Choose Model"';
-
 const USUAL_KEYS = PRESETS.flatMap(({ key }) => key ?? []);
 
 /** The key that the user chose for this endpoint, or else a usual variable that belongs to it. */
@@ -79,7 +77,8 @@ function parseKey(written: string | undefined): string | undefined {
     throw new Fault(
       'key',
       'The API key holds a line break or another character that no key has.',
-      `Copy it again, or give another ${SET_KEY}.`,
+      'Copy it again, or give another.',
+      [{ kind: 'set-key' }],
     );
   }
   return key || undefined;

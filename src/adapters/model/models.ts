@@ -2,7 +2,6 @@ import type { EditorModels } from '../../core/editor-models';
 import { Fault } from '../../core/fault';
 import type { ModelSettings } from '../../core/settings';
 import type { Connection, ConnectOptions, Model, Models } from '../../engine/ports';
-import { SET_MODEL } from './address';
 import { isEditorModel, openEditorModel } from './editor/editor-model';
 import { openLocalModel } from './local/local-model';
 import { isLocal } from './local/source';
@@ -30,7 +29,8 @@ async function connect(
     throw new Fault(
       'no-model',
       'No model is chosen.',
-      `Choose one ${SET_MODEL}. The model "local" is built in, and needs no key and no server.`,
+      'Choose one. The model "local" is built in, and needs no key and no server.',
+      [{ kind: 'choose-model' }],
     );
   }
   const reflectorName = settings.reflector?.trim() || solverName;

@@ -1,4 +1,5 @@
 import { Fault } from '../../core/fault';
+import type { Remedy } from '../../core/remedy';
 import { endOf, escapeRegExp, listSome } from '../../core/text';
 import { needsNetwork } from './network-need';
 import { dependenciesOf, readPackage } from './plan/packages';
@@ -35,7 +36,8 @@ export async function checkBaseline(
       throw fault(
         outcome,
         `did not finish within ${timeoutSeconds} s`,
-        'Raise --test-timeout or tests.timeoutSeconds, or give a command that runs fewer tests and does not watch for changes.',
+        'Give a command that runs fewer tests and does not watch for changes, or raise the test timeout.',
+        [{ kind: 'setting', name: 'tests.timeoutSeconds' }],
       );
     }
     if (outcome.missingFiles.length > 0) {
@@ -64,8 +66,10 @@ export async function checkBaseline(
   );
   const isBlocked = steps.some(({ step, exitCode }) => step.role === 'build' && exitCode !== 0);
   if (last && !hasTests && !isBlocked) {
-    const fix = 'Write a test first, or pass a --test-command that finds yours.';
-    throw fault({ ...last, output: run.output }, 'found no tests', fix);
+    const fix = 'Write a test first, or set a test command that finds yours.';
+    throw fault({ ...last, output: run.output }, 'found no tests', fix, [
+      { kind: 'set-test-command' },
+    ]);
   }
 }
 
@@ -120,14 +124,22 @@ async function isDependency(project: Project, folder: string, name: string): Pro
   );
 }
 
-function fault(outcome: StepOutcome, problem: string, fix: string): Fault {
+function fault(
+  outcome: StepOutcome,
+  problem: string,
+  fix: string,
+  remedies: readonly Remedy[] = [],
+): Fault {
   const { step, output } = outcome;
   const command = step.line === step.command ? '' : ` (part of \`${step.command}\`)`;
   const folder = step.folder === '.' ? '' : ` in ${step.folder}`;
   const tail = endOf(output.trim().split('\n').slice(-20).join('\n'), 2000);
   const ending = tail ? ` Its output ended:\n${tail}` : '';
   const reason = `\`${step.line}\`${command}${folder} ${problem}.${ending}`;
-  if (!needsNetwork(output, outcome)) return new Fault('tests', reason, fix);
-  const offer = 'If it needs the network or a local service, allow that with --allow-network.';
-  return new Fault('needs-network', reason, `${fix} ${offer}`);
+  if (!needsNetwork(output, outcome)) return new Fault('tests', reason, fix, remedies);
+  const offer = 'If it needs the network or a local service, allow that.';
+  return new Fault('needs-network', reason, `${fix} ${offer}`, [
+    { kind: 'allow-network' },
+    ...remedies,
+  ]);
 }

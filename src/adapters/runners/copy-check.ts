@@ -17,7 +17,6 @@ import { inspect } from '../disk';
 import type { Loan, Withholding } from '../workspace/slot';
 import { STAND_IN } from '../workspace/stand-ins';
 import type { Cache } from './cache';
-import { quote } from './plan/shell';
 import type { Project } from './project';
 
 interface Copy {
@@ -168,7 +167,8 @@ function checkHiddenFiles(text: string, { originTop }: Project): void {
   throw new Fault(
     'tests',
     `The tests need ${hidden}, which lies outside the repository and is hidden from them. They would fail only in the private copy.`,
-    'Move it into the repository, or run the tests unconfined with --no-confine.',
+    'Move it into the repository, or run the tests unconfined.',
+    [{ kind: 'setting', name: 'tests.confine' }],
   );
 }
 
@@ -195,13 +195,10 @@ function lacking({ files, variables }: Withholding, tests: readonly TestResult[]
       ? `these fail without it: ${listSome(tests.map(({ id }) => id))}`
       : 'they cannot start without it';
   const what = listSome([...files, ...variables.map((name) => `the variable ${name}`)]);
-  const flags = [
-    ...files.map((file) => `--allow-file ${quote(file)}`),
-    ...variables.map((name) => `--allow-env ${name}`),
-  ];
   return new Fault(
     'tests',
     `The tests read ${what}, and ${effect}. It may be private, so their copy of your project gets it only if you allow that.`,
-    `Name it under "tests.${files.length > 0 ? 'ignoredFiles' : 'environment'}" in .grpo/config.json, and agree when you are asked. Or, on the command line, pass ${flags.slice(0, 3).join(' ')}.`,
+    `Name it under "tests.${files.length > 0 ? 'ignoredFiles' : 'environment'}" in .grpo/config.json, and agree when you are asked.`,
+    [{ kind: 'allow', ignoredFiles: files.slice(0, 3), environment: variables.slice(0, 3) }],
   );
 }

@@ -35,9 +35,13 @@ const FORMAT = versionedFormat({
 
 /** The first release saved a run only once it was over, and without these keys. */
 function withDefaults(record: RunRecord): RunRecord {
-  const { status = 'finished', named = { targets: [], unlocked: [] } }: Partial<Run> = record.run;
+  const {
+    status = 'finished',
+    named = { targets: [], unlocked: [] },
+    remedies = [],
+  }: Partial<Run> = record.run;
   const { approvedTests = approvedTestsIn(record) }: Partial<RunRecord> = record;
-  return { ...record, run: { ...record.run, status, named }, approvedTests };
+  return { ...record, run: { ...record.run, status, named, remedies }, approvedTests };
 }
 
 /** Each candidate's patch includes them. */

@@ -132,7 +132,7 @@ function lessonFile({ items, problems }: Pages<LessonContent>, id: string): stri
   const broken = problems.find(({ file, severity }) => severity === 'error' && idOf(file) === id);
   if (broken) throw faultOf(broken);
   const reason = `No lesson has the id ${JSON.stringify(id)}.`;
-  throw new Fault('usage', reason, 'Run `grpo lessons list` to see the ids.');
+  throw new Fault('usage', reason, 'It may have been deleted.', [{ kind: 'list-lessons' }]);
 }
 
 function faultOf({ file, line, message }: FileProblem): Fault {

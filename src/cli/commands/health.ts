@@ -1,4 +1,5 @@
 import type { Command } from 'commander';
+import { withCommands } from '../../core/terminal-remedies';
 import { count } from '../../core/text';
 import type { Finding } from '../../engine/api';
 import { describeWithSeverity } from '../describe/library';
@@ -13,7 +14,10 @@ export function addHealthCommands(program: Command): void {
     .command('doctor')
     .description('try the tests and the model before spending');
   handle(withModelAndTestFlags(doctor), async ({ engine, host, budget }) => {
-    const findings = await engine.doctor(host, budget);
+    const findings = (await engine.doctor(host, budget)).map((finding) => ({
+      ...finding,
+      message: withCommands(finding.message, finding.remedies),
+    }));
     const ok = findings.every(({ status }) => status !== 'failed');
     const text = findings.map(describeFinding).join('\n');
     return { json: { ok, findings }, text, exitCode: ok ? EXIT.done : EXIT.notDone };

@@ -2,6 +2,7 @@ import { Option, type Command } from 'commander';
 import { DEFAULT_CONFIG } from '../../core/config';
 import { Fault } from '../../core/fault';
 import type { Run, Verdict } from '../../core/run';
+import { withCommands } from '../../core/terminal-remedies';
 import type { Host, SolveRequest } from '../../engine/api';
 import type { Applied } from '../../engine/ports';
 import {
@@ -128,12 +129,13 @@ function resultOf(
     applied instanceof Fault ? `The winner was not applied. ${applied.message}` : undefined;
   const done = applied instanceof Fault ? undefined : applied;
 
+  const message = withCommands(run.message, run.verdict === 'error' ? run.remedies : []);
   const value = {
     ...run,
     applied: done ?? null,
-    ...(failure && { message: `${run.message} ${failure}` }),
+    message: failure ? `${message} ${failure}` : message,
   };
-  const error = failure ?? (run.verdict === 'error' ? run.message : undefined);
+  const error = failure ?? (run.verdict === 'error' ? message : undefined);
   if (error && !json) process.stderr.write(`${plain(error)}\n`);
 
   const lines = [

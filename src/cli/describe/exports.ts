@@ -1,4 +1,5 @@
 import { unifiedDiff } from '../../core/patch';
+import { withCommands } from '../../core/terminal-remedies';
 import { count } from '../../core/text';
 import type {
   Export,
@@ -15,13 +16,19 @@ interface Mode {
   readonly dryRun?: boolean;
 }
 
-export function describeExport({ formats, changes, notes }: Export, mode: Mode): string {
+export function describeExport({ formats, changes, notes, remedies }: Export, mode: Mode): string {
   const isPreview = mode.check ?? mode.dryRun;
   const contents = mode.remove ? [] : formats.flatMap(describeFormat);
   const files = isPreview
     ? changes.map((change) => plain(diffOf(change)))
     : changes.map(describeChange);
-  return [...files, ...contents, verdictOn({ formats, changes }, mode), ...notes.map(caution)]
+  return [
+    ...files,
+    ...contents,
+    verdictOn({ formats, changes }, mode),
+    ...notes.map(caution),
+    withCommands('', remedies),
+  ]
     .filter(Boolean)
     .join('\n');
 }

@@ -3,6 +3,7 @@ import type { Evaluation } from '../../core/practice/evaluation';
 import { armTable, percent, signedPoints } from '../../core/practice/figures';
 import type { Training, TrainingStep } from '../../core/practice/training';
 import type { Learned } from '../../core/run';
+import { withCommands } from '../../core/terminal-remedies';
 import { count } from '../../core/text';
 import { oneLine, styled } from '../output';
 import { describeUsage } from './runs';
@@ -30,7 +31,7 @@ function describeChange({ op, text }: Learned): string {
 
 /** The answer first, and then the table. */
 export function describeEvaluation(evaluation: Evaluation): string {
-  const { message, caveats, usage } = evaluation;
+  const { message, caveats, remedies, usage } = evaluation;
   const rows = armTable(evaluation);
   const widthOf = (column: number): number =>
     Math.max(...rows.map((row) => row[column]?.length ?? 0));
@@ -43,6 +44,7 @@ export function describeEvaluation(evaluation: Evaluation): string {
   return [
     styled('bold', message),
     ...caveats.map((caveat) => styled('yellow', caveat)),
+    ...remedies.map((remedy) => withCommands('', [remedy])),
     ...(evaluation.tasks > 0 ? ['', ...table, ''] : []),
     styled('dim', describeUsage(usage)),
   ].join('\n');

@@ -30,9 +30,10 @@ export function evaluationOf(record: EvaluationRecord, lessonsNow = record.lesso
   const same = rows.filter((row) => row[headline]?.playedBy === base.arm).length;
   const passed = sum(rows.flat().map((score) => score.passed));
 
+  const hasTooFew = rows.length + left < ENOUGH_TASKS;
   const caveats = [
     lessonsNow !== record.lessons && 'The lessons have changed since this was measured.',
-    rows.length + left < ENOUGH_TASKS &&
+    hasTooFew &&
       `Too few tasks: with ${rows.length + left}, only a very large effect can show. Mine more, for at least ${ENOUGH_TASKS} sealed ones.`,
     left > 0 && `It is unfinished, with ${count(left, 'task')} to go. Run it again to go on.`,
     unset > 0 && `${count(unset, 'task')} could not be played, and went unmeasured.`,
@@ -61,6 +62,7 @@ export function evaluationOf(record: EvaluationRecord, lessonsNow = record.lesso
         ? 'No task has been measured.'
         : answer(conclusion, { base, learned, difference, rows }),
     caveats,
+    remedies: hasTooFew ? [{ kind: 'mine' }] : [],
     at: record.startedAt,
     model: record.model,
     tasks: rows.length,

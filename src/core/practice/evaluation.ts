@@ -1,3 +1,4 @@
+import type { Remedy } from '../remedy';
 import type { Usage } from '../usage';
 
 /** A share from 0 to 1, or a difference of two, with its 95% interval. */
@@ -30,6 +31,7 @@ export interface Evaluation {
   readonly message: string;
   /** What limits the answer, such as too few tasks. They are always shown with it. */
   readonly caveats: readonly string[];
+  readonly remedies: readonly Remedy[];
   readonly at: string;
   readonly model: string;
   readonly tasks: number;

@@ -1,5 +1,6 @@
 import { sum } from '../statistics';
-import { TASK_SOURCES, type TaskSource } from './task';
+import { count } from '../text';
+import { SPLITS, TASK_SOURCES, type PracticeTask, type TaskSource } from './task';
 import type { Rejection } from './trial';
 
 /** Why mining stopped. `fruitless`: many ideas in a row were rejected. */
@@ -32,4 +33,30 @@ export function yieldOf(attempts: readonly Attempted[]): SourceYield[] {
     const seconds = Math.round(sum(own.map(({ ms }) => ms)) / 100) / 10;
     return [{ source, tried: own.length, kept, seconds, rejected }];
   });
+}
+
+const ENDINGS: Record<Ending, string> = {
+  enough: '',
+  exhausted: 'There is nothing more to try.',
+  fruitless:
+    'Mining stopped after many rejections in a row. Check that the tests load the source and not a build of it, or mine again to go on.',
+  'out-of-time': 'The time cap was reached. Mine again to go on.',
+};
+
+export function summarizeMining(mining: {
+  readonly tasks: readonly PracticeTask[];
+  readonly sources: readonly SourceYield[];
+  readonly ending: Ending;
+  readonly seconds: number;
+}): string {
+  const { tasks, sources, ending, seconds } = mining;
+  const added = sum(sources.map(({ kept }) => kept));
+  return `${describeSplits(tasks)} Added ${added} in ${seconds} s. ${ENDINGS[ending]}`.trim();
+}
+
+export function describeSplits(tasks: readonly PracticeTask[]): string {
+  const sizes = SPLITS.map(
+    (split) => `${tasks.filter((task) => task.split === split).length} ${split}`,
+  );
+  return `${count(tasks.length, 'task')}: ${sizes.join(', ')}.`;
 }

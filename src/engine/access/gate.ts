@@ -109,6 +109,7 @@ function unconfinedFault(reason: string): Fault {
   return new Fault(
     'unconfined',
     `The tests cannot be confined, so nothing ran. ${reason}`,
-    'To let them and model-written code run with your rights, pass --no-confine, or agree once with: grpo access grant',
+    'You can let them and model-written code run with your rights.',
+    [{ kind: 'run-unconfined' }],
   );
 }

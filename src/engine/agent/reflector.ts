@@ -2,9 +2,11 @@
 import { Fault } from '../../core/fault';
 import type { Connection } from '../ports';
 
-const FIX = 'Choose one with --model or "GRPO: Choose Model".';
-
-export const NO_LESSONS = `No model is chosen beside the agent, so evidence is recorded but no lessons can be written. ${FIX}`;
+export const NO_LESSONS = {
+  type: 'notice',
+  text: 'No model is chosen beside the agent, so evidence is recorded but no lessons can be written.',
+  remedies: [{ kind: 'choose-model' }],
+} as const;
 
 export function canReflect({ reflector }: Pick<Connection, 'reflector'>): boolean {
   return reflector.agent === undefined;
@@ -17,5 +19,5 @@ export function requireReflector(models: Pick<Connection, 'reflector'>): void {
 export function noReflector(): Fault {
   const reason =
     'Writing lessons, instructions or tests takes a model, and only an agent is chosen.';
-  return new Fault('no-model', reason, FIX);
+  return new Fault('no-model', reason, 'Choose one.', [{ kind: 'choose-model' }]);
 }

@@ -107,7 +107,12 @@ async function benchAt(call: Call, snapshot: Snapshot, request: CheckRequest): P
 function atBase(revision: string): (error: unknown) => never {
   return (error) => {
     if (!(error instanceof Fault)) throw error;
-    throw new Fault(error.kind, `At ${revision}, without your change: ${error.reason}`, error.fix);
+    throw new Fault(
+      error.kind,
+      `At ${revision}, without your change: ${error.reason}`,
+      error.fix,
+      error.remedies,
+    );
   };
 }
 

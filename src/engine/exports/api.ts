@@ -1,5 +1,6 @@
 import type { ExportFormat } from '../../core/exports/formats';
 import type { FoundRule } from '../../core/exports/intake';
+import type { Remedy } from '../../core/remedy';
 import type { Ports, UnsavedFile } from '../ports';
 import { exportLessons } from './export';
 import { importRules } from './import';
@@ -33,6 +34,7 @@ export interface Export {
   readonly changes: readonly ExportChange[];
   /** What the user should know or do, in whole sentences. */
   readonly notes: readonly string[];
+  readonly remedies: readonly Remedy[];
   readonly digest: string;
 }
 

@@ -4,6 +4,7 @@ import type { ExportSettings } from '../../core/exports/markers';
 import { Fault } from '../../core/fault';
 import { shortHash } from '../../core/hash';
 import { sameBytes, type FileChange } from '../../core/patch';
+import type { Remedy } from '../../core/remedy';
 import { decodeSaved } from '../../core/saved-text';
 import type { Ports, Snapshot } from '../ports';
 import { withSnapshot } from '../snapshots';
@@ -22,6 +23,7 @@ interface Draft extends Composition {
 interface Drafted {
   readonly drafts: readonly Draft[];
   readonly notes: readonly string[];
+  readonly remedies: readonly Remedy[];
 }
 
 const NOTHING: Composition = { pages: [], lessons: [], instruction: null, leftOut: [] };
@@ -32,7 +34,7 @@ export async function exportLessons(ports: Ports, request: ExportRequest): Promi
   checkBudget(request.budget);
   const files = await withUnsaved(ruleFiles, request.unsaved);
   const destinations = await destinationsFor(request, files);
-  const { drafts, notes } = await draftExports(ports, { request, destinations, files });
+  const { drafts, notes, remedies } = await draftExports(ports, { request, destinations, files });
 
   // Links can lead two formats to one file, and the first has it.
   const byPath = new Map<string, FileChange>();
@@ -50,6 +52,7 @@ export async function exportLessons(ports: Ports, request: ExportRequest): Promi
     formats,
     changes: patch.map((change) => asText(change, files)),
     notes: [...notes, ...(await cautionsFor(formats, { planned, ruleFiles }))],
+    remedies,
     digest: shortHash(JSON.stringify(drafts.map(({ pages }) => pages))),
   };
   if (request.dryRun) return result;
@@ -70,7 +73,8 @@ async function destinationsFor(
   throw new Fault(
     'usage',
     'Nothing has been exported here yet.',
-    `Name a format with grpo export --to: ${EXPORT_FORMATS.join(', ')}.`,
+    `Choose a format: ${EXPORT_FORMATS.join(', ')}.`,
+    [{ kind: 'export' }],
   );
 }
 
@@ -88,7 +92,7 @@ async function draftExports(
     return { ...NOTHING, destination, settings };
   });
   // Removal must work whatever state the library is in.
-  if (request.remove) return { drafts: blanks, notes: [] };
+  if (request.remove) return { drafts: blanks, notes: [], remedies: [] };
 
   const compose = async (snapshot: Snapshot): Promise<Drafted> => {
     const qualifying = await findQualifying(store, snapshot);
@@ -96,7 +100,11 @@ async function draftExports(
       const sources = { qualifying, settings, snapshot, files };
       return { ...(await composeExport(destination, sources)), destination, settings };
     });
-    return { drafts: await Promise.all(drafts), notes: qualifying.notes };
+    return {
+      drafts: await Promise.all(drafts),
+      notes: qualifying.notes,
+      remedies: qualifying.remedies,
+    };
   };
   return withSnapshot(workspace, compose, request);
 }

@@ -73,7 +73,8 @@ async function readAll(
   throw new Fault(
     'usage',
     'This workspace has no AGENTS.md, CLAUDE.md or rules file.',
-    'To import the bullets of another Markdown file, name it: grpo import <file>',
+    'You can import the bullets of another Markdown file.',
+    [{ kind: 'import-file' }],
   );
 }
 

@@ -9,6 +9,7 @@ import { reportLessons } from '../../core/lessons/report';
 import { wordsOfLesson } from '../../core/lessons/wording';
 import type { Library } from '../../core/library';
 import { isUnfitToCommit } from '../../core/random-strings';
+import type { Remedy } from '../../core/remedy';
 import { count } from '../../core/text';
 import { withStaleness } from '../learning/staleness';
 import type { Snapshot, Store } from '../ports';
@@ -20,6 +21,7 @@ export interface Qualifying {
   readonly instruction?: Variant;
   readonly leftOut: readonly LeftOut[];
   readonly notes: readonly string[];
+  readonly remedies: readonly Remedy[];
 }
 
 export async function findQualifying(store: Store, snapshot: Snapshot): Promise<Qualifying> {
@@ -35,18 +37,21 @@ export async function findQualifying(store: Store, snapshot: Snapshot): Promise<
   });
   const lessons = checked.filter((lesson) => flawOf(lesson) === undefined);
 
+  const isUnshared =
+    summaryOf(decisionsIn(library, config)) !== summaryOf({ settled, instruction });
   const notes = [
     ...(settled.length === 0 ? [adviceForNone(onTrial)] : []),
-    ...(summaryOf(decisionsIn(library, config)) === summaryOf({ settled, instruction })
-      ? []
-      : [UNSHARED]),
+    ...(isUnshared ? [UNSHARED] : []),
     ...lessons
       .filter(({ standing }) => standing === 'hurts')
       .map(
         ({ id }) => `${id} is exported because it is approved, but candidates do worse with it.`,
       ),
   ];
-  return { lessons, instruction, leftOut, notes };
+  const remedies: Remedy[] = [];
+  if (settled.length === 0) remedies.push({ kind: onTrial > 0 ? 'approve-lessons' : 'add-lesson' });
+  if (isUnshared) remedies.push({ kind: 'share' });
+  return { lessons, instruction, leftOut, notes, remedies };
 }
 
 /** The instruction that every library starts with is not worth a file by itself. */
@@ -55,7 +60,7 @@ export function isDefault({ id, pinned }: Variant): boolean {
 }
 
 const UNSHARED =
-  'Evidence that only this clone has would change the export. To count it, run grpo share and export again.';
+  'Evidence that only this clone has would change the export. Share it, and export again.';
 
 interface Decisions {
   readonly settled: readonly LessonReport[];
@@ -90,8 +95,8 @@ function flawOf(lesson: LessonReport): string | undefined {
 function adviceForNone(onTrial: number): string {
   const how =
     onTrial > 0
-      ? `Of the ${count(onTrial, 'lesson')} on trial, approve those that you know to be true: in the sidebar, or with grpo lessons approve <id>.`
-      : 'Solve a task and approve what it teaches (grpo lessons approve <id>), or write a lesson (grpo lessons add "When …").';
+      ? `Of the ${count(onTrial, 'lesson')} on trial, approve those that you know to be true.`
+      : 'Solve a task and approve what it teaches, or write a lesson.';
   return `No lesson is approved or proven yet. ${how}`;
 }
 

@@ -1,7 +1,7 @@
 import type { ScoredAttempt } from '../../core/attempt';
 import type { FinishedRun } from '../../core/episodes/episode';
 import type { NewEvent } from '../../core/evidence';
-import { messageOf } from '../../core/fault';
+import { messageOf, remediesOf } from '../../core/fault';
 import { populationOf } from '../../core/instructions/population';
 import { withRun, type Failure } from '../../core/instructions/replay';
 import { evolutionAllowance } from '../../core/instructions/upkeep';
@@ -51,7 +51,7 @@ export async function learnFromGroup(call: Call, played: Played): Promise<Learni
       return await step();
     } catch (error) {
       const text = `${what} failed; the verdict stands. ${messageOf(error)}`;
-      if (!host.signal.aborted) host.emit({ type: 'notice', text });
+      if (!host.signal.aborted) host.emit({ type: 'notice', text, remedies: remediesOf(error) });
       return undefined;
     }
   }

@@ -20,7 +20,11 @@ export function patienceOf({ host, signal }: Call): Patience {
       signal.throwIfAborted();
       if (!(error instanceof Fault) || FINAL.includes(error.kind)) throw error;
       if (++inARow === MOST_IN_A_ROW) throw error;
-      host.emit({ type: 'notice', text: `${what} failed, and is left out. ${error.message}` });
+      host.emit({
+        type: 'notice',
+        text: `${what} failed, and is left out. ${error.message}`,
+        remedies: error.remedies,
+      });
     }
   };
 }

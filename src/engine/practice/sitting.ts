@@ -85,7 +85,11 @@ export async function untilSpent<Kept extends PracticeRecord>(
     await work();
   } catch (error) {
     if (!(error instanceof Fault && error.kind === 'budget')) throw error;
-    host.emit({ type: 'notice', text: `${error.reason} The same command goes on from here.` });
+    host.emit({
+      type: 'notice',
+      text: `${error.reason} The same command goes on from here.`,
+      remedies: error.remedies,
+    });
   } finally {
     await journal.save();
   }
@@ -95,6 +99,7 @@ export function noTasks(split: Split, tasks: readonly PracticeTask[]): Fault {
   return new Fault(
     'usage',
     `This repository has ${count(tasks.length, 'practice task')}, and none in the ${split} split.`,
-    'Mine more with `grpo tasks mine`, or add tasks of your own.',
+    'Mine more, or add tasks of your own.',
+    [{ kind: 'mine' }],
   );
 }

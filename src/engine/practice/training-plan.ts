@@ -24,7 +24,8 @@ export function resumes(last: TrainingRecord, request: TrainRequest): boolean {
   throw new Fault(
     'usage',
     `An unfinished training had other options (${last.options || 'the defaults'}).`,
-    'Leave the options out to resume it, or add --restart. What its finished steps learned stays.',
+    'Leave the options out to resume it, or start over. What its finished steps learned stays.',
+    [{ kind: 'restart-training' }],
   );
 }
 
@@ -38,7 +39,8 @@ export function resumed(
     throw new Fault(
       'usage',
       'No task that the unfinished training has left fits the code as it is now.',
-      'Go back to the branch that it began on, or add --restart. What its finished steps learned stays.',
+      'Go back to the branch that it began on, or start over. What its finished steps learned stays.',
+      [{ kind: 'restart-training' }],
     );
   }
   const models = new Set([...record.model.split(THEN), model]);

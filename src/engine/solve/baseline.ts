@@ -71,7 +71,8 @@ export function networkFault(tests: readonly string[]): Fault {
   return new Fault(
     'needs-network',
     `These tests need the network or a local service: ${listSome(tests)}.`,
-    'Allow it with --allow-network.',
+    'They run without it unless you allow it.',
+    [{ kind: 'allow-network' }],
   );
 }
 

@@ -1,6 +1,6 @@
 import { randomBytes } from 'node:crypto';
 import { bestAttempt } from '../../core/attempt';
-import { Fault, messageOf } from '../../core/fault';
+import { Fault, messageOf, remediesOf } from '../../core/fault';
 import type { Plan, Run, RunRecord } from '../../core/run';
 import { listSome } from '../../core/text';
 import { NO_USAGE } from '../../core/usage';
@@ -29,6 +29,7 @@ export function blankRun(task: string, now: Date): Run {
     learned: [],
     diagnosis: null,
     notices: [],
+    remedies: [],
     usage: NO_USAGE,
   };
 }
@@ -36,7 +37,15 @@ export function blankRun(task: string, now: Date): Run {
 export function failedRun(run: Run, error: unknown): Run {
   const fault = error instanceof Fault ? error.kind : null;
   const message = messageOf(error);
-  return { ...run, status: 'finished', verdict: 'error', fault, message, winner: null };
+  return {
+    ...run,
+    status: 'finished',
+    verdict: 'error',
+    fault,
+    message,
+    remedies: remediesOf(error),
+    winner: null,
+  };
 }
 
 /** A run that has no candidates yet. */
@@ -75,7 +84,11 @@ export function conclude(
   if (fatal && run.winner === null) return failedRun(run, fatal);
 
   for (const fault of faults) {
-    host.emit({ type: 'notice', text: `Some candidates were cut short. ${fault.message}` });
+    host.emit({
+      type: 'notice',
+      text: `Some candidates were cut short. ${fault.message}`,
+      remedies: fault.remedies,
+    });
   }
   const hints = run.verdict === 'solved' ? [] : hintsFor(group);
   return { ...run, status: 'finished', message: [run.message, ...hints].join(' ') };

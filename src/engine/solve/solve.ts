@@ -1,4 +1,5 @@
 import { Fault } from '../../core/fault';
+import type { Remedy } from '../../core/remedy';
 import type { Run } from '../../core/run';
 import { Interruption, stoppedEarly } from '../../core/run-status';
 import { canReflect, NO_LESSONS, requireReflector } from '../agent/reflector';
@@ -22,17 +23,26 @@ export async function solve(ports: Ports, request: SolveRequest, listener: Host)
   const { store } = ports;
   const { task, targets = [], unlocked = [], budget, seed } = request;
   const notices: string[] = [];
+  const remedies: Remedy[] = [];
   const host: Host = {
     ...listener,
     emit(event) {
-      if (event.type === 'notice' && notices.includes(event.text)) return;
-      if (event.type === 'notice') notices.push(event.text);
+      if (event.type === 'notice') {
+        if (notices.includes(event.text)) return;
+        notices.push(event.text);
+        remedies.push(...(event.remedies ?? []));
+      }
       listener.emit(event);
     },
   };
   const recorder = createRecorder({
     store,
-    record: emptyRecord({ ...blankRun(task, ports.now()), named: { targets, unlocked }, notices }),
+    record: emptyRecord({
+      ...blankRun(task, ports.now()),
+      named: { targets, unlocked },
+      notices,
+      remedies,
+    }),
     onNotice: (text) => host.emit({ type: 'notice', text }),
   });
 
@@ -81,7 +91,7 @@ async function solveIn(call: Call, request: SolveRequest, recorder: Recorder): P
   const model = models.solver;
   const learns = request.learn !== false && !request.first;
   if (request.writeTests) requireReflector(models);
-  if (learns && !canReflect(models)) host.emit({ type: 'notice', text: NO_LESSONS });
+  if (learns && !canReflect(models)) host.emit(NO_LESSONS);
 
   const importedRules = importedRulesIn(await ports.store.library(), config);
   const briefer = createBriefer({ request, syntax, profile: model.profile, config, importedRules });

@@ -4,6 +4,7 @@ import type { OwnTask } from '../../core/tasks/own-tasks';
 import { withoutClashes } from '../../core/tasks/splits';
 import type { Recipe } from '../../core/tasks/task';
 import type { Trial } from '../../core/tasks/trial';
+import { count } from '../../core/text';
 import type { Ports } from '../ports';
 import { ownRecipes } from './ideas/own';
 import { breakFiles, type Tree } from './tree';
@@ -55,6 +56,6 @@ async function soundOwnTasks({ tasks: store }: Ports): Promise<readonly OwnTask[
   const { tasks, problems } = await store.own();
   const [first, ...others] = problems;
   if (!first) return tasks;
-  const more = others.length > 0 ? ` \`grpo check\` lists ${others.length} more.` : '';
+  const more = others.length > 0 ? ` The file has ${count(others.length, 'more problem')}.` : '';
   throw new Fault('store', `${first.file}:${first.line}:`, `${first.message}${more}`);
 }

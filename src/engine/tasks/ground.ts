@@ -47,7 +47,8 @@ export const groundFor = oncePerCall(async (call): Promise<Ground> => {
 const NEEDS_REPORT = new Fault(
   'tests',
   'Practice tasks need per-test results, and this test command gives only an exit code.',
-  'Have it write JUnit XML or TAP, or give another with --test-command.',
+  'Have it write JUnit XML or TAP, or set another test command.',
+  [{ kind: 'set-test-command' }],
 );
 
 /** It goes by `keep`, which the copies of a call share, and which closes what is opened here. */

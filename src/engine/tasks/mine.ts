@@ -86,7 +86,8 @@ async function dig(call: Call, goal: Goal, attempts: Attempted[]): Promise<Endin
 const NOTHING_PASSES = new Fault(
   'tests',
   'No test passes, and a practice task is made by breaking code that passes its tests.',
-  'Get some tests to pass, or check the test command with: grpo doctor',
+  'Get some tests to pass, or check the test command.',
+  [{ kind: 'check-setup' }],
 );
 
 async function ideasFrom(

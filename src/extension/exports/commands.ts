@@ -8,17 +8,26 @@ import { createPreviews } from './preview';
 
 export function registerExports(app: App, perform: Perform): vscode.Disposable {
   const previews = createPreviews();
-  const register = (command: string, work: (folder: Folder) => Promise<void>): vscode.Disposable =>
-    vscode.commands.registerCommand(command, () =>
+  const register = (
+    command: string,
+    work: (folder: Folder, argument: unknown) => Promise<void>,
+  ): vscode.Disposable =>
+    vscode.commands.registerCommand(command, (argument: unknown) =>
       perform(async () => {
         requireTrust();
-        await work(await app.folders.current());
+        await work(await app.folders.current(), argument);
       }),
     );
 
   return vscode.Disposable.from(
     previews,
-    register('grpo.export', (folder) => exportLessons(app, folder, previews)),
-    register('grpo.import', (folder) => importRules(app, folder)),
+    register('grpo.export', (folder) => exportLessons(app, folder, { previews, perform })),
+    register('grpo.import', (folder, argument) =>
+      importRules(app, folder, { chooseFile: asksForFile(argument) }),
+    ),
   );
+}
+
+function asksForFile(argument: unknown): boolean {
+  return typeof argument === 'object' && argument !== null && 'chooseFile' in argument;
 }

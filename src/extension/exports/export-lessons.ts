@@ -1,11 +1,13 @@
 import * as vscode from 'vscode';
 import type { Export, ExportFormat, ExportRequest } from '../../protocol/values';
 import { count, nameFiles } from '../../protocol/wording';
+import { press, type Perform } from '../actions';
 import type { App } from '../app';
 import { saveEditors, unsavedFiles } from '../editors';
 import type { Folder } from '../folders';
+import { share } from '../lessons';
 import { withoutIcons } from '../plain-text';
-import { announce } from './announce';
+import { announce, type Announcement } from './announce';
 import type { Previews } from './preview';
 
 type Item = vscode.QuickPickItem & { readonly request?: ExportRequest };
@@ -34,7 +36,11 @@ const ITEMS: readonly Item[] = [
   { label: 'Remove All Exports', request: { remove: true } },
 ];
 
-export async function exportLessons(app: App, folder: Folder, previews: Previews): Promise<void> {
+export async function exportLessons(
+  app: App,
+  folder: Folder,
+  { previews, perform }: { readonly previews: Previews; readonly perform: Perform },
+): Promise<void> {
   const { workspace } = folder;
   const call = (request: ExportRequest): Promise<Export> =>
     app.server.call(
@@ -43,14 +49,27 @@ export async function exportLessons(app: App, folder: Folder, previews: Previews
       { folder: workspace },
     );
 
+  const report = (outcome: string, result: Export): void =>
+    void announce(app.log, accountOf(outcome, result)).then(
+      (pressed) => pressed && press(pressed, perform),
+    );
+
   const placeHolder = 'Where should the lessons go? You will see the changes first.';
   const { request } =
     (await vscode.window.showQuickPick(ITEMS, { title: TITLE, placeHolder })) ?? {};
   if (!request) return;
 
-  const preview = await call({ ...request, dryRun: true });
+  let preview = await call({ ...request, dryRun: true });
+  if (preview.remedies.some(({ kind }) => kind === 'share')) {
+    const answer = await askToShare();
+    if (!answer) return;
+    if (answer.shares) {
+      await share(app, folder);
+      preview = await call({ ...request, dryRun: true });
+    }
+  }
   const { changes, digest } = preview;
-  if (changes.length === 0) return report(app, whyUnchanged(preview, request), preview);
+  if (changes.length === 0) return report(whyUnchanged(preview, request), preview);
 
   const isConfirmed = await previews.during({ folder: workspace, changes }, () =>
     confirm(preview, request),
@@ -63,7 +82,23 @@ export async function exportLessons(app: App, folder: Folder, previews: Previews
   );
   const done = await call({ ...request, previewed: digest });
   const files = nameFiles(done.changes.map(({ path }) => path));
-  report(app, request.remove ? `Removed the export from ${files}.` : `Exported to ${files}.`, done);
+  report(request.remove ? `Removed the export from ${files}.` : `Exported to ${files}.`, done);
+}
+
+/** An export counts only the evidence that every clone has, so that all of them export the same. */
+function askToShare(): Thenable<{ readonly shares: boolean } | undefined> {
+  const items = [
+    {
+      label: 'Share Evidence and Export',
+      description: 'Writes it to .grpo/evidence/, for you to commit with the export',
+      shares: true,
+    },
+    { label: 'Export Without It', shares: false },
+  ];
+  return vscode.window.showQuickPick(items, {
+    title: TITLE,
+    placeHolder: 'Evidence that only this clone has would change the export.',
+  });
 }
 
 /** A pick that stays open while the user scrolls the diff, as neither a dialog nor a toast would. */
@@ -94,12 +129,12 @@ function whyUnchanged({ formats }: Export, { remove }: ExportRequest): string {
     : 'There is nothing to export.';
 }
 
-function report({ log }: App, outcome: string, { formats, notes }: Export): void {
+function accountOf(outcome: string, { formats, notes, remedies }: Export): Announcement {
   const leftOut = new Set(
     formats.flatMap((format) =>
       format.leftOut.map(({ id, reason }) => `Left out ${id}. ${reason}`),
     ),
   );
   const omission = leftOut.size > 0 ? `Left out ${count(leftOut.size, 'lesson')}.` : '';
-  announce(log, { sentences: [outcome, omission, ...notes], reasons: [...leftOut] });
+  return { sentences: [outcome, omission, ...notes], reasons: [...leftOut], remedies };
 }

@@ -1,3 +1,4 @@
+import { posix } from 'node:path';
 import * as vscode from 'vscode';
 import type { FoundRule } from '../../protocol/values';
 import { count, nameFiles } from '../../protocol/wording';
@@ -10,10 +11,17 @@ import { announce } from './announce';
 
 type Item = vscode.QuickPickItem & { readonly lesson?: string };
 
-export async function importRules(app: App, folder: Folder): Promise<void> {
+export async function importRules(
+  app: App,
+  folder: Folder,
+  { chooseFile }: { readonly chooseFile: boolean },
+): Promise<void> {
+  const file = chooseFile ? await askForFile(folder.workspace) : undefined;
+  if (chooseFile && file === undefined) return;
+
   const options = { folder: folder.workspace };
   const unsaved = unsavedFiles(folder.workspace);
-  const found = await app.server.call('importRules', { listOnly: true, unsaved }, options);
+  const found = await app.server.call('importRules', { file, listOnly: true, unsaved }, options);
 
   const items = itemsOf(found.rules);
   if (items.length === 0) {
@@ -29,13 +37,27 @@ export async function importRules(app: App, folder: Folder): Promise<void> {
   if (!picked?.length) return;
 
   const lessons = picked.flatMap(({ lesson }) => lesson ?? []);
-  const { rules, notes } = await app.server.call('importRules', { lessons, unsaved }, options);
+  const { rules, notes } = await app.server.call(
+    'importRules',
+    { file, lessons, unsaved },
+    options,
+  );
   await refreshLibrary(app, folder);
   const added = rules.filter(({ outcome }) => outcome === 'new');
   report(app, [`Put ${count(added.length, 'rule')} on trial.`, ...notes].join(' '), [
     ...found.rules,
     ...rules,
   ]);
+}
+
+async function askForFile(workspace: vscode.WorkspaceFolder): Promise<string | undefined> {
+  const [picked] =
+    (await vscode.window.showOpenDialog({
+      title: 'Import Rules from a File',
+      defaultUri: workspace.uri,
+      filters: { Markdown: ['md', 'mdc'] },
+    })) ?? [];
+  return picked && posix.relative(workspace.uri.path, picked.path);
 }
 
 function itemsOf(rules: readonly FoundRule[]): Item[] {
@@ -58,5 +80,5 @@ function report({ log }: App, message: string, rules: readonly FoundRule[]): voi
     rule.outcome === 'skipped' ? [`${rule.file}:${rule.line} was skipped: ${rule.reason}.`] : [],
   );
   const omission = skipped.length > 0 ? `Skipped ${count(skipped.length, 'bullet')}.` : '';
-  announce(log, { sentences: [message, omission], reasons: skipped });
+  void announce(log, { sentences: [message, omission], reasons: skipped });
 }

@@ -9,6 +9,7 @@ export function newJob(kind: Job['kind']): Job {
     step: null,
     progress: null,
     notices: [],
+    remedies: [],
     question: null,
     plan: null,
     candidates: [],
@@ -27,7 +28,10 @@ export function advance(job: Job, event: EngineEvent): Partial<Job> {
     case 'progress':
       return { progress: event.progress };
     case 'notice':
-      return { notices: [...job.notices, event.text] };
+      return {
+        notices: [...job.notices, event.text],
+        remedies: [...job.remedies, ...(event.remedies ?? [])],
+      };
     case 'plan':
       return { plan: event.plan };
     case 'candidate': {
@@ -43,7 +47,7 @@ export function advance(job: Job, event: EngineEvent): Partial<Job> {
     case 'verdict':
     case 'stopped':
       // The run carries the notices so far.
-      return { notices: [], progress: null };
+      return { notices: [], remedies: [], progress: null };
   }
 }
 

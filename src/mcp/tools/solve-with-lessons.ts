@@ -1,6 +1,7 @@
 import * as z from 'zod';
 import { Fault } from '../../core/fault';
 import type { Run } from '../../core/run';
+import { withCommands } from '../../core/terminal-remedies';
 import { clip } from '../../core/text';
 import { totalTokens } from '../../core/usage';
 import type { Engine, Host, SolveRequest } from '../../engine/api';
@@ -60,7 +61,7 @@ export const solveWithLessons = defineTool({
     if (run.verdict === 'error') {
       await finished;
       const note = run.fault === 'no-model' ? WHO_CHOOSES : 'No file was changed.';
-      throw new Fault(run.fault ?? 'usage', run.message, note);
+      throw new Fault(run.fault ?? 'usage', withCommands(run.message, run.remedies), note);
     }
 
     const outcome = apply && run.verdict === 'solved' ? await applyWinner(engine, run) : kept(run);

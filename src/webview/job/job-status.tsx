@@ -21,7 +21,7 @@ export function JobStatus({ state, tab }: { state: SidebarState; tab: Tab }): VN
       {job?.question && <Question question={job.question} />}
       {/* The other jobs show their spending beside their results, and a solve its notices too. */}
       {job?.kind === 'evolve' && job.usage && <p class="muted">{spending(job.usage)} so far</p>}
-      {job && job.kind !== 'solve' && <Notices notices={job.notices} />}
+      {job && job.kind !== 'solve' && <Notices notices={job.notices} remedies={job.remedies} />}
       {outcome && tabOf(outcome) === tab && (
         <OutcomeCallout outcome={outcome} folder={state.folder?.uri ?? ''} />
       )}

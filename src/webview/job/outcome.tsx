@@ -1,10 +1,9 @@
 import type { VNode } from 'preact';
-import { inEditorTerms } from '../../protocol/editor-terms';
 import type { Job, Outcome, PlainAction } from '../../protocol/sidebar';
-import type { Finding, Learning } from '../../protocol/values';
+import type { Finding, Learning, Remedy } from '../../protocol/values';
 import { act } from '../bridge';
-import { Callout, Note, ProblemCallout } from '../callouts';
-import { Button, Link, type Tone } from '../controls';
+import { Callout, Note, Offers, ProblemCallout } from '../callouts';
+import { Button, type Tone } from '../controls';
 import { Prose } from '../prose';
 import { TryAgain } from '../solve/try-again';
 import { UNFINISHED } from '../solve/verdict';
@@ -13,6 +12,7 @@ import { UNFINISHED } from '../solve/verdict';
 const RETRIES: Partial<Record<Job['kind'], PlainAction>> = {
   learn: 'learnFromFix',
   doctor: 'checkSetup',
+  mine: 'mineMore',
 };
 
 const SUBJECTS: Record<Finding['subject'], string> = {
@@ -22,6 +22,11 @@ const SUBJECTS: Record<Finding['subject'], string> = {
   confinement: 'Confinement',
   model: 'Model',
   agent: 'Agent',
+};
+
+const USUAL_REMEDIES: Partial<Record<Finding['subject'], Remedy[]>> = {
+  tests: [{ kind: 'set-test-command' }],
+  model: [{ kind: 'choose-model' }],
 };
 
 const TONES: Record<Finding['status'], Tone> = { ok: 'good', warning: 'warning', failed: 'bad' };
@@ -45,6 +50,8 @@ export function OutcomeCallout({ outcome, folder }: { outcome: Outcome; folder: 
           <Retry job={outcome.job} folder={folder} />
         </ProblemCallout>
       );
+    case 'mined':
+      return <Callout tone="info" text={outcome.message} onDismiss={dismiss} />;
     case 'learning':
       return <FromFix learning={outcome.learning} />;
     case 'evolution':
@@ -85,15 +92,12 @@ function Findings({ findings }: { findings: readonly Finding[] }): VNode {
       title={failed ? 'Not ready to solve' : 'Ready to solve'}
       onDismiss={dismiss}
     >
-      {findings.map(({ subject, status, message }) => (
+      {findings.map(({ subject, status, message, remedies = [] }) => (
         <Note key={subject + message} tone={TONES[status]}>
           <strong>{SUBJECTS[subject]}</strong>
-          <span class="unseen"> ({status})</span>: <Prose text={inEditorTerms(message)} />{' '}
-          {status === 'failed' && subject === 'tests' && (
-            <Link onClick={() => act('setTestCommand')}>Set Test Command</Link>
-          )}
-          {status === 'failed' && subject === 'model' && (
-            <Link onClick={() => act('chooseModel')}>Choose Model</Link>
+          <span class="unseen"> ({status})</span>: <Prose text={message} />
+          {status === 'failed' && (
+            <Offers remedies={[...remedies, ...(USUAL_REMEDIES[subject] ?? [])]} />
           )}
         </Note>
       ))}

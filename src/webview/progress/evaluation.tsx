@@ -1,8 +1,7 @@
 import type { VNode } from 'preact';
-import { inEditorTerms } from '../../protocol/editor-terms';
 import type { ArmResult, Evaluation, Measure } from '../../protocol/values';
 import { count, pointsWithin } from '../../protocol/wording';
-import { Callout, Note } from '../callouts';
+import { Callout, Note, Offers } from '../callouts';
 import type { Tone } from '../controls';
 import { moment, percent, spending } from '../figures';
 import { Prose } from '../prose';
@@ -65,15 +64,16 @@ export function EvaluationSummary({ evaluation, live }: EvaluationProps): VNode 
 }
 
 function Answer({ evaluation }: { evaluation: Evaluation }): VNode {
-  const { status, conclusion, message, caveats } = evaluation;
+  const { status, conclusion, message, caveats, remedies } = evaluation;
   const look = status === 'finished' ? { tone: TONES[conclusion] } : UNFINISHED;
   return (
     <Callout {...look} text={message}>
       {caveats.map((caveat) => (
         <Note key={caveat} tone="warning">
-          <Prose text={inEditorTerms(caveat)} />
+          <Prose text={caveat} />
         </Note>
       ))}
+      <Offers remedies={remedies} />
     </Callout>
   );
 }

@@ -1,5 +1,4 @@
 import type { VNode } from 'preact';
-import { inEditorTerms } from '../../protocol/editor-terms';
 import type { Training, TrainingStep } from '../../protocol/values';
 import { count, points } from '../../protocol/wording';
 import { Note } from '../callouts';
@@ -33,7 +32,7 @@ export function TrainingSummary({ training, live }: { training: Training; live: 
       </div>
       {!live && (
         <Note tone={status === 'finished' ? 'info' : 'warning'}>
-          <Prose text={inEditorTerms(message)} />
+          <Prose text={message} />
         </Note>
       )}
       {latest && (

@@ -56,7 +56,10 @@ export function SolveView({ state, folder }: { state: SidebarState; folder: stri
       )}
       {applied && !appliedHere && <AppliedCallout applied={applied} another />}
       {run && <LearningSummary learning={apartFrom(fromFix, run)} {...learnings} />}
-      <Notices notices={[...(run?.notices ?? []), ...(solving?.notices ?? [])]} />
+      <Notices
+        notices={[...(run?.notices ?? []), ...(solving?.notices ?? [])]}
+        remedies={[...(run && !run.fault ? run.remedies : []), ...(solving?.remedies ?? [])]}
+      />
       {plan && <PlanSummary plan={plan} finished={run !== null} />}
       <Candidates
         run={run}

@@ -55,7 +55,7 @@ export function VerdictCallout({ run, folder, applied, idle }: VerdictProps): VN
   return (
     <Callout tone={tone} title={title} text={message}>
       {verdict === 'error' && (
-        <Remedies problem={{ kind: fault ?? 'bug', message }}>
+        <Remedies problem={{ kind: fault ?? 'bug', message, remedies: run.remedies }}>
           {canRetry && <TryAgain folder={folder} />}
         </Remedies>
       )}

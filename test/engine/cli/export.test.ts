@@ -122,7 +122,7 @@ When fixing a bug or a test: Find the root cause of the failure, and make the sm
       '.grpo/local/evidence/2026-03-a.json': JSON.stringify({ version: 1, events: proof }),
     });
     const { stdout, exitCode } = await user.grpo('export', '--to', 'claude');
-    assert.match(stdout, /nothing to export[^]*grpo lessons approve[^]*run grpo share/);
+    assert.match(stdout, /nothing to export[^]*grpo lessons approve[^]*run `grpo share`/);
     assert.deepEqual([exitCode, user.status()], [0, '']);
 
     await user.grpo('share');

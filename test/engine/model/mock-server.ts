@@ -6,6 +6,7 @@ import { text } from 'node:stream/consumers';
 import { createModels } from '../../../src/adapters/model/models';
 import type { Prompt } from '../../../src/core/chat';
 import { Fault, type FaultKind } from '../../../src/core/fault';
+import { withCommands } from '../../../src/core/terminal-remedies';
 import type { ModelSettings } from '../../../src/core/settings';
 import type { CompleteOptions } from '../../../src/engine/ports';
 import { sendJson } from '../../support/scripted-model';
@@ -125,7 +126,7 @@ export function refuse(response: ServerResponse, status: number, message: string
 export function fault(kind: FaultKind, message: RegExp) {
   return (error: unknown) => {
     assert.ok(error instanceof Fault, error as Error);
-    assert.match(error.message, message);
+    assert.match(withCommands(error.message, error.remedies), message);
     assert.equal(error.kind, kind);
     return true;
   };

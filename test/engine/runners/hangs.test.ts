@@ -63,7 +63,7 @@ describe('a test that hangs', function () {
     it(`is not found in a suite that ${name}`, async () => {
       const files = { ...PROJECTS.mocha.files, 'test/more.test.js': text };
       const { baseline } = await suiteOf(files, { config: { timeoutSeconds: 6 } });
-      await assert.rejects(baseline(), /did not finish within 6 s[^]*Raise --test-timeout/);
+      await assert.rejects(baseline(), /did not finish within 6 s[^]*raise the test timeout/);
     });
   }
 });

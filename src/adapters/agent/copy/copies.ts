@@ -147,5 +147,10 @@ function literalPattern(path: string): string {
 
 function blameLaunch(error: unknown): never {
   if (!(error instanceof Fault && error.kind === 'tests')) throw error;
-  throw new Fault('agent', error.reason.replace('The test command', 'The agent'), error.fix);
+  throw new Fault(
+    'agent',
+    error.reason.replace('The test command', 'The agent'),
+    error.fix,
+    error.remedies,
+  );
 }

@@ -1,10 +1,9 @@
 import type { EditorModel } from '../../../core/editor-models';
 import { Fault } from '../../../core/fault';
 import { count, listSome } from '../../../core/text';
-import { SET_MODEL } from '../address';
 import type { Setback } from './reply';
 
-const CHOOSE = 'choose another model with "GRPO: Choose Model".';
+const CHOOSE = 'choose another model.';
 
 /** Not every provider reports a spent quota as `blocked`. */
 const QUOTA = /quota|allowance|out of credit/i;
@@ -20,7 +19,8 @@ export function faultOf(setback: Setback, { label }: EditorModel): Fault {
     return new Fault(
       'endpoint',
       `${label} stayed silent for too long.`,
-      `Raise the setting grpo.model.requestTimeoutSeconds, or ${CHOOSE}`,
+      `Allow it longer, or ${CHOOSE}`,
+      [{ kind: 'setting', name: 'model.requestTimeoutSeconds' }],
     );
   }
   if (setback.kind === 'no-consent') {
@@ -53,7 +53,8 @@ export function outsideEditor(name: string): Fault {
   return new Fault(
     'no-model',
     `${name} is one of the editor's models, which work only inside the editor.`,
-    `Choose another ${SET_MODEL}.`,
+    'Choose another.',
+    [{ kind: 'choose-model' }],
   );
 }
 

@@ -3,7 +3,6 @@ import { randomBytes } from 'node:crypto';
 import { join } from 'node:path';
 import { Fault } from '../../../core/fault';
 import { endOf } from '../../../core/text';
-import { SET_MODEL } from '../address';
 import type { Start, Started } from './server/messages';
 
 export interface LocalServer {
@@ -50,7 +49,8 @@ export async function startServer(
     new Fault(
       'endpoint',
       `The built-in model ${what}\n${output}`.trim(),
-      `Check that ${start.weightsPath} is a whole GGUF file and that there is memory for it, or choose another model ${SET_MODEL}.`,
+      `Check that ${start.weightsPath} is a whole GGUF file and that there is memory for it, or choose another model.`,
+      [{ kind: 'choose-model' }],
     );
 
   const ended = new AbortController();

@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import { Fault } from '../../../core/fault';
 import type { ModelSettings } from '../../../core/settings';
 import type { ConnectOptions, Model } from '../../../engine/ports';
-import { addressOf, SET_MODEL } from '../address';
+import { addressOf } from '../address';
 import { createChatModel } from '../chat-model';
 import { openEndpoint } from '../endpoint';
 import { faultOf } from '../faults';
@@ -58,7 +58,8 @@ export async function openLocalModel(
         ? new Fault(
             'endpoint',
             `The prompt is too long for the built-in model (${failure.message}).`,
-            `Shorten the task, or choose a model with a larger window ${SET_MODEL}.`,
+            'Shorten the task, or choose a model with a larger window.',
+            [{ kind: 'choose-model' }],
           )
         : faultOf(failure, address),
   });

@@ -3,7 +3,6 @@ import { mkdir } from 'node:fs/promises';
 import { codeOf, Fault, messageOf } from '../../../core/fault';
 import type { ConnectOptions, Progress } from '../../../engine/ports';
 import { countClaims, withLock } from '../../lock';
-import { SET_MODEL } from '../address';
 import type { MakeOptions, Part } from './part';
 
 export type PrepareOptions = Omit<ConnectOptions, 'onNotice'> & { readonly folder: string };
@@ -31,7 +30,8 @@ export async function prepare(
       throw new Fault(
         'no-model',
         `The built-in model cannot run without downloading ${what}.`,
-        `Run it again and allow the download, or choose another model ${SET_MODEL}.`,
+        'Run it again and allow the download, or choose another model.',
+        [{ kind: 'choose-model' }],
       );
     }
   }

@@ -3,7 +3,6 @@ import { basename, dirname, join } from 'node:path';
 import { execa } from 'execa';
 import { Fault } from '../../../core/fault';
 import { clip } from '../../../core/text';
-import { SET_MODEL } from '../address';
 import type { MakeOptions, Part } from './part';
 
 const VERSION = '3.22.3';
@@ -28,7 +27,8 @@ export function findRuntime(folder: string, env: NodeJS.ProcessEnv): Part {
     throw new Fault(
       'no-model',
       `The built-in model does not run on ${platform}.`,
-      `Choose another ${SET_MODEL}.`,
+      'Choose another.',
+      [{ kind: 'choose-model' }],
     );
   }
   const path = join(folder, `runtime-${VERSION}-${binary}`);
@@ -79,7 +79,8 @@ async function install(
     throw new Fault(
       'no-model',
       'The built-in model installs its runtime with npm, which is not on the PATH.',
-      `Install Node.js, or choose another model ${SET_MODEL}.`,
+      'Install Node.js, or choose another model.',
+      [{ kind: 'choose-model' }],
     );
   }
   throw new Fault(

@@ -94,6 +94,7 @@ function noTestCommand(folder: string): Fault {
   return new Fault(
     'no-test-command',
     `No test command was found${folder === '.' ? '' : ` in ${folder}`}.`,
-    'Pass --test-command, or set tests.command in .grpo/config.json.',
+    'Say how the tests are run.',
+    [{ kind: 'set-test-command' }],
   );
 }

@@ -1,0 +1,42 @@
+/**
+ * A next step that a message offers. The message says what to do and names no flag, command or
+ * button: a terminal words the remedy as a command, and the editor shows it as a button.
+ */
+export type Remedy =
+  | { readonly kind: PlainRemedy }
+  | { readonly kind: 'setting'; readonly name: SettingName }
+  /** The tests need things that may be private. */
+  | {
+      readonly kind: 'allow';
+      readonly ignoredFiles: readonly string[];
+      readonly environment: readonly string[];
+    };
+
+export type PlainRemedy =
+  | 'choose-model'
+  | 'set-endpoint'
+  | 'set-key'
+  | 'set-test-command'
+  | 'allow-network'
+  | 'run-unconfined'
+  | 'check-setup'
+  | 'list-lessons'
+  | 'approve-lessons'
+  | 'add-lesson'
+  | 'share'
+  | 'export'
+  | 'import-file'
+  | 'mine'
+  | 'restart-training';
+
+/** As the editor's settings name them, after `grpo.`. */
+export type SettingName =
+  | 'model.window'
+  | 'model.requestTimeoutSeconds'
+  | 'model.prices'
+  | 'agent.timeoutSeconds'
+  | 'tests.timeoutSeconds'
+  | 'tests.confine'
+  | 'budget.maxTokens'
+  | 'budget.maxCost'
+  | 'budget.maxSeconds';

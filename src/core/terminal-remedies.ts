@@ -1,0 +1,48 @@
+/** Remedies as the command line and the MCP server word them. */
+import { grantingFlags } from './access';
+import type { PlainRemedy, Remedy, SettingName } from './remedy';
+
+const COMMANDS: Record<PlainRemedy, string> = {
+  'choose-model': 'To choose a model, pass --model NAME.',
+  'set-endpoint': 'To set the base URL, pass --base-url URL.',
+  'set-key': 'To give a key, pass --api-key-env NAME.',
+  'set-test-command': 'Pass --test-command, or set tests.command in .grpo/config.json.',
+  'allow-network': 'To allow it, pass --allow-network.',
+  'run-unconfined': 'Pass --no-confine, or agree once with `grpo access grant`.',
+  'check-setup': 'To check, run `grpo doctor`.',
+  'list-lessons': 'To see the lessons, run `grpo lessons list`.',
+  'approve-lessons': 'To approve a lesson, run `grpo lessons approve <id>`.',
+  'add-lesson': 'To write one, run `grpo lessons add "When …"`.',
+  share: 'To share the evidence, run `grpo share`.',
+  export: 'Run `grpo export --to <format>`.',
+  'import-file': 'Run `grpo import <file>`.',
+  mine: 'To mine more, run `grpo tasks mine --count <tasks>`.',
+  'restart-training': 'To start over, add --restart.',
+};
+
+const FLAGS: Record<SettingName, string> = {
+  'model.window': '--window',
+  'model.requestTimeoutSeconds': '--request-timeout',
+  'model.prices': '--price',
+  'agent.timeoutSeconds': '--agent-timeout',
+  'tests.timeoutSeconds': '--test-timeout',
+  'tests.confine': '--no-confine',
+  'budget.maxTokens': '--max-tokens',
+  'budget.maxCost': '--max-cost',
+  'budget.maxSeconds': '--max-time',
+};
+
+export function withCommands(message: string, remedies: readonly Remedy[] = []): string {
+  return [message, ...new Set(remedies.map(commandFor))].filter(Boolean).join(' ');
+}
+
+function commandFor(remedy: Remedy): string {
+  switch (remedy.kind) {
+    case 'setting':
+      return `The flag for that is ${FLAGS[remedy.name]}.`;
+    case 'allow':
+      return `Or pass ${grantingFlags({ ...remedy, network: false })}.`;
+    default:
+      return COMMANDS[remedy.kind];
+  }
+}
