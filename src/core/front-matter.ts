@@ -1,5 +1,5 @@
 /** Markdown with front matter, kept as lines so that an edit leaves all other lines as they were. */
-import { formatValue, parseValue, splitComments, type FieldValue } from './front-matter-value';
+import { commentsIn, formatValue, parseValue, type FieldValue } from './front-matter-value';
 import { shortHash } from './hash';
 import { nearestKey } from './nearest-key';
 import { unreadable, warning, withLineFeeds, type Flaw, type Reading } from './saved-text';
@@ -26,13 +26,19 @@ interface Entry {
 /** An absent or empty value leaves its key out. */
 export type Values<Key extends string> = Partial<Record<Key, FieldValue>>;
 
+interface PageOptions {
+  /** Other agents let an unknown key, such as a description, run on over lines that are not YAML. */
+  readonly allowsProse?: boolean;
+}
+
 const FENCE = /^\s*-{3,}\s*$/;
-const KEY = /^\s*["']?([\p{L}\p{N}_$][\p{L}\p{N}_$. -]*)["']?:/u;
+const KEY = /^\s*["']?([\p{L}\p{N}_$][\p{L}\p{N}_$. -]*)["']?[ \t]*:/u;
 
 /** Only the `known` keys are interpreted, in any letter case. */
 export function parsePage<Key extends string>(
   text: string,
   known: readonly Key[],
+  { allowsProse = false }: PageOptions = {},
 ): Reading<Page<Key>> {
   const lines = text.split('\n');
   const opening = lines.findIndex((line) => line.trim() !== '');
@@ -46,7 +52,9 @@ export function parsePage<Key extends string>(
   }
 
   const head = lines.slice(0, closing + 1);
-  const entries = entriesOf(head, opening);
+  const mayRunOn = ({ key }: Entry): boolean =>
+    allowsProse && !known.some((name) => name === key.toLowerCase());
+  const entries = entriesOf(head, { opening, mayRunOn });
   if (!entries.value) return { flaws: entries.flaws };
 
   const { value: fields, flaws } = fieldsOf(head, entries.value, known);
@@ -73,7 +81,7 @@ export function editPage<Key extends string>(
     const field = page.fields[key as Key];
     const setting = value?.length ? `${indent}${field?.key ?? key}: ${formatValue(value)}` : '';
     if (field) {
-      const { comments } = splitComments(sourceOf(page.head, field));
+      const comments = commentsIn(sourceOf(page.head, field));
       head.fill(null, field.line - 1, field.lastLine);
       head[field.line - 1] = setting + comments.join('\n') || null;
     } else if (setting) {
@@ -109,7 +117,11 @@ function strayKeys(lines: readonly string[], bodyStart: number, known: readonly 
   return known.includes(key) ? [warning(first + 1, message)] : [];
 }
 
-function entriesOf(head: readonly string[], opening: number): Reading<Entry[]> {
+/** YAML reads each key by itself, so that one which is not YAML costs no other its value. */
+function entriesOf(
+  head: readonly string[],
+  { opening, mayRunOn }: { readonly opening: number; readonly mayRunOn: (entry: Entry) => boolean },
+): Reading<Entry[]> {
   const entries: Entry[] = [];
   let keyIndent: number | undefined;
 
@@ -123,7 +135,7 @@ function entriesOf(head: readonly string[], opening: number): Reading<Entry[]> {
 
     if (key && indent <= keyIndent) {
       entries.push({ key: key.trim(), line: at + 1, lastLine: at + 1 });
-    } else if (last && (indent > keyIndent || /^\s*[-[\]}]/.test(line))) {
+    } else if (last && (indent > keyIndent || /^\s*[-[\]}]/.test(line) || mayRunOn(last))) {
       last.lastLine = at + 1;
     } else {
       const message = 'Front matter holds lines of "key: value". Fix this one, or move it below.';

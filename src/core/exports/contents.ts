@@ -2,6 +2,7 @@
 import { groupBy } from '../collections';
 import { sum } from '../statistics';
 import { scopedPath, type Layout } from './formats';
+import { withoutEscapes } from './globs';
 import { enclose, type ExportSettings } from './markers';
 
 /** In bytes. Codex stops reading at 32 KiB, and the team's own rules come first. */
@@ -60,7 +61,7 @@ export function pagesOf(layout: Layout, contents: Contents): Page[] {
     }));
   }
   const parts = sections.map(({ globs, text }) =>
-    globs.length === 0 ? text : `### In \`${globs.join('`, `')}\`\n\n${text}`,
+    globs.length === 0 ? text : `### In \`${globs.map(withoutEscapes).join('`, `')}\`\n\n${text}`,
   );
   const body = [TITLE, ...parts].join('\n\n');
   return layout.kind === 'shared'

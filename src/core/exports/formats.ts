@@ -1,6 +1,6 @@
 /** Where each agent looks for rules, and how it is told which files they apply to. */
 import { pageId } from '../front-matter';
-import { asCommaList } from './globs';
+import { asCommaList, asIgnorePattern } from './globs';
 
 export const EXPORT_FORMATS = [
   'agents-md',
@@ -30,7 +30,7 @@ interface FilePerScope {
   readonly kind: 'per-scope';
   readonly folder: string;
   readonly extension: string;
-  /** No globs means everywhere. */
+  /** No globs means everywhere. They come escaped for picomatch, which Cline uses. */
   readonly frontMatter: (globs: readonly string[]) => string[];
 }
 
@@ -56,7 +56,7 @@ export const FORMATS: Readonly<Record<ExportFormat, Format>> = {
       kind: 'per-scope',
       folder: '.claude/rules',
       extension: '.md',
-      frontMatter: pathsList,
+      frontMatter: (globs) => pathsList(globs.map(asIgnorePattern)),
     },
     guides: ['CLAUDE.md', '.claude/CLAUDE.md'],
   },
@@ -67,7 +67,7 @@ export const FORMATS: Readonly<Record<ExportFormat, Format>> = {
       extension: '.instructions.md',
       frontMatter: (globs) => [`applyTo: ${JSON.stringify(asCommaList(globs) || '**')}`],
     },
-    guides: ['.github/copilot-instructions.md'],
+    guides: ['.github/copilot-instructions.md', 'AGENTS.md'],
   },
   cursor: {
     layout: {
@@ -81,7 +81,7 @@ export const FORMATS: Readonly<Record<ExportFormat, Format>> = {
         `alwaysApply: ${globs.length === 0}`,
       ],
     },
-    guides: ['.cursorrules'],
+    guides: ['.cursorrules', 'AGENTS.md'],
   },
   cline: {
     layout: { kind: 'per-scope', folder: '.clinerules', extension: '.md', frontMatter: pathsList },

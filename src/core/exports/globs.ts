@@ -1,5 +1,6 @@
 /** A lesson's paths, spelled out for agents that take a glob at its word. */
 import picomatch from 'picomatch';
+import { exactGlob } from '../lessons/paths';
 
 const INNERMOST_CHOICE = /(?<!\\)\{([^{}]*,[^{}]*)\}/;
 /** Each pair of braces multiplies the globs, so past this many the rest become `*`. */
@@ -8,7 +9,7 @@ const MOST_ALTERNATIVES = 64;
 /** To us `src/billing` is all that the folder holds, and `*.ts` is such a file at any depth. */
 export function explicitGlobs(paths: readonly string[], files: readonly string[]): string[] {
   const globs = paths
-    .map((path) => path.replace(/^\.?\//, '').replace(/\/$/, ''))
+    .map((path) => exactGlob(path, files))
     .filter(Boolean)
     .flatMap((glob) => {
       const asFile = glob.includes('/') || glob === '**' ? glob : `**/${glob}`;
@@ -22,9 +23,26 @@ export function explicitGlobs(paths: readonly string[], files: readonly string[]
   return [...new Set(globs.map((glob) => glob.replace(/[\p{C}\p{Zl}\p{Zp}`<]/gu, '?')))].sort();
 }
 
-/** Copilot and Cursor split at every comma, and Cursor keeps a space after one. */
+/** For people and models, and for a lesson's file: `app/[id]`, however it was escaped. */
+export function withoutEscapes(glob: string): string {
+  return glob.replace(/\\([[\]()])|\[([[\]()])\]/g, '$1$2');
+}
+
+/** Claude Code reads a glob as `.gitignore` does, where parentheses mean nothing. */
+export function asIgnorePattern(glob: string): string {
+  return glob.replace(/\\([()])/g, '$1');
+}
+
+/**
+ * Copilot and Cursor split at every comma, and Cursor keeps a space after one. VS Code's globs have
+ * no backslash, so a bracket stands in a class of its own, which other readers take too.
+ */
 export function asCommaList(globs: readonly string[]): string {
-  const plain = globs.flatMap(withoutChoices).map((glob) => glob.replaceAll(',', '?'));
+  const plain = globs.flatMap(withoutChoices).map((glob) =>
+    asIgnorePattern(glob)
+      .replace(/\\([[\]])/g, '[$1]')
+      .replaceAll(',', '?'),
+  );
   return [...new Set(plain)].join(',');
 }
 

@@ -1,7 +1,7 @@
 /** Decides which of a file's rules can become lessons. */
 import type { LessonContent, LessonReport } from '../lesson';
 import { lessonId } from '../lesson-file';
-import { pathMatcher } from '../lessons/relevance';
+import { matchesAny } from '../lessons/paths';
 import { wordsOfLesson } from '../lessons/wording';
 import { isUnfitToCommit, redactForCommit } from '../random-strings';
 import { unsafeBecause } from '../screen';
@@ -52,14 +52,14 @@ export function takeIn(sources: readonly RuleFile[], options: IntakeOptions): In
   const added: Known[] = [];
   const meter = similarityMeter();
 
-  function admit(rule: Rule, lesson: Known, isOutOfScope: boolean): Outcome {
+  function admit(rule: Rule, lesson: Known, scopeFlaw: string | undefined): Outcome {
     const twin = added.find((one) => one.text === lesson.text && covers(one, lesson.paths));
     if (twin) return { outcome: 'skipped', reason: `it repeats ${twin.id}` };
 
     const reason =
       flawOf(rule) ??
       (isUnfitToCommit(wordsOfLesson(lesson)) ? 'it holds a secret' : undefined) ??
-      (isOutOfScope ? `no file matches ${lesson.paths.join(' or ')}` : undefined) ??
+      scopeFlaw ??
       (added.length >= options.room ? LIBRARY_FULL : undefined) ??
       repetitionOf(lesson, [...options.library, ...added], meter);
     if (reason) return { outcome: 'skipped', reason };
@@ -70,8 +70,9 @@ export function takeIn(sources: readonly RuleFile[], options: IntakeOptions): In
 
   const imported = options.library.filter((lesson) => lesson.imported !== undefined);
   const rules = sources.flatMap((file) => {
-    const paths = scopeOf(file.path, file.text);
-    const isOutOfScope = paths.length > 0 && !options.files.some(pathMatcher(paths));
+    const { paths, flaw } = scopeOf(file.path, file.text);
+    const isIdle = paths.length > 0 && !matchesAny(paths, options.files);
+    const scopeFlaw = flaw ?? (isIdle ? `no file matches ${paths.join(' or ')}` : undefined);
     const found = rulesIn(file.text);
     const matches = matchRules(found, { file, lessons: imported });
 
@@ -83,7 +84,7 @@ export function takeIn(sources: readonly RuleFile[], options: IntakeOptions): In
       const known = matches.get(rule);
       const outcome: Outcome = known
         ? { outcome: 'known', lesson: known.id }
-        : admit(rule, { ...content, id }, isOutOfScope);
+        : admit(rule, { ...content, id }, scopeFlaw);
       const { line, lastLine, text } = rule;
       return [{ file: file.path, line, lastLine, text: redactForCommit(text), paths, ...outcome }];
     });

@@ -1,6 +1,7 @@
 /** Finds an imported lesson's rule in its file again, after either may have been reworded. */
 import type { Lesson } from '../lesson';
 import { NEAR_DUPLICATE, similarityMeter, type similarity } from '../similarity';
+import { withoutEscapes } from './globs';
 import type { Rule } from './rules';
 import { scopeOf } from './scope';
 
@@ -25,7 +26,7 @@ export function matchRules<Imported extends ImportedLesson>(
   rules: readonly Rule[],
   { file, lessons }: { readonly file: RuleFile; readonly lessons: readonly Imported[] },
 ): Map<Rule, Imported> {
-  const scope = scopeOf(file.path, file.text);
+  const scope = scopeOf(file.path, file.text).paths;
   const meter = similarityMeter();
 
   const pairs = lessons.flatMap((lesson) => {
@@ -49,7 +50,8 @@ export function matchRules<Imported extends ImportedLesson>(
 
 /** Two packages may each have the same rule, and a lesson for one says nothing of the other. */
 export function covers({ paths }: Pick<Lesson, 'paths'>, scope: readonly string[]): boolean {
-  return paths.length === 0 || (scope.length > 0 && scope.every((glob) => paths.includes(glob)));
+  const own = paths.map(withoutEscapes);
+  return own.length === 0 || (scope.length > 0 && scope.every((glob) => own.includes(glob)));
 }
 
 function closenessOf(

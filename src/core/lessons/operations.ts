@@ -6,7 +6,7 @@ import type { Learned } from '../run';
 import { unsafeBecause, wordCount } from '../screen';
 import { NEAR_DUPLICATE, similarity } from '../similarity';
 import { startOf } from '../text';
-import { pathMatcher } from './relevance';
+import { matchesAny } from './paths';
 import { hasProposal } from './report';
 
 export interface Draft {
@@ -129,7 +129,7 @@ function contentOf(draft: Draft, subjects: readonly LessonReport[], rules: Rules
   const isEverywhere = subjects.some(({ paths }) => paths.length === 0);
   const inherited = isEverywhere ? [] : subjects.flatMap(({ paths }) => paths);
   const real = draft.paths.filter(
-    (glob) => glob.length < 200 && !isUnfitToCommit(glob) && rules.files.some(pathMatcher([glob])),
+    (glob) => glob.length < 200 && !isUnfitToCommit(glob) && matchesAny([glob], rules.files),
   );
   return {
     text: draft.text.trim().replace(/\s+/g, ' '),

@@ -1,5 +1,4 @@
 import MiniSearch from 'minisearch';
-import picomatch from 'picomatch';
 import type { Lesson } from '../lesson';
 import { wordsOf } from '../words';
 
@@ -27,14 +26,4 @@ export function indexLessons(
     const best = hits[0]?.score ?? 1;
     return new Map(hits.map(({ id, score }) => [String(id), score / best]));
   };
-}
-
-/** A glob, a file, or a folder with all that is in it. */
-export function pathMatcher(globs: readonly string[]): (path: string) => boolean {
-  const patterns = globs
-    .map((glob) => glob.replace(/^\.?\//, '').replace(/\/$/, ''))
-    .filter(Boolean)
-    .flatMap((glob) => [glob, `${glob}/**`, ...(glob.includes('/') ? [] : [`**/${glob}`])]);
-  const matches = picomatch(patterns, { dot: true });
-  return (path) => matches(path);
 }

@@ -3,7 +3,7 @@ import type { LessonReport } from '../lesson';
 import type { Random } from '../random';
 import { sum } from '../statistics';
 import { estimateTokens } from '../text';
-import { pathMatcher } from './relevance';
+import { pathMatcher } from './paths';
 
 export interface Selection {
   /** Approved or proven: every candidate gets them. */
@@ -18,6 +18,8 @@ export interface SelectionOptions {
   readonly relevance: ReadonlyMap<string, number>;
   /** The files that the task is about. */
   readonly paths: readonly string[];
+  /** The repository's, which tell a name in brackets from a class. By default, the task's. */
+  readonly files?: readonly string[];
   readonly config: Config['lessons'];
   readonly smallModel: boolean;
   readonly random: Random;
@@ -35,10 +37,11 @@ export function isInPlay({ status, standing, proposal }: LessonReport): boolean 
 }
 
 export function selectLessons(options: SelectionOptions): Selection {
-  const { relevance, paths, config, smallModel, random } = options;
+  const { relevance, paths, files = paths, config, smallModel, random } = options;
   const inScope = options.lessons.filter(
     (lesson) =>
-      isInPlay(lesson) && (lesson.paths.length === 0 || paths.some(pathMatcher(lesson.paths))),
+      isInPlay(lesson) &&
+      (lesson.paths.length === 0 || paths.some(pathMatcher(lesson.paths, files))),
   );
 
   const isRelevant = (lesson: LessonReport): boolean =>

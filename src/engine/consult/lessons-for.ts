@@ -37,6 +37,7 @@ export async function lessonsFor(
         [request.task, ...(request.paths.length > 0 ? request.paths : paths)].join('\n'),
       ),
       paths,
+      files: [...paths, ...snapshot.files],
       // Nothing is measured here, so no proven lesson goes back on trial.
       config: { ...config.lessons, retrialShare: 0 },
       smallModel: false,

@@ -5,7 +5,7 @@ import type { LessonReport } from '../../core/lesson';
 import { lessonId } from '../../core/lesson-file';
 import { groundOf, objectionTo } from '../../core/lessons/grounding';
 import { revise } from '../../core/lessons/operations';
-import { pathMatcher } from '../../core/lessons/relevance';
+import { matchesAny } from '../../core/lessons/paths';
 import { redactForCommit } from '../../core/random-strings';
 import { similarity } from '../../core/similarity';
 import type { Host } from '../api';
@@ -85,7 +85,7 @@ export function proposeLesson(ports: Ports, proposal: Proposal, host: Host): Pro
 
 /** Dropping such a path, as is done for the reflector, would send the lesson everywhere. */
 function checkPaths(globs: readonly string[], files: readonly string[]): void {
-  const idle = globs.find((glob) => !files.some(pathMatcher([glob])));
+  const idle = globs.find((glob) => !matchesAny([glob], files));
   if (idle === undefined) return;
   throw new Fault(
     'usage',

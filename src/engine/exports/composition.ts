@@ -67,7 +67,12 @@ async function alreadyRead(
   const lessons = qualifying.lessons.flatMap((lesson): LessonReport[] =>
     lesson.imported === undefined ? [] : [{ ...lesson, original: undefined }],
   );
-  const { guides } = FORMATS[format];
+  // Claude Code reads AGENTS.md only where there is no CLAUDE.md.
+  const own = FORMATS[format].guides;
+  const entries = await Promise.all(own.map(files.open));
+  const fallsBack =
+    format === 'claude' && !entries.some(({ path }) => snapshot.files.includes(path));
+  const guides = fallsBack ? [...own, 'AGENTS.md'] : own;
   const isRead = (path: string): boolean =>
     guides.some((guide) => path.endsWith(`/${guide}`)) ||
     (layout.kind === 'per-scope' && `/${path}`.includes(`/${layout.folder}/`));

@@ -72,6 +72,7 @@ export async function chooseLessons(
   const options = {
     relevance: await relevanceOf(shelf, arena),
     paths: brief.context.files.map(({ path }) => path),
+    files: bench.snapshot.files,
     config: config.lessons,
     smallModel: model.profile.small,
     random,

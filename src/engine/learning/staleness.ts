@@ -1,7 +1,7 @@
 import { mayHoldExport } from '../../core/exports/locations';
 import { identifiersIn } from '../../core/identifiers';
 import type { LessonReport } from '../../core/lesson';
-import { pathMatcher } from '../../core/lessons/relevance';
+import { matchesAny } from '../../core/lessons/paths';
 import type { Snapshot } from '../ports';
 
 /** Marks the lessons whose files or named symbols the snapshot no longer holds. */
@@ -16,7 +16,7 @@ export async function withStaleness(
   );
 
   const staleBecause = ({ paths, origin }: LessonReport): string | undefined => {
-    if (paths.length > 0 && !snapshot.files.some(pathMatcher(paths))) {
+    if (paths.length > 0 && !matchesAny(paths, snapshot.files)) {
       return `No file matches ${paths.join(' or ')}.`;
     }
     const gone = origin?.symbols.find((symbol) => !present.has(symbol));

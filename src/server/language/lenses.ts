@@ -1,6 +1,6 @@
 /** The two lenses on a source file: the lessons that name it, and its tests that are known to fail. */
 import type { CodeLens } from 'vscode-languageserver/node';
-import { pathMatcher } from '../../core/lessons/relevance';
+import { matchesAny } from '../../core/lessons/paths';
 import { isInPlay } from '../../core/lessons/selection';
 import { listSome } from '../../core/text';
 import { SHOW_LESSONS, SOLVE, type LessonLink } from '../../protocol/language';
@@ -25,7 +25,7 @@ async function lessonLens(file: OpenFile): Promise<CodeLens[]> {
   const { folder, path } = file;
   const links = (await folder.library()).lessons
     .filter((lesson) => isInPlay(lesson) && lesson.paths.length > 0)
-    .filter(({ paths }) => pathMatcher(paths)(path))
+    .filter(({ paths }) => matchesAny(paths, [path]))
     .map((lesson): LessonLink => ({
       uri: uriIn(folder, lesson.file),
       text: lesson.text,

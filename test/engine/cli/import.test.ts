@@ -65,9 +65,14 @@ describe('grpo import', () => {
     );
 
     await user.grpo('lessons', 'approve', lesson);
-    const [agents, cursor] = (await user.json('export', '--to', 'agents-md,cursor')).formats;
-    assert.deepEqual(agents.leftOut, [{ id: lesson, reason: 'It is already in AGENTS.md.' }]);
-    assert.deepEqual([user.read('AGENTS.md'), cursor.lessons], [guide, [lesson]]);
+    const { formats } = await user.json('export', '--to', 'agents-md,claude,copilot,cursor,skill');
+    for (const { leftOut } of formats.slice(0, -1)) {
+      assert.deepEqual(leftOut, [{ id: lesson, reason: 'It is already in AGENTS.md.' }]);
+    }
+    assert.deepEqual([user.read('AGENTS.md'), formats.at(-1).lessons], [guide, [lesson]]);
+
+    user.write({ 'CLAUDE.md': '# Read in place of AGENTS.md\n' });
+    assert.deepEqual((await user.json('export', '--to', 'claude')).formats[0].lessons, [lesson]);
 
     user.write({ 'AGENTS.md': '# Ours\n' });
     await user.grpo('export', '--to', 'agents-md');

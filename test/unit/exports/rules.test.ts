@@ -83,7 +83,7 @@ describe('the rules in a file', () => {
   for (const [path, head, expected] of [
     ['AGENTS.md', '', []],
     ['docs/style.md', '', []],
-    ['app/[id]/CLAUDE.md', '', ['app/\\[id\\]/**']],
+    ['app/[id]/CLAUDE.md', '', ['app/[id]/**']],
     ['.claude/CLAUDE.md', '', []],
     ['.claude/rules/a.md', 'paths:\n  - "src/**"\n  - lib/*.{a,b}', ['lib/*.{a,b}', 'src/**']],
     ['.github/instructions/a.instructions.md', "applyTo: '**/*.c, **/*.h'", ['**/*.c', '**/*.h']],
@@ -94,12 +94,36 @@ describe('the rules in a file', () => {
       ['web/**/*.ts', 'web/src/**'],
     ],
     ['.cursor/rules/a.mdc', 'globs: *.ts\nalwaysApply: true', []],
+    ['.cursor/rules/a.mdc', 'globs: *.ts,*.tsx', ['*.ts', '*.tsx']],
+    ['.cursor/rules/a.mdc', 'description: Import paths: keep them short\nglobs:', []],
+    ['.claude/rules/a.md', 'paths:\n# why\n\n  - a/** # so\n# and\n  - b/**', ['a/**', 'b/**']],
+    ['.claude/rules/a.md', '"paths" : [\n "a/**", # so\n "b/**"\n]', ['a/**', 'b/**']],
+    ['.claude/rules/a.md', 'paths: >- # why\n  a/**,\n  b/**', ['a/**', 'b/**']],
+    ['.claude/rules/a.md', "paths: ['\\(a\\)/\\[b\\]/*.[jt]s']", ['(a)/[b]/*.[jt]s']],
+    ['.cursor/rules/a.mdc', 'globs: a/[[][[]...b[]][]]/**', ['a/[[...b]]/**']],
   ] as const) {
     it(`of ${path} with ${JSON.stringify(head)} apply to ${expected.join(' ') || 'all'}`, () => {
-      assert.deepEqual(
-        scopeOf(path, head && `---\n${head}\n---\n`.replaceAll('\n', '\r\n')),
-        expected,
-      );
+      assert.deepEqual(scopeOf(path, head && `---\n${head}\n---\n`.replaceAll('\n', '\r\n')), {
+        paths: expected,
+      });
+    });
+  }
+
+  for (const head of [
+    'paths: [src/**, lib/**\n---',
+    'globs: "src/**\n---',
+    'paths: src/**\npaths: lib/**\n---',
+    'globs: src/**',
+    '{ "paths": ["src/**"] }\n---',
+    'cursor:\n  globs: src/**\n---',
+    'globs: !test/**\n---',
+    'paths:\n  - "!test/**"\n---',
+  ]) {
+    it(`under ${JSON.stringify(head)} are not taken to apply everywhere`, () => {
+      const text = `---\n${head}\n\n- Keep all money in whole cents.\n`;
+      const { rules, lessons } = intake(text);
+      assert.deepEqual(lessons, []);
+      assert.match(rules.at(-1).reason, /its paths (cannot be read|only exclude)/);
     });
   }
 });
