@@ -1,3 +1,5 @@
+import { symbolsIn } from './identifiers';
+
 export const LESSON_STATUSES = ['trial', 'approved', 'retired'] as const;
 export type LessonStatus = (typeof LESSON_STATUSES)[number];
 
@@ -55,6 +57,7 @@ export interface LessonReport extends Lesson {
 export type LessonEdit = Partial<Pick<LessonContent, 'text' | 'status' | 'domain' | 'paths'>>;
 
 /** It names files or symbols, which the repository could lose. */
-export function canGoStale({ status, paths, origin }: LessonReport): boolean {
-  return status !== 'retired' && (paths.length > 0 || (origin?.symbols.length ?? 0) > 0);
+export function canGoStale({ status, paths, text, origin }: LessonReport): boolean {
+  const named = [...paths, ...symbolsIn(text), ...(origin?.symbols ?? [])];
+  return status !== 'retired' && named.length > 0;
 }

@@ -33,6 +33,7 @@ export async function checkLibrary(ports: Ports): Promise<FileProblem[]> {
   });
 
   return [
+    ...(await ports.store.leftOut()),
     ...problems,
     ...(await ownTaskProblems(ports)),
     ...secrets.map(({ file }) => problem(file, 'error', HOLDS_SECRET)),

@@ -61,7 +61,7 @@ export function engineOver(ports: Ports): Engine {
         instructions: populationOf(library, config.instructions).variants.map(reportOf),
         effect: libraryEffect(library.evidence),
         trend: trendOf(library.evidence, lessons),
-        problems: library.problems,
+        problems: [...(options.findStale ? await store.leftOut() : []), ...library.problems],
       };
     },
     searchLessons: (query) => searchLessons(ports, query),

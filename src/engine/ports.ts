@@ -8,7 +8,7 @@ import type { Range } from '../core/context/lines';
 import type { Definition } from '../core/definition';
 import type { KeptDraft } from '../core/drafted-tests';
 import type { ReplayBuffer } from '../core/instructions/replay';
-import type { Library, LibraryChange } from '../core/library';
+import type { FileProblem, Library, LibraryChange } from '../core/library';
 import type { LineEnding } from '../core/line-endings';
 import type { Patch } from '../core/patch';
 import type { RunRecord } from '../core/run';
@@ -20,6 +20,7 @@ import type { CheckStore } from './consult/port';
 import type { EpisodeStore, History } from './episodes/port';
 import type { RuleFiles } from './exports/port';
 import type { PracticeStore } from './practice/port';
+import type { Repository } from './repository';
 import type { CommitLookup, TaskStore } from './tasks/port';
 
 export interface Ports {
@@ -94,6 +95,8 @@ export interface Snapshot {
   readonly commit: string | null;
   /** Regular files, sorted. Never `.grpo/`, an ignored file or a link. */
   readonly files: readonly string[];
+  /** Absent outside git, and before the first commit. */
+  readonly repository?: Repository;
   /** `undefined` unless the path is in `files`. */
   read(path: string): Promise<Uint8Array | undefined>;
   isExecutable(path: string): boolean;
@@ -246,6 +249,8 @@ export interface Store {
   config(): Promise<Config>;
   /** Returns the same `lessons` and `evidence` arrays for as long as they are unchanged on disk. */
   library(): Promise<Library>;
+  /** An error if a sparse checkout leaves out any of the folder. It runs git, as `change` does. */
+  leftOut(): Promise<FileProblem[]>;
   /**
    * Decides on a change from the library as it is under the lock, and makes it durable. Events
    * wait in `local/` until a lesson or instruction file changes, and then go out as one file.

@@ -25,6 +25,7 @@ export function memoryStores(settings: object): Pick<Ports, 'store' | 'replay' |
     store: {
       config: async () => config,
       library: async () => library,
+      leftOut: async () => [],
       async change(decide) {
         const { addLessons = [], addInstructions = [], events = [] } = decide(library);
         library = {

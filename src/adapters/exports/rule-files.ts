@@ -1,12 +1,13 @@
-import { accessSync, constants, readFileSync, realpathSync } from 'node:fs';
-import { join } from 'node:path';
+import { accessSync, constants, readFileSync, readlinkSync, realpathSync } from 'node:fs';
+import { join, resolve } from 'node:path';
+import { isStoppedPath } from '../../core/exports/locations';
 import { Fault, messageOf } from '../../core/fault';
 import type { FileChange, Patch } from '../../core/patch';
 import type { Entry, RuleFiles } from '../../engine/exports/port';
 import { entriesOf, inspect, unlessUnreachable } from '../disk';
 import { joinRecords, splitRecords, tryGit, userGit } from '../workspace/git';
 import { nameRefusal } from '../workspace/refusal';
-import { childOf, parentsOf, relativePath } from '../workspace/relative-path';
+import { childOf, parentOf, parentsOf, relativePath } from '../workspace/relative-path';
 import { holds, removeEmptyFolder, writeUserFile } from '../workspace/user-files';
 
 const MOST_BYTES = 1024 * 1024;
@@ -28,7 +29,8 @@ export function openRuleFiles({ root }: { root: string }): RuleFiles {
 
 function openEntry(root: string, asked: string): Entry {
   const refused = (why: string): Entry => ({ kind: 'refused', path: asked, why });
-  if (nameRefusal(asked)) return refused("is not among the workspace's own files");
+  if (nameRefusal(asked) && !isStoppedPath(asked))
+    return refused("is not among the workspace's own files");
 
   let path = '';
   for (const name of asked.split('/')) {
@@ -40,7 +42,11 @@ function openEntry(root: string, asked: string): Entry {
 
     // Writing through a link to nothing could create a CLAUDE.md.
     const target = unlessUnreachable(() => realpathSync(join(root, path)));
-    if (!target) return refused('is reached by a link that leads nowhere');
+    if (!target) {
+      const end = relativePath(root, resolve(root, parentOf(path), readlinkSync(join(root, path))));
+      const why = 'is reached by a link that leads nowhere';
+      return { kind: 'refused', path: nameRefusal(end) ? asked : end, why };
+    }
     path = relativePath(realpathSync(root), target);
     if (nameRefusal(path))
       return refused("is reached by a link that leaves the workspace's own files");

@@ -15,6 +15,7 @@ import { withLock } from './lock';
 import { idOf, openPages, type Pages, type PlannedWrite } from './pages';
 import { openDrafts } from './drafts';
 import { openRuns } from './runs';
+import { leftOutOfCheckout } from './sparse';
 import { openFile } from './stored-file';
 import { inspectFolder, rememberLast } from './stored-folder';
 
@@ -118,8 +119,12 @@ export function openStore({ root }: { root: string }): Store {
       return config;
     },
     library: async () => (await readContents()).library,
-    change: (decide) =>
-      explainingDiskErrors(() => withLock({ root, name: 'library' }, () => change(decide))),
+    leftOut: () => leftOutOfCheckout(root),
+    async change(decide) {
+      const [leftOut] = await leftOutOfCheckout(root);
+      if (leftOut) throw new Fault('store', 'Nothing was saved.', leftOut.message);
+      return explainingDiskErrors(() => withLock({ root, name: 'library' }, () => change(decide)));
+    },
     ...openRuns(root),
     ...openDrafts(root),
   };

@@ -111,6 +111,16 @@ export async function runGit(
   return stdout.toString();
 }
 
+/** Without `--sparse`, which git lacks before 2.35, it would write a sparse index out as objects. */
+export async function listFiles(
+  git: Git,
+  args: readonly string[],
+  options?: GitOptions,
+): Promise<GitResult> {
+  const result = await tryGit(git, ['ls-files', '-z', '--sparse', ...args], options);
+  return result.exitCode === 0 ? result : tryGit(git, ['ls-files', '-z', ...args], options);
+}
+
 export class GitFault extends Fault {
   constructor(git: Git, stderr: string) {
     super(

@@ -4,7 +4,7 @@ import { isExportPath } from '../../core/exports/locations';
 import { isWithin } from '../process/paths';
 import { workspacesFolder } from './cache-layout';
 import { inspect } from '../disk';
-import { runGit, splitRecords, tryGit, userGit, withWorkTree, type Git } from './git';
+import { GitFault, listFiles, splitRecords, tryGit, userGit, withWorkTree, type Git } from './git';
 import { MAX_FILES, MAX_LISTING_SECONDS, tooManyFiles, tooSlowToList } from './limits';
 import { isClone, isWorktree } from './other-checkouts';
 import { childOf, foldersOf, parentsOf, relativePath } from './relative-path';
@@ -97,13 +97,13 @@ async function listRecords(site: Site, folder: string, signal: AbortSignal): Pro
     excluded.push(`/${relativePath(here, own).replace(/[\\*?[]/g, '\\$&')}/`);
   }
   const args = [
-    ...['ls-files', '-z', '-t', '--stage', '--cached', '--others', '--exclude-standard'],
+    ...['-t', '--stage', '--cached', '--others', '--exclude-standard'],
     ...excluded.map((pattern) => `--exclude=${pattern}`),
   ];
-  // Without `--sparse`, which git lacks before 2.35, it would write a sparse index out as objects.
   const git = gitFor(site, folder);
-  const { exitCode, stdout } = await tryGit(git, [...args, '--sparse'], { signal });
-  return splitRecords(exitCode === 0 ? stdout.toString() : await runGit(git, args, { signal }));
+  const { exitCode, stdout, stderr } = await listFiles(git, args, { signal });
+  if (exitCode !== 0) throw new GitFault(git, stderr);
+  return splitRecords(stdout.toString());
 }
 
 function withoutDependencies(listed: Set<string>): Pick<Listing, 'paths' | 'dependencies'> {

@@ -18,6 +18,7 @@ import {
   type Tree,
 } from './object-store';
 import { snapshotRefusal, type Contents } from './refusal';
+import { openRepository } from './repository';
 import { storeRewound, type Rewinding } from './revision';
 import { searchTree } from './search';
 import type { Site } from './site';
@@ -78,6 +79,7 @@ function open(frozen: Frozen, commit: string | null, remember = keep): OpenSnaps
     id: frozen.id,
     commit,
     files: regularFiles(site, frozen.tree),
+    repository: commit === null ? undefined : openRepository(frozen, commit),
     async read(path) {
       const entry = frozen.tree.get(site.prefix + path);
       if (!isRegular(entry)) return undefined;

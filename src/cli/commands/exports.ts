@@ -35,7 +35,7 @@ export function addExportCommands(program: Command): void {
     )
     .option('--dry-run', 'show the diff, and write nothing')
     .addOption(check.conflicts(['remove', 'dryRun']))
-    .option('--remove', 'take the export out again')
+    .option('--remove', 'take the export out, and stop exporting that format')
     .option(
       '--budget <bytes>',
       `the most to write (default: as before, or ${BUDGET.usual})`,

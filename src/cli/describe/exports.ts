@@ -5,6 +5,7 @@ import type {
   Export,
   ExportChange,
   ExportedFormat,
+  ExportFormat,
   FoundRule,
   Import,
 } from '../../engine/exports/api';
@@ -16,7 +17,10 @@ interface Mode {
   readonly dryRun?: boolean;
 }
 
-export function describeExport({ formats, changes, notes, remedies }: Export, mode: Mode): string {
+export function describeExport(
+  { formats, lost, changes, notes, remedies }: Export,
+  mode: Mode,
+): string {
   const isPreview = mode.check ?? mode.dryRun;
   const contents = mode.remove ? [] : formats.flatMap(describeFormat);
   const files = isPreview
@@ -26,6 +30,7 @@ export function describeExport({ formats, changes, notes, remedies }: Export, mo
     ...files,
     ...contents,
     verdictOn({ formats, changes }, mode),
+    ...lost.map(describeLost),
     ...notes.map(caution),
     withCommands('', remedies),
   ]
@@ -52,6 +57,12 @@ export function describeImport({ files, rules, notes }: Import, { dryRun }: Mode
   const none = `Found no bullets in ${files.length === 1 ? files.join('') : count(files.length, 'file')}. Write a rule as a lesson with: grpo lessons add --trial "When …"`;
   const summary = rules.length > 0 ? totals.filter(Boolean).join(' ') : oneLine(none);
   return [...rules.map(describeRule), summary, ...notes.map(caution)].join('\n');
+}
+
+function describeLost(format: ExportFormat): string {
+  return caution(
+    `The ${format} export was committed, and then deleted. To stop it for good, run: grpo export --remove --to ${format}`,
+  );
 }
 
 function describeChange({ path, before, after }: ExportChange): string {

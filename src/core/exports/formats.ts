@@ -112,3 +112,8 @@ export function isScopedName({ extension }: FilePerScope, name: string): boolean
   const stem = name.slice(0, -extension.length);
   return name.endsWith(extension) && new RegExp(`^${NAME}(-[a-z\\d-]+)?$`).test(stem);
 }
+
+/** A glob for all such names. */
+export function scopedPattern({ extension }: FilePerScope): string {
+  return `${NAME}*${extension}`;
+}

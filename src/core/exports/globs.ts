@@ -7,7 +7,17 @@ const INNERMOST_CHOICE = /(?<!\\)\{([^{}]*,[^{}]*)\}/;
 const MOST_ALTERNATIVES = 64;
 
 /** To us `src/billing` is all that the folder holds, and `*.ts` is such a file at any depth. */
-export function explicitGlobs(paths: readonly string[], files: readonly string[]): string[] {
+export function explicitGlobs(
+  paths: readonly string[],
+  repository: { readonly files: readonly string[]; readonly submodules: readonly string[] },
+): string[] {
+  // A clone without its submodules must come to the same globs.
+  const { submodules } = repository;
+  const files = repository.files.filter(
+    (file) => !submodules.some((one) => file.startsWith(`${one}/`)),
+  );
+  const folders = submodules.map((one) => `${one}/file`);
+
   const globs = paths
     .map((path) => exactGlob(path, files))
     .filter(Boolean)
@@ -17,8 +27,10 @@ export function explicitGlobs(paths: readonly string[], files: readonly string[]
 
       const isFile = picomatch(asFile, { dot: true });
       const isInside = picomatch(`${glob}/**`, { dot: true });
-      const isFolder = files.some((file) => isInside(file) && !isFile(file));
-      return isFolder ? [`${glob}/**`] : [asFile];
+      const isFolder = [...files, ...folders].some((file) => isInside(file) && !isFile(file));
+      if (isFolder) return [`${glob}/**`];
+      const isInSubmodule = submodules.some((one) => glob.startsWith(`${one}/`));
+      return isInSubmodule ? [asFile, `${glob}/**`] : [asFile];
     });
   return [...new Set(globs.map((glob) => glob.replace(/[\p{C}\p{Zl}\p{Zp}`<]/gu, '?')))].sort();
 }

@@ -1,7 +1,6 @@
 /** Decides which of a file's rules can become lessons. */
 import type { LessonContent, LessonReport } from '../lesson';
 import { lessonId } from '../lesson-file';
-import { matchesAny } from '../lessons/paths';
 import { wordsOfLesson } from '../lessons/wording';
 import { isUnfitToCommit, redactForCommit } from '../random-strings';
 import { unsafeBecause } from '../screen';
@@ -27,8 +26,8 @@ export interface Intake {
 
 export interface IntakeOptions {
   readonly library: readonly LessonReport[];
-  /** The repository's files, which a rule's scope must match. */
-  readonly files: readonly string[];
+  /** Whether a rule's scope may match a file of the repository. */
+  readonly mayMatch: (globs: readonly string[]) => boolean;
   /** How many more lessons the library may hold. */
   readonly room: number;
   readonly isWanted: (rule: Rule, lesson: string) => boolean;
@@ -71,7 +70,7 @@ export function takeIn(sources: readonly RuleFile[], options: IntakeOptions): In
   const imported = options.library.filter((lesson) => lesson.imported !== undefined);
   const rules = sources.flatMap((file) => {
     const { paths, flaw } = scopeOf(file.path, file.text);
-    const isIdle = paths.length > 0 && !matchesAny(paths, options.files);
+    const isIdle = paths.length > 0 && !options.mayMatch(paths);
     const scopeFlaw = flaw ?? (isIdle ? `no file matches ${paths.join(' or ')}` : undefined);
     const found = rulesIn(file.text);
     const matches = matchRules(found, { file, lessons: imported });

@@ -24,3 +24,14 @@ export function isExportPath(path: string): boolean {
 export function isRuleFile(path: string): boolean {
   return (GUIDE.test(path) || IN_RULES_FOLDER.test(path)) && !isExportPath(path);
 }
+
+const STOPPED_FOLDER = '.grpo/stopped-exports/';
+
+/** The note that a format, once committed, is no longer exported. */
+export function stoppedPath(format: string): string {
+  return `${STOPPED_FOLDER}${format}`;
+}
+
+export function isStoppedPath(path: string): boolean {
+  return path.startsWith(STOPPED_FOLDER) && /^[a-z-]+$/.test(path.slice(STOPPED_FOLDER.length));
+}

@@ -8,6 +8,8 @@ export interface ExportSettings {
   /** In bytes. */
   readonly budget: number;
   readonly instruction: boolean;
+  /** Hashes of the lessons left out as stale, for a shallow or partial clone that cannot tell. */
+  readonly stale?: readonly string[];
 }
 
 export interface Block {
@@ -17,15 +19,22 @@ export interface Block {
   readonly settings: Partial<ExportSettings>;
 }
 
+export const OPENING = '<!-- grpo:begin';
+export const NOTICE = 'which replaces this block';
+
 const VERSION = 1;
 const MARKER = /^ {0,3}<!-- grpo:(begin|end)\b.*/gm;
 const BLOCK_OR_REST = /^\uFEFF? {0,3}<!-- grpo:begin\b[^]*?(?:^ {0,3}<!-- grpo:end\b.*|(?![^]))/gm;
 
-export function enclose(body: string, { budget, instruction }: ExportSettings): string {
-  const settings = `version=${VERSION} budget=${budget}${instruction ? '' : ' instruction=no'}`;
+export function enclose(body: string, { budget, instruction, stale = [] }: ExportSettings): string {
+  const settings = [
+    `version=${VERSION} budget=${budget}`,
+    ...(instruction ? [] : ['instruction=no']),
+    ...(stale.length > 0 ? [`stale=${stale.join(',')}`] : []),
+  ];
   return [
-    `<!-- grpo:begin ${settings} -->`,
-    '<!-- Written by `grpo export`, which replaces this block. Edit .grpo/lessons/ instead. -->',
+    `${OPENING} ${settings.join(' ')} -->`,
+    `<!-- Written by \`grpo export\`, ${NOTICE}. Edit .grpo/lessons/ instead. -->`,
     '',
     body,
     '',
@@ -80,8 +89,9 @@ function markersIn(text: string): RegExpExecArray[] {
   });
 }
 
-function settingsIn(marker: string, path: string): Partial<ExportSettings> {
-  const value = (key: string): string | undefined => new RegExp(` ${key}=(\\w+)`).exec(marker)?.[1];
+export function settingsIn(marker: string, path: string): Partial<ExportSettings> {
+  const value = (key: string): string | undefined =>
+    new RegExp(` ${key}=([\\w,]+)`).exec(marker)?.[1];
   if (Number(value('version')) > VERSION) {
     throw new Fault(
       'conflict',
@@ -92,5 +102,6 @@ function settingsIn(marker: string, path: string): Partial<ExportSettings> {
   return {
     budget: Number(value('budget')) || undefined,
     instruction: value('instruction') !== 'no',
+    stale: value('stale')?.split(','),
   };
 }

@@ -20,7 +20,7 @@ export async function lessonsFor(
   return withCall({ ports, host }, async (call) => {
     const { config, signal } = call;
     const library = await ports.store.library();
-    for (const problem of library.problems.slice(0, 5)) {
+    for (const problem of [...(await ports.store.leftOut()), ...library.problems].slice(0, 5)) {
       host.emit({ type: 'notice', text: describeProblem(problem) });
     }
     if (!config.lessons.enabled) {

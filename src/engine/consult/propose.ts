@@ -10,10 +10,11 @@ import { redactForCommit } from '../../core/random-strings';
 import { similarity } from '../../core/similarity';
 import type { Host } from '../api';
 import { withCall } from '../call';
+import { symbolsPresent } from '../learning/lost-names';
 import { record } from '../learning/record';
 import { shelfOf } from '../learning/shelf';
-import { symbolsPresent } from '../learning/staleness';
 import type { Ports } from '../ports';
+import { repositoryFiles } from '../repository';
 import { blankRun } from '../solve/result';
 import type { Proposal, Proposed } from './api';
 import type { Recovery } from './port';
@@ -29,7 +30,8 @@ export function proposeLesson(ports: Ports, proposal: Proposal, host: Host): Pro
     const snapshot = call.keep(
       await ports.workspace.snapshot({ signal: call.signal, disposable: true }),
     );
-    checkPaths(proposal.paths, snapshot.files);
+    const { files } = await repositoryFiles(snapshot);
+    checkPaths(proposal.paths, files);
     const recovery = await recentRecovery(ports);
 
     const admit = (lessons: readonly LessonReport[]): ReturnType<typeof revise>['add'] => {
@@ -37,7 +39,7 @@ export function proposeLesson(ports: Ports, proposal: Proposal, host: Host): Pro
         lessons,
         shown: [],
         config,
-        files: snapshot.files,
+        files,
         objection: (text) => recovery && objectionFrom(recovery, text),
       });
       const flaw = refused.find(({ mendable }) => mendable);

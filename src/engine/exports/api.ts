@@ -15,7 +15,7 @@ export interface ExportUseCases {
 }
 
 export interface ExportRequest {
-  /** By default, the formats that have been exported before. */
+  /** By default, the formats that have been exported before and not removed. */
   readonly to?: readonly ExportFormat[];
   readonly remove?: boolean;
   readonly dryRun?: boolean;
@@ -30,6 +30,8 @@ export interface ExportRequest {
 
 export interface Export {
   readonly formats: readonly ExportedFormat[];
+  /** Formats that were committed, were not stopped, and have lost all of their files. */
+  readonly lost: readonly ExportFormat[];
   /** Empty when every file is up to date. */
   readonly changes: readonly ExportChange[];
   /** What the user should know or do, in whole sentences. */

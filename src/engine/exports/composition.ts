@@ -11,7 +11,7 @@ import { decodeSaved } from '../../core/saved-text';
 import type { Snapshot } from '../ports';
 import type { ExportedFormat, LeftOut } from './api';
 import type { Destination } from './destination';
-import type { OpenFiles } from './open-files';
+import { requireCheckedOut, type OpenFiles } from './open-files';
 import { isDefault, type Qualifying } from './qualifying';
 
 export interface Composition extends Pick<ExportedFormat, 'lessons' | 'instruction' | 'leftOut'> {
@@ -30,7 +30,7 @@ export async function composeExport(
   sources: Sources,
 ): Promise<Composition> {
   const { layout } = destination;
-  const { qualifying, settings, snapshot } = sources;
+  const { qualifying, settings, files } = sources;
 
   const repeats = await alreadyRead(destination, sources);
   const wanted = qualifying.lessons
@@ -38,7 +38,7 @@ export async function composeExport(
     .map(({ id, text, paths }) => ({
       id,
       text: inert(text),
-      globs: explicitGlobs(paths, snapshot.files),
+      globs: explicitGlobs(paths, files.whole),
     }));
 
   const best = settings.instruction ? qualifying.instruction : undefined;
@@ -71,7 +71,7 @@ async function alreadyRead(
   const own = FORMATS[format].guides;
   const entries = await Promise.all(own.map(files.open));
   const fallsBack =
-    format === 'claude' && !entries.some(({ path }) => snapshot.files.includes(path));
+    format === 'claude' && !entries.some(({ path }) => files.whole.files.includes(path));
   const guides = fallsBack ? [...own, 'AGENTS.md'] : own;
   const isRead = (path: string): boolean =>
     guides.some((guide) => path.endsWith(`/${guide}`)) ||
@@ -84,8 +84,12 @@ async function alreadyRead(
   const repeats = new Map<string, LeftOut>();
   for (const asked of lessons.length > 0 ? paths : []) {
     // From the snapshot, since a file that git ignores is not in CI's clone.
-    const { path } = await files.open(asked);
-    const text = decodeSaved((await snapshot.read(path)) ?? new Uint8Array());
+    const entry = await files.open(asked);
+    const { path } = entry;
+    const isLeftOut = files.whole.leftOut.includes(path);
+    if (isLeftOut && entry.kind === 'refused') requireCheckedOut([path], files);
+    const bytes = await (isLeftOut ? snapshot.repository : snapshot)?.read(path);
+    const text = decodeSaved(bytes ?? new Uint8Array());
     for (const { id } of matchRules(rulesIn(text), { file: { path, text }, lessons }).values()) {
       repeats.set(id, { id, reason: `It is already in ${path}.` });
     }

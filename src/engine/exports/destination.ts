@@ -7,7 +7,7 @@ import type { ExportSettings } from '../../core/exports/markers';
 import { Fault } from '../../core/fault';
 import type { FileChange } from '../../core/patch';
 import { decodeText } from '../../core/text';
-import type { OpenFiles } from './open-files';
+import { requireCheckedOut, type OpenFiles } from './open-files';
 
 export interface Destination {
   readonly format: ExportFormat;
@@ -35,6 +35,7 @@ export async function findDestination(
   const exported: Exported[] = [];
   for (const path of paths) {
     const entry = await files.open(path);
+    if (entry.kind === 'refused') requireCheckedOut([entry.path], files);
     const block = entry.kind === 'file' && blockIn(entry.bytes, entry.path);
     if (block) exported.push({ ...entry, isLinked: entry.path !== path, settings: block.settings });
   }
@@ -77,6 +78,7 @@ async function locate(
 
   const { folder } = layout;
   const entry = await files.open(folder);
+  if (entry.kind === 'refused') requireCheckedOut([entry.path], files);
   // Cline's older form is one file, where its folder would be.
   if (entry.kind === 'file' && folder === '.clinerules') {
     return { layout: { kind: 'shared', path: folder }, paths: [folder] };

@@ -1,22 +1,35 @@
+import { posix } from 'node:path';
 import { BUDGET } from '../../core/exports/contents';
 import { EXPORT_FORMATS } from '../../core/exports/formats';
 import type { ExportSettings } from '../../core/exports/markers';
 import { Fault } from '../../core/fault';
 import { shortHash } from '../../core/hash';
-import { sameBytes, type FileChange } from '../../core/patch';
+import { sameBytes, type FileChange, type Patch } from '../../core/patch';
 import type { Remedy } from '../../core/remedy';
 import { decodeSaved } from '../../core/saved-text';
-import type { Ports, Snapshot } from '../ports';
+import type { Ports, Snapshot, Store } from '../ports';
 import { withSnapshot } from '../snapshots';
 import type { Export, ExportChange, ExportedFormat, ExportRequest } from './api';
 import { cautionsFor } from './cautions';
 import { composeExport, type Composition } from './composition';
 import { findDestination, planFiles, type Destination } from './destination';
-import { withUnsaved, type OpenFiles } from './open-files';
+import { findEarlier, planStopping, type Earlier } from './earlier';
+import { openFiles, requireCheckedOut, type OpenFiles } from './open-files';
+import type { RuleFiles } from './port';
 import { findQualifying } from './qualifying';
 
-interface Draft extends Composition {
+interface Sources {
+  readonly request: ExportRequest;
+  readonly snapshot: Snapshot;
+  readonly files: OpenFiles;
+}
+
+interface Target {
   readonly destination: Destination;
+  readonly earlier: Earlier;
+}
+
+interface Draft extends Target, Composition {
   readonly settings: ExportSettings;
 }
 
@@ -28,20 +41,32 @@ interface Drafted {
 
 const NOTHING: Composition = { pages: [], lessons: [], instruction: null, leftOut: [] };
 
-/** destinations → what qualifies → each format's pages → bytes. All is settled before any write. */
 export async function exportLessons(ports: Ports, request: ExportRequest): Promise<Export> {
-  const { ruleFiles } = ports;
   checkBudget(request.budget);
-  const files = await withUnsaved(ruleFiles, request.unsaved);
-  const destinations = await destinationsFor(request, files);
-  const { drafts, notes, remedies } = await draftExports(ports, { request, destinations, files });
+  const [leftOut] = await ports.store.leftOut();
+  if (leftOut) throw new Fault('store', 'Nothing was exported.', leftOut.message);
+
+  const exportFrom = async (snapshot: Snapshot): Promise<Export> => {
+    const files = await openFiles(ports.ruleFiles, { snapshot, unsaved: request.unsaved });
+    return writeExports(ports, { request, snapshot, files });
+  };
+  return withSnapshot(ports.workspace, exportFrom, request);
+}
+
+/** destinations → what qualifies → each format's pages → bytes. All is settled before any write. */
+async function writeExports({ store, ruleFiles }: Ports, sources: Sources): Promise<Export> {
+  const { request, files } = sources;
+  const { drafts, notes, remedies } = await draftExports(store, sources);
 
   // Links can lead two formats to one file, and the first has it.
   const byPath = new Map<string, FileChange>();
   const formats: ExportedFormat[] = [];
-  for (const { destination, settings, pages, ...contents } of drafts) {
+  for (const { destination, earlier, settings, pages, ...contents } of drafts) {
     const { kept, dropped } = await planFiles(destination, { pages, settings, files });
-    for (const file of [...kept, ...dropped]) byPath.set(file.path, byPath.get(file.path) ?? file);
+    const stopping = planStopping(destination.format, { ...earlier, remove: request.remove });
+    for (const file of [...kept, ...dropped, stopping]) {
+      byPath.set(file.path, byPath.get(file.path) ?? file);
+    }
     const paths = [...new Set(kept.map(({ path }) => path))];
     formats.push({ format: destination.format, files: paths, ...contents });
   }
@@ -50,6 +75,7 @@ export async function exportLessons(ports: Ports, request: ExportRequest): Promi
 
   const result: Export = {
     formats,
+    lost: drafts.filter(isLost).map(({ destination }) => destination.format),
     changes: patch.map((change) => asText(change, files)),
     notes: [...notes, ...(await cautionsFor(formats, { planned, ruleFiles }))],
     remedies,
@@ -58,62 +84,87 @@ export async function exportLessons(ports: Ports, request: ExportRequest): Promi
   if (request.dryRun) return result;
 
   refuseSurprises(result, request);
+  await refuseLeftOut(patch, { ruleFiles, files });
   await ruleFiles.write(patch);
   return result;
 }
 
-async function destinationsFor(
-  { to, remove }: ExportRequest,
-  files: OpenFiles,
-): Promise<Destination[]> {
+async function targetsOf({ request, snapshot, files }: Sources): Promise<Target[]> {
+  const { to, remove } = request;
   const formats = EXPORT_FORMATS.filter((format) => to?.includes(format) ?? true);
-  const all = await Promise.all(formats.map((format) => findDestination(format, files)));
-  const wanted = to ? all : all.filter(({ exported }) => exported.length > 0);
+  const all = await Promise.all(
+    formats.map(async (format) => {
+      const destination = await findDestination(format, files);
+      const earlier = await findEarlier(destination, {
+        files,
+        repository: snapshot.repository,
+        remove,
+      });
+      return { destination, earlier };
+    }),
+  );
+  const wanted = to ? all : all.filter(({ earlier }) => earlier.settings !== undefined);
   if (wanted.length > 0 || remove) return wanted;
   throw new Fault(
     'usage',
-    'Nothing has been exported here yet.',
+    all.some(({ earlier }) => earlier.stopped)
+      ? 'Every export here has been stopped.'
+      : 'Nothing has been exported here yet.',
     `Choose a format: ${EXPORT_FORMATS.join(', ')}.`,
     [{ kind: 'export' }],
   );
 }
 
-async function draftExports(
-  { workspace, store }: Ports,
-  options: {
-    readonly request: ExportRequest;
-    readonly destinations: readonly Destination[];
-    readonly files: OpenFiles;
-  },
-): Promise<Drafted> {
-  const { request, destinations, files } = options;
-  const blanks = destinations.map((destination): Draft => {
-    const settings = settingsFor(destination, request);
-    return { ...NOTHING, destination, settings };
-  });
+async function draftExports(store: Store, sources: Sources): Promise<Drafted> {
+  const { request, snapshot, files } = sources;
+  const blanks = (await targetsOf(sources)).map((target): Draft => ({
+    ...NOTHING,
+    ...target,
+    settings: settingsFor(target, request),
+  }));
   // Removal must work whatever state the library is in.
   if (request.remove) return { drafts: blanks, notes: [], remedies: [] };
 
-  const compose = async (snapshot: Snapshot): Promise<Drafted> => {
-    const qualifying = await findQualifying(store, snapshot);
-    const drafts = blanks.map(async ({ destination, settings }) => {
-      const sources = { qualifying, settings, snapshot, files };
-      return { ...(await composeExport(destination, sources)), destination, settings };
+  const staleBefore = blanks.flatMap(({ earlier }) => earlier.settings?.stale ?? []);
+  const qualifying = await findQualifying(store, { snapshot, staleBefore });
+  const drafts = blanks.map(async (blank): Promise<Draft> => {
+    const settings = { ...blank.settings, stale: qualifying.stale };
+    const composition = await composeExport(blank.destination, {
+      qualifying,
+      settings,
+      snapshot,
+      files,
     });
-    return {
-      drafts: await Promise.all(drafts),
-      notes: qualifying.notes,
-      remedies: qualifying.remedies,
-    };
+    return { ...blank, ...composition, settings };
+  });
+  return {
+    drafts: await Promise.all(drafts),
+    notes: qualifying.notes,
+    remedies: qualifying.remedies,
   };
-  return withSnapshot(workspace, compose, request);
 }
 
-function settingsFor({ exported: [first] }: Destination, request: ExportRequest): ExportSettings {
+function settingsFor({ earlier: { settings } }: Target, request: ExportRequest): ExportSettings {
   return {
-    budget: request.budget ?? first?.settings.budget ?? BUDGET.usual,
-    instruction: request.instruction ?? first?.settings.instruction ?? true,
+    budget: request.budget ?? settings?.budget ?? BUDGET.usual,
+    instruction: request.instruction ?? settings?.instruction ?? true,
   };
+}
+
+function isLost({ destination, earlier, pages }: Draft): boolean {
+  return earlier.wasCommitted && destination.exported.length === 0 && pages.length > 0;
+}
+
+/** Git would take a file written there for the whole of the team's, or not see it at all. */
+async function refuseLeftOut(
+  patch: Patch,
+  { ruleFiles, files }: { readonly ruleFiles: RuleFiles; readonly files: OpenFiles },
+): Promise<void> {
+  const outermost = patch.map(async ({ path }) => {
+    const folder = posix.dirname(path);
+    return (await ruleFiles.open(folder)).kind === 'absent' ? folder : path;
+  });
+  requireCheckedOut(await Promise.all(outermost), files);
 }
 
 function checkBudget(budget: number | undefined): void {

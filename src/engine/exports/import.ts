@@ -8,21 +8,30 @@ import type { Library } from '../../core/library';
 import { count, decodeText, isBinary } from '../../core/text';
 import { record } from '../learning/record';
 import { shelfOf } from '../learning/shelf';
-import type { Ports } from '../ports';
+import type { Ports, Snapshot } from '../ports';
+import { mayMatch } from '../repository';
 import { withSnapshot } from '../snapshots';
 import type { Import, ImportRequest } from './api';
-import { withUnsaved, type OpenFiles } from './open-files';
+import { openFiles, type OpenFiles } from './open-files';
+
+interface Sources {
+  readonly sources: readonly RuleFile[];
+  readonly notes: readonly string[];
+}
 
 export async function importRules(ports: Ports, request: ImportRequest): Promise<Import> {
   const { store, workspace, ruleFiles } = ports;
   const config = (await store.config()).lessons;
-  const files = await withSnapshot(workspace, (snapshot) => snapshot.files, request);
+  const [leftOut] = await store.leftOut();
+  if (leftOut) throw new Fault('store', 'Nothing was imported.', leftOut.message);
 
-  const open = await withUnsaved(ruleFiles, request.unsaved);
-  const { sources, notes } =
-    request.file === undefined
-      ? await readAll(files, open)
-      : { sources: [await readNamed(request.file, open)], notes: [] };
+  const readFrom = async (snapshot: Snapshot): Promise<Sources & Pick<OpenFiles, 'whole'>> => {
+    const files = await openFiles(ruleFiles, { snapshot, unsaved: request.unsaved });
+    const { whole } = files;
+    if (request.file === undefined) return { whole, ...(await readAll(files)) };
+    return { whole, sources: [await readNamed(request.file, files)], notes: [] };
+  };
+  const { whole, sources, notes } = await withSnapshot(workspace, readFrom, request);
 
   function decide(library: Library): Intake {
     const { lessons } = shelfOf(library);
@@ -30,7 +39,7 @@ export async function importRules(ports: Ports, request: ImportRequest): Promise
     const room = request.listOnly ? Infinity : config.maxActive - active.length;
     return takeIn(sources, {
       library: lessons,
-      files,
+      mayMatch: (globs) => mayMatch(globs, whole),
       room,
       isWanted: ({ line, lastLine }, lesson) =>
         (request.lines?.some((wanted) => wanted >= line && wanted <= lastLine) ?? true) &&
@@ -52,10 +61,8 @@ export async function importRules(ports: Ports, request: ImportRequest): Promise
 }
 
 /** The outermost first, so that a rule which several files repeat is taken from the widest. */
-async function readAll(
-  paths: readonly string[],
-  files: OpenFiles,
-): Promise<{ sources: RuleFile[]; notes: string[] }> {
+async function readAll(files: OpenFiles): Promise<Sources> {
+  const paths = files.whole.files.toSorted();
   const depth = (path: string): number => path.split('/').length + (path.startsWith('.') ? 0.5 : 0);
   const found = paths.filter((path) => isRuleFile(path) && !isBuiltOrBorrowed(path));
   // A snapshot holds no links, and one of these may lead to a file of any name.

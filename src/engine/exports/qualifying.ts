@@ -2,6 +2,7 @@
 import type { Config } from '../../core/config';
 import { bestInstruction } from '../../core/exports/best-instruction';
 import { Fault } from '../../core/fault';
+import { shortHash } from '../../core/hash';
 import { ORIGINAL } from '../../core/instructions/built-in';
 import { populationOf, type Variant } from '../../core/instructions/population';
 import type { LessonReport } from '../../core/lesson';
@@ -11,7 +12,7 @@ import type { Library } from '../../core/library';
 import { isUnfitToCommit } from '../../core/random-strings';
 import type { Remedy } from '../../core/remedy';
 import { count } from '../../core/text';
-import { withStaleness } from '../learning/staleness';
+import { findStaleness, type Staleness } from '../learning/staleness';
 import type { Snapshot, Store } from '../ports';
 import type { LeftOut } from './api';
 
@@ -20,17 +21,25 @@ export interface Qualifying {
   readonly lessons: readonly LessonReport[];
   readonly instruction?: Variant;
   readonly leftOut: readonly LeftOut[];
+  /** For the export's `stale` setting. */
+  readonly stale: readonly string[];
   readonly notes: readonly string[];
   readonly remedies: readonly Remedy[];
 }
 
-export async function findQualifying(store: Store, snapshot: Snapshot): Promise<Qualifying> {
+export async function findQualifying(
+  store: Store,
+  {
+    snapshot,
+    staleBefore,
+  }: { readonly snapshot: Snapshot; readonly staleBefore: readonly string[] },
+): Promise<Qualifying> {
   const [library, config] = [await store.library(), await store.config()];
   refuseUnreadable(library);
 
   const evidence = library.evidence.filter(({ id }) => !library.waiting.has(id));
   const { settled, instruction, onTrial } = decisionsIn({ ...library, evidence }, config);
-  const checked = await withStaleness(settled, snapshot);
+  const { checked, stale } = await checkStaleness(settled, { snapshot, staleBefore });
   const leftOut = checked.flatMap((lesson) => {
     const reason = flawOf(lesson);
     return reason === undefined ? [] : [{ id: lesson.id, reason }];
@@ -51,8 +60,36 @@ export async function findQualifying(store: Store, snapshot: Snapshot): Promise<
   const remedies: Remedy[] = [];
   if (settled.length === 0) remedies.push({ kind: onTrial > 0 ? 'approve-lessons' : 'add-lesson' });
   if (isUnshared) remedies.push({ kind: 'share' });
-  return { lessons, instruction, leftOut, notes, remedies };
+  return { lessons, instruction, leftOut, stale, notes, remedies };
 }
+
+/** A clone that cannot tell takes the last export's word, so that every clone exports the same. */
+async function checkStaleness(
+  lessons: readonly LessonReport[],
+  {
+    snapshot,
+    staleBefore,
+  }: { readonly snapshot: Snapshot; readonly staleBefore: readonly string[] },
+): Promise<{ checked: LessonReport[]; stale: string[] }> {
+  const stalenessOf = await findStaleness(lessons, snapshot);
+  const stale: string[] = [];
+
+  const checked = lessons.map((lesson): LessonReport => {
+    const key = shortHash(JSON.stringify([lesson.text, lesson.paths]), 6);
+    const found = stalenessOf(lesson);
+    const staleness = found.kind === 'unknown' && staleBefore.includes(key) ? STALE_BEFORE : found;
+    if (staleness.kind !== 'stale') return lesson;
+    if (staleness.needsWholeClone) stale.push(key);
+    return { ...lesson, standing: 'stale', note: staleness.note };
+  });
+  return { checked, stale: stale.sort() };
+}
+
+const STALE_BEFORE: Staleness = {
+  kind: 'stale',
+  note: 'An earlier export found that, in a clone with more of the repository.',
+  needsWholeClone: true,
+};
 
 /** The instruction that every library starts with is not worth a file by itself. */
 export function isDefault({ id, pinned }: Variant): boolean {

@@ -8,10 +8,10 @@ import { startOf } from '../../core/text';
 import type { Learning } from '../api';
 import type { Ports } from '../ports';
 import { fullReflector } from './full-reflector';
+import { symbolsPresent } from './lost-names';
 import { queryOf, shelfOf } from './shelf';
 import { record } from './record';
 import { smallReflector } from './small-reflector';
-import { symbolsPresent } from './staleness';
 import type { Study } from './study';
 
 const MOST_RELATED = 12;

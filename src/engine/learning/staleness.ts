@@ -1,55 +1,57 @@
-import { mayHoldExport } from '../../core/exports/locations';
-import { identifiersIn } from '../../core/identifiers';
 import type { LessonReport } from '../../core/lesson';
-import { matchesAny } from '../../core/lessons/paths';
+import { matchesAny, mayMatchIn } from '../../core/lessons/paths';
 import type { Snapshot } from '../ports';
+import { repositoryFiles } from '../repository';
+import { findLosses } from './lost-names';
 
-/** Marks the lessons whose files or named symbols the snapshot no longer holds. */
+export type Staleness =
+  | { readonly kind: 'fresh' }
+  /** The answer lies in history, files or submodules that this clone lacks. */
+  | { readonly kind: 'unknown' }
+  /** `needsWholeClone`: a clone that lacks those would not see it. */
+  | { readonly kind: 'stale'; readonly note: string; readonly needsWholeClone: boolean };
+
+/** Marks the lessons whose files or named symbols the repository is known to have lost. */
 export async function withStaleness(
   lessons: readonly LessonReport[],
   snapshot: Snapshot,
 ): Promise<LessonReport[]> {
-  const active = lessons.filter(({ status }) => status !== 'retired');
-  const present = await symbolsPresent(
-    active.flatMap(({ origin }) => origin?.symbols ?? []),
-    snapshot,
-  );
-
-  const staleBecause = ({ paths, origin }: LessonReport): string | undefined => {
-    if (paths.length > 0 && !matchesAny(paths, snapshot.files)) {
-      return `No file matches ${paths.join(' or ')}.`;
-    }
-    const gone = origin?.symbols.find((symbol) => !present.has(symbol));
-    return gone === undefined ? undefined : `The repository no longer holds ${gone}.`;
-  };
-
+  const stalenessOf = await findStaleness(lessons, snapshot);
   return lessons.map((lesson) => {
-    const note = lesson.status === 'retired' ? undefined : staleBecause(lesson);
-    return note === undefined ? lesson : { ...lesson, standing: 'stale', note };
+    const staleness = stalenessOf(lesson);
+    return staleness.kind === 'stale'
+      ? { ...lesson, standing: 'stale', note: staleness.note }
+      : lesson;
   });
 }
 
-/** Searches for all at once, and again for those that a common one may have crowded out. */
-export async function symbolsPresent(
-  symbols: readonly string[],
+export async function findStaleness(
+  lessons: readonly LessonReport[],
   snapshot: Snapshot,
-): Promise<Set<string>> {
-  const LIMIT = 200;
-  const present = new Set<string>();
-  let sought = [...new Set(symbols)];
+): Promise<(lesson: LessonReport) => Staleness> {
+  const active = lessons.filter(({ status }) => status !== 'retired');
+  const lossOf = await findLosses(active, snapshot);
+  const offDisk = new Set(
+    active.filter(({ paths }) => paths.length > 0 && !matchesAny(paths, snapshot.files)),
+  );
+  const whole = offDisk.size > 0 ? await repositoryFiles(snapshot) : undefined;
 
-  while (sought.length > 0) {
-    // A lesson that was exported would otherwise vouch for its own names.
-    const matches = await snapshot.search(sought, {
-      limit: LIMIT,
-      wholeWord: true,
-      skip: mayHoldExport,
-    });
-    const seen = identifiersIn(matches.map(({ text }) => text).join('\n'));
-    const found = sought.filter((symbol) => seen.has(symbol));
-    for (const symbol of found) present.add(symbol);
-    if (matches.length < LIMIT || found.length === 0) break;
-    sought = sought.filter((symbol) => !present.has(symbol));
-  }
-  return present;
+  return (lesson) => {
+    if (lesson.status === 'retired') return { kind: 'fresh' };
+    const { paths } = lesson;
+    const mayLieIn = (folders: readonly string[]): boolean =>
+      folders.some((folder) => mayMatchIn(paths, folder));
+
+    const isUnmatched = whole && offDisk.has(lesson) && !matchesAny(paths, whole.files);
+    if (isUnmatched && !mayLieIn(whole.unseen)) {
+      const note = `No file matches ${paths.join(' or ')}.`;
+      return { kind: 'stale', note, needsWholeClone: mayLieIn(whole.submodules) };
+    }
+    const { name, isUnknown } = lossOf(lesson);
+    if (name !== undefined) {
+      const note = `The repository no longer holds ${name}.`;
+      return { kind: 'stale', note, needsWholeClone: true };
+    }
+    return { kind: isUnmatched || isUnknown ? 'unknown' : 'fresh' };
+  };
 }

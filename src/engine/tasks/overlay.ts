@@ -28,6 +28,7 @@ export function overlay(base: Snapshot, patch: Patch): Snapshot {
     base: base.id,
     commit: base.commit,
     files,
+    repository: base.repository,
     read: async (path) => (changed.has(path) ? (changed.get(path) ?? undefined) : base.read(path)),
     isExecutable: (path) => base.isExecutable(path),
     lineEnding: (path) => base.lineEnding(path),

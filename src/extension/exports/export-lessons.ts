@@ -26,13 +26,18 @@ const FORMATS: Record<ExportFormat, vscode.QuickPickItem> = {
   },
 };
 
+const FORMAT_ITEMS: readonly Item[] = Object.entries(FORMATS).map(([to, item]) => ({
+  ...item,
+  request: { to: [to as ExportFormat] },
+}));
+
+const REMOVE_ONE: Item = { label: 'Stop Exporting to One Agent…' };
+
 const ITEMS: readonly Item[] = [
-  ...Object.entries(FORMATS).map(([to, item]) => ({
-    ...item,
-    request: { to: [to as ExportFormat] },
-  })),
+  ...FORMAT_ITEMS,
   { label: '', kind: vscode.QuickPickItemKind.Separator },
   { label: 'Update All Exports', request: {} },
+  REMOVE_ONE,
   { label: 'Remove All Exports', request: { remove: true } },
 ];
 
@@ -54,9 +59,7 @@ export async function exportLessons(
       (pressed) => pressed && press(pressed, perform),
     );
 
-  const placeHolder = 'Where should the lessons go? You will see the changes first.';
-  const { request } =
-    (await vscode.window.showQuickPick(ITEMS, { title: TITLE, placeHolder })) ?? {};
+  const request = await pickRequest();
   if (!request) return;
 
   let preview = await call({ ...request, dryRun: true });
@@ -81,8 +84,14 @@ export async function exportLessons(
     changes.flatMap(({ unsaved }) => unsaved),
   );
   const done = await call({ ...request, previewed: digest });
-  const files = nameFiles(done.changes.map(({ path }) => path));
-  report(request.remove ? `Removed the export from ${files}.` : `Exported to ${files}.`, done);
+  report(describeDone(done, request), done);
+}
+
+function describeDone({ changes }: Export, { remove }: ExportRequest): string {
+  // The note that a format was stopped is no export.
+  const paths = changes.map(({ path }) => path).filter((path) => !path.startsWith('.grpo/'));
+  if (paths.length === 0) return remove ? 'The export is stopped.' : 'The export is up to date.';
+  return `${remove ? 'Removed the export from' : 'Exported to'} ${nameFiles(paths)}.`;
 }
 
 /** An export counts only the evidence that every clone has, so that all of them export the same. */
@@ -99,6 +108,16 @@ function askToShare(): Thenable<{ readonly shares: boolean } | undefined> {
     title: TITLE,
     placeHolder: 'Evidence that only this clone has would change the export.',
   });
+}
+
+async function pickRequest(): Promise<ExportRequest | undefined> {
+  const pick = (items: readonly Item[], placeHolder: string): Thenable<Item | undefined> =>
+    vscode.window.showQuickPick(items, { title: TITLE, placeHolder });
+
+  const item = await pick(ITEMS, 'Where should the lessons go? You will see the changes first.');
+  if (item !== REMOVE_ONE) return item?.request;
+  const format = await pick(FORMAT_ITEMS, 'Which export should be removed?');
+  return format && { ...format.request, remove: true };
 }
 
 /** A pick that stays open while the user scrolls the diff, as neither a dialog nor a toast would. */

@@ -1,5 +1,6 @@
 /** A workspace folder, and what has been read from its `.grpo/`. Typing must not wait on the disk. */
 import { createEngine } from '../../compose';
+import { symbolsIn } from '../../core/identifiers';
 import type { LessonReport } from '../../core/lesson';
 import type { Run } from '../../core/run';
 import type { Engine, LibraryReport } from '../../engine/api';
@@ -56,7 +57,8 @@ export function openFolder(view: FolderView): Folder {
     library: () => remembered('library', KEPT_MS.library, () => engine.library()),
     latestRun: () => remembered('run', KEPT_MS.run, latestRun),
     whyStale(lesson) {
-      const subject = JSON.stringify([lesson.status, lesson.paths, lesson.origin?.symbols]);
+      const { status, paths, text, origin } = lesson;
+      const subject = JSON.stringify([status, paths, symbolsIn(text), origin?.symbols]);
       return remembered(subject, KEPT_MS.staleness, () => engine.whyStale(lesson));
     },
     forget: () => known.clear(),

@@ -172,7 +172,10 @@ describe("a lesson's paths, for another agent", () => {
 
   it('say outright what a folder or a bare name means', () => {
     assert.deepEqual(
-      explicitGlobs(['./src/billing/', '*.ts', 'Makefile', 'src/a.ts', 'docs/**'], files),
+      explicitGlobs(['./src/billing/', '*.ts', 'Makefile', 'src/a.ts', 'docs/**'], {
+        files,
+        submodules: [],
+      }),
       ['**/*.ts', '**/Makefile', 'docs/**', 'src/a.ts', 'src/billing/**'],
     );
   });
@@ -180,7 +183,7 @@ describe("a lesson's paths, for another agent", () => {
   it('hold no comma of their own where commas divide them, and no second line', () => {
     assert.equal(asCommaList(['{a,b}/*.{c,d}', 'e,f']), 'a/*.c,a/*.d,b/*.c,b/*.d,e?f');
     assert.equal(asCommaList(['{a,b}'.repeat(40)]).split(',').length, 64);
-    assert.deepEqual(explicitGlobs(['a/b\n---'], files), ['a/b?---']);
+    assert.deepEqual(explicitGlobs(['a/b\n---'], { files, submodules: [] }), ['a/b?---']);
   });
 });
 

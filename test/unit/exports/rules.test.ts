@@ -6,7 +6,12 @@ import { importedRulesOf, textForCandidates } from '../../../src/core/exports/wi
 import type { LessonReport } from '../../../src/core/lesson';
 
 const intake = (text, library = []) =>
-  takeIn([{ path: 'AGENTS.md', text }], { library, files: [], room: 100, isWanted: () => true });
+  takeIn([{ path: 'AGENTS.md', text }], {
+    library,
+    mayMatch: () => false,
+    room: 100,
+    isWanted: () => true,
+  });
 
 describe('the rules in a file', () => {
   const cases = {

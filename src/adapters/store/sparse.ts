@@ -1,0 +1,16 @@
+import { join } from 'node:path';
+import type { FileProblem } from '../../core/library';
+import { inspect } from '../disk';
+import { listFiles, splitRecords, userGit } from '../workspace/git';
+
+/** Read as it lies, a library that is not checked out would look like an empty one. */
+export async function leftOutOfCheckout(root: string): Promise<FileProblem[]> {
+  const { stdout } = await listFiles(userGit(root, process.env), ['-t', '--', '.grpo']);
+  // A sparse index has one record for a whole folder, which `local/` may have put on the disk.
+  const isLeftOut = splitRecords(stdout.toString())
+    .filter((record) => record.startsWith('S '))
+    .some((record) => record.endsWith('/') || !inspect(join(root, record.slice(2))));
+
+  const message = 'Your sparse checkout leaves out the lessons. Run: git sparse-checkout add .grpo';
+  return isLeftOut ? [{ file: '.grpo', line: 1, severity: 'error', message }] : [];
+}
