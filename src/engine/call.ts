@@ -3,7 +3,8 @@ import { seededRandom, type Random } from '../core/random';
 import type { Budget } from '../core/settings';
 import { requireMeasurable } from './agent/budget';
 import type { Host } from './api';
-import { createMeter, withDeadline, type Meter } from './meter';
+import { createDeadline, type Deadline } from './deadline';
+import { createMeter, type Meter } from './meter';
 import type { Connection, Ports } from './ports';
 
 /** What one long call has open: its models under one budget, and its one source of randomness. */
@@ -13,6 +14,8 @@ export interface Call {
   readonly host: Host;
   /** The host's signal, and the time cap. */
   readonly signal: AbortSignal;
+  readonly budget: Budget;
+  readonly deadline: Deadline;
   readonly meter: Meter;
   readonly random: Random;
   readonly connect: () => Promise<Omit<Connection, 'close'>>;
@@ -29,8 +32,9 @@ export async function withCall<Result>(
   },
   work: (call: Call) => Promise<Result>,
 ): Promise<Result> {
-  const { ports, host, budget, seed = Math.random() } = options;
-  const signal = withDeadline(host.signal, budget);
+  const { ports, host, budget = {}, seed = Math.random() } = options;
+  const deadline = createDeadline(budget);
+  const signal = AbortSignal.any([host.signal, deadline.signal]);
   const meter = createMeter(budget, (usage) => host.emit({ type: 'usage', usage }));
   const open: { close(): Promise<void> }[] = [];
 
@@ -59,6 +63,8 @@ export async function withCall<Result>(
       config,
       host,
       signal,
+      budget,
+      deadline,
       meter,
       random: seededRandom(seed),
       connect,

@@ -126,17 +126,6 @@ export function createMeter(budget: Budget = {}, onSpent?: (usage: Usage) => voi
   };
 }
 
-/** The host's signal, which also aborts with a `budget` fault when the time is up. */
-export function withDeadline(signal: AbortSignal, { maxSeconds }: Budget = {}): AbortSignal {
-  if (maxSeconds === undefined) return signal;
-  const deadline = new AbortController();
-  const fault = new Fault('budget', `The ${maxSeconds} s time cap was reached.`, RAISE, [
-    { kind: 'setting', name: 'budget.maxSeconds' },
-  ]);
-  setTimeout(() => deadline.abort(fault), Math.min(maxSeconds * 1000, 2 ** 31 - 1)).unref();
-  return AbortSignal.any([signal, deadline.signal]);
-}
-
 export function promptTokens({
   messages,
   start = '',
