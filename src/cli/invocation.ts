@@ -8,7 +8,7 @@ import type { Engine, Host } from '../engine/api';
 import { settingsOf, type SharedFlags } from './flags';
 import { printResult, type Result } from './output';
 import { terminalGrantor } from './questions';
-import { terminalHost } from './terminal-host';
+import { status, terminalHost } from './terminal-host';
 
 /** What a command works with. */
 export interface Invocation<Flags> {
@@ -43,7 +43,7 @@ export function handle<Flags>(
       args: command.args,
       flags,
       budget,
-    });
+    }).finally(() => status(''));
     printResult(result, flags);
   });
 }

@@ -17,15 +17,17 @@ const STEPS: Partial<Record<Step, string>> = {
   learning: 'Learning…',
 };
 
+/** Replaces the terminal's line for what is happening. An empty text takes it away. */
+export function status(text: string): void {
+  const { stderr } = process;
+  if (stderr.isTTY) stderr.write(`\r\x1b[K${plain(text).slice(0, (stderr.columns || 80) - 1)}`);
+}
+
 /** Reports to standard error: a line for each thing that has happened, and one for what is happening. */
 export function terminalHost(): Host {
   const { stderr } = process;
   const candidates = new Map<number, Candidate>();
   const told = new Map<number | string, string>();
-
-  function status(text: string): void {
-    if (stderr.isTTY) stderr.write(`\r\x1b[K${plain(text).slice(0, (stderr.columns || 80) - 1)}`);
-  }
 
   function say(text: string): void {
     status('');

@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { closeModels, developer } from '../../support/cli';
 import { PROJECTS } from '../../support/projects';
 import { temporaryFolder } from '../../support/repository';
+import { atTerminal } from '../../support/terminal';
 import { SHOP } from './shop';
 
 const lines = (...tasks) => tasks.map((task) => `${JSON.stringify(task)}\n`).join('');
@@ -11,6 +12,16 @@ const lines = (...tasks) => tasks.map((task) => `${JSON.stringify(task)}\n`).joi
 describe('grpo tasks', function () {
   this.timeout(600_000);
   afterEach(closeModels);
+
+  it('takes its progress off a terminal before it prints the result', async () => {
+    const user = await developer(SHOP);
+    const { screen } = await atTerminal(user, ['tasks', 'mine', '--count', '1'], {
+      reply: () => '',
+    });
+    const lastWritten = screen.split('\n').map((line) => line.split('\r\x1b[K').at(-1));
+    assert.match(screen, /Mining tasks[^]*1 task:/);
+    assert.doesNotMatch(lastWritten.join('\n'), /Mining tasks/);
+  });
 
   it('mines the same tasks in two clones, though one is interrupted, and tries nothing twice', async () => {
     const user = await developer({
