@@ -1,48 +1,52 @@
 /** Practice on the repository's own tasks, the measurement of what it taught, and their report. */
 import * as vscode from 'vscode';
-import type { Practice, TrainRequest } from '../protocol/values';
+import type { Evaluation, Training, TrainRequest } from '../protocol/values';
 import type { App } from './app';
 import type { Folder } from './folders';
 import { notifyIfHidden, runJob } from './job/job';
+import { problemOf } from './problems';
+import { refreshPractice } from './refresh';
+import type { CallOptions } from './server';
 
 const REPORT_NAME = 'grpo-report.html';
 const SHOW_PROGRESS = { button: 'Show Progress', tab: 'progress' } as const;
 
+interface PracticeJob {
+  readonly kind: 'practice' | 'measure';
+  readonly call: (options: CallOptions) => Promise<Training | Evaluation>;
+}
+
 /** The engine takes up an unfinished training where it stopped. */
-export async function practice(
-  app: App,
-  folder: Folder,
-  request: TrainRequest = {},
-): Promise<void> {
-  await runJob(app, folder, {
+export function practice(app: App, folder: Folder, request: TrainRequest = {}): Promise<void> {
+  return runAndShow(app, folder, {
     kind: 'practice',
-    onEvent(event) {
-      if (event.type === 'training') record(folder, { training: event.training });
-    },
-    async work(options) {
-      const training = await app.server.call('train', request, options);
-      record(folder, { training });
-      void notifyIfHidden(app, training.message, SHOW_PROGRESS);
-      return null;
-    },
+    call: (options) => app.server.call('train', request, options),
   });
 }
 
-export async function measure(app: App, folder: Folder): Promise<void> {
-  await runJob(app, folder, {
+export function measure(app: App, folder: Folder): Promise<void> {
+  return runAndShow(app, folder, {
     kind: 'measure',
-    onEvent(event) {
-      if (event.type === 'evaluation') record(folder, { evaluation: event.evaluation });
-    },
+    call: (options) => app.server.call('evaluate', {}, options),
+  });
+}
+
+async function runAndShow(app: App, folder: Folder, { kind, call }: PracticeJob): Promise<void> {
+  await runJob(app, folder, {
+    kind,
     async work(options) {
-      const evaluation = await app.server.call('evaluate', {}, options);
-      record(folder, { evaluation });
-      void notifyIfHidden(
-        app,
-        [evaluation.message, ...evaluation.caveats].join(' '),
-        SHOW_PROGRESS,
+      // However it ends, what it saved is on screen by the time that the job is gone.
+      const result = await call(options).finally(() =>
+        refreshPractice(app, folder).catch((error) => problemOf(error, app.log)),
       );
-      return null;
+      const { message, stoppedByCap, usage } = result;
+      const caveats = 'caveats' in result ? result.caveats : [];
+      void notifyIfHidden(app, [message, ...caveats].join(' '), SHOW_PROGRESS);
+
+      const hasSpent = usage.inputTokens + usage.outputTokens > 0;
+      if (stoppedByCap && !hasSpent) return { kind: 'capped', job: kind, reason: stoppedByCap };
+      const { notices = [], remedies = [] } = folder.state().job ?? {};
+      return notices.length > 0 ? { kind: 'notices', job: kind, notices, remedies } : null;
     },
   });
 }
@@ -77,8 +81,4 @@ export async function saveReport({ server }: App, { workspace }: Folder): Promis
     filters: { HTML: ['html'] },
   });
   if (target) await vscode.workspace.fs.writeFile(target, Buffer.from(page));
-}
-
-function record(folder: Folder, latest: Partial<Practice>): void {
-  folder.update({ practice: { ...folder.state().practice, ...latest } });
 }

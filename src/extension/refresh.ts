@@ -136,13 +136,13 @@ async function refreshRun(app: App, folder: Folder): Promise<void> {
   if (latest && (isNew || hasGrown) && now.job?.kind !== 'solve') folder.update({ run: latest });
 }
 
-async function refreshPractice({ server }: App, folder: Folder): Promise<void> {
-  const before = folder.state().practice;
-  const practice = await server.call('practice', null, { folder: folder.workspace });
-  // A job's events are newer than what it has written.
-  const { job, practice: now } = folder.state();
-  const isLive = job?.kind === 'practice' || job?.kind === 'measure';
-  if (now === before && !isLive) folder.update({ practice });
+const latestPracticeRead = new WeakMap<Folder, object>();
+
+export async function refreshPractice({ server }: App, folder: Folder): Promise<void> {
+  const read = server.call('practice', null, { folder: folder.workspace });
+  latestPracticeRead.set(folder, read);
+  const practice = await read;
+  if (latestPracticeRead.get(folder) === read) folder.update({ practice });
 }
 
 function watchLibrary(folder: vscode.WorkspaceFolder, onChange: () => void): vscode.Disposable {

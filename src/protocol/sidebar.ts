@@ -6,6 +6,7 @@ import type {
   Choice,
   DraftToReview,
   Estimate,
+  Evaluation,
   Evolution,
   Finding,
   InstructionChange,
@@ -20,6 +21,7 @@ import type {
   SolveRequest,
   Step,
   TargetChoice,
+  Training,
   Usage,
 } from './values';
 
@@ -47,7 +49,6 @@ export interface FolderState {
   /** What Undo would take back. */
   readonly applied: AppliedCandidate | null;
   readonly library: LibraryState;
-  /** The latest training and evaluation, which grow while their job is under way. */
   readonly practice: Practice;
 }
 
@@ -60,7 +61,7 @@ export const EMPTY_FOLDER_STATE: FolderState = {
   outcome: null,
   applied: null,
   library: { kind: 'loading' },
-  practice: { training: null, evaluation: null },
+  practice: { training: null, evaluation: null, unfinished: { training: null, evaluation: null } },
 };
 
 /** The run that the Solve tab shows, and that commands act on. */
@@ -87,6 +88,9 @@ export interface Job {
   readonly question: JobQuestion | null;
   readonly plan: Plan | null;
   readonly candidates: readonly Candidate[];
+  /** The practice or the measurement as it grows. */
+  readonly training: Training | null;
+  readonly evaluation: Evaluation | null;
   /** What its finished model calls have spent. */
   readonly usage: Usage | null;
   /** The part of that from before the candidates began, such as drafting tests. */
@@ -123,6 +127,10 @@ export type Outcome =
   | { readonly kind: 'mined'; readonly job: 'mine'; readonly message: string }
   | { readonly kind: 'learning'; readonly learning: Learning }
   | { readonly kind: 'evolution'; readonly evolution: Evolution }
+  /** What it said on the way, such as why a task was left out. */
+  | ({ readonly kind: 'notices'; readonly job: Job['kind'] } & Pick<Job, 'notices' | 'remedies'>)
+  /** A cap stopped it before it had anything to show. */
+  | { readonly kind: 'capped'; readonly job: Job['kind']; readonly reason: string }
   | { readonly kind: 'findings'; readonly findings: readonly Finding[] };
 
 export interface TaskRequest extends Pick<

@@ -7,7 +7,8 @@ export type { InstructionReport } from '../core/instruction';
 export type { LessonEdit, LessonReport, LessonStatus, Standing } from '../core/lesson';
 export type { LibraryEffect } from '../core/lessons/library-effect';
 export type { FileProblem } from '../core/library';
-export type { ArmResult, Evaluation, Measure } from '../core/practice/evaluation';
+export type { ArmResult, Conclusion, Evaluation, Measure } from '../core/practice/evaluation';
+export type { Practice } from '../core/practice/results';
 export type { Estimate, Training, TrainingStep } from '../core/practice/training';
 export type { PlainRemedy, Remedy } from '../core/remedy';
 export type { Candidate, CandidateState, Learned, Plan, Run, SetAside, Verdict } from '../core/run';
@@ -36,4 +37,4 @@ export type {
 } from '../engine/api';
 export type * from '../engine/exports/api';
 export type { Applied, Download, Progress, UnsavedFile } from '../engine/ports';
-export type { EvaluateRequest, Practice, TrainRequest } from '../engine/practice/api';
+export type { EvaluateRequest, TrainRequest } from '../engine/practice/api';

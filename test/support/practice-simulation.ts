@@ -35,6 +35,7 @@ export function simulatePractice(world: World, amounts: Record<string, number>) 
     },
     practice: {
       read: async (kind) => records.get(kind),
+      readResult: async () => undefined,
       write: async (record) => void records.set(record.kind, record),
       alone: (_, work) => work(),
     },

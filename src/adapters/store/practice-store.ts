@@ -1,7 +1,8 @@
-import { readdir, readFile, stat } from 'node:fs/promises';
-import { basename, join, resolve } from 'node:path';
+import { readdir, readFile, rm, stat } from 'node:fs/promises';
+import { basename, join, posix, resolve } from 'node:path';
 import { Fault } from '../../core/fault';
 import { practiceRecordSchema, type PracticeRecord } from '../../core/practice/records';
+import { isResult } from '../../core/practice/results';
 import type { Shard } from '../../core/practice/schedule';
 import { unreadable } from '../../core/saved-text';
 import type { PracticeStore, RecordOf } from '../../engine/practice/port';
@@ -26,23 +27,45 @@ export function openPracticeStore({ root }: { root: string }): PracticeStore {
   const fileOf: PracticeStore['fileOf'] = (kind, shard) =>
     shard ? `${SHARDS}/${kind}-${nameOf(shard)}.json` : `${LOCAL}/${kind}.json`;
 
+  /** Where a result waits while the latest record is none. */
+  const keptFileOf: PracticeStore['fileOf'] = (kind, shard) =>
+    fileOf(kind, shard).replace(/\.json$/, '.finished.json');
+
+  async function load<Kind extends PracticeRecord['kind']>(
+    kind: Kind,
+    file: string,
+  ): Promise<RecordOf<Kind> | undefined> {
+    const folders = [LOCAL, posix.dirname(file)];
+    if (folders.some((folder) => inspectFolder(root, folder) !== 'real')) return undefined;
+    const record = valueOrFault(file, await openFile({ root, file, format: FORMAT }).read());
+    return record?.kind === kind ? (record as RecordOf<Kind>) : undefined;
+  }
+
+  const save = (file: string, record: PracticeRecord): Promise<void> =>
+    openFile({ root, file, format: FORMAT }).write(versionedJson(record));
+
+  async function replace(record: PracticeRecord): Promise<void> {
+    const { kind, shard } = record;
+    const [file, keptFile] = [fileOf(kind, shard), keptFileOf(kind, shard)];
+    if (isResult(record)) {
+      await save(file, record);
+      return rm(join(root, keptFile), { force: true });
+    }
+    const last = await load(kind, file);
+    if (last && isResult(last)) await save(keptFile, last);
+    await save(file, record);
+  }
+
   return {
     fileOf,
+    read: (kind, shard) => load(kind, fileOf(kind, shard)),
 
-    async read(kind, shard) {
-      const folders = shard ? [LOCAL, SHARDS] : [LOCAL];
-      if (folders.some((folder) => inspectFolder(root, folder) !== 'real')) return undefined;
-      const file = fileOf(kind, shard);
-      const record = valueOrFault(file, await openFile({ root, file, format: FORMAT }).read());
-      return record?.kind === kind ? (record as RecordOf<typeof kind>) : undefined;
+    async readResult(kind) {
+      const latest = await load(kind, fileOf(kind));
+      return latest && isResult(latest) ? latest : load(kind, keptFileOf(kind));
     },
 
-    write: (record) =>
-      explainingDiskErrors(() =>
-        openFile({ root, file: fileOf(record.kind, record.shard), format: FORMAT }).write(
-          versionedJson(record),
-        ),
-      ),
+    write: (record) => explainingDiskErrors(() => replace(record)),
 
     async collect(paths) {
       const places = paths.length > 0 ? paths : [SHARDS];

@@ -3,8 +3,9 @@ import { InvalidArgumentError, Option, type Command } from 'commander';
 import { DEFAULT_CONFIG } from '../../core/config';
 import { Fault } from '../../core/fault';
 import { DEFAULT_ARMS, RETRIEVAL_CONTROLS } from '../../core/practice/arms';
+import type { Results } from '../../core/practice/results';
 import type { Shard } from '../../core/practice/schedule';
-import type { Practice, PracticeRequest } from '../../engine/practice/api';
+import type { PracticeRequest } from '../../engine/practice/api';
 import { describeEvaluation, describeTraining } from '../describe/practice';
 import { wholeNumber } from '../flag-values';
 import { withModelAndTestFlags } from '../flags';
@@ -40,7 +41,8 @@ function addTrain(program: Command): void {
       { ...host, ...estimateQuestion(flags) },
     );
     const { json, text } = await handOver(invocation, training);
-    const next = training.status === 'finished' && !flags.shard ? '\nTo measure it: grpo eval' : '';
+    const measuring = flags.shard ? '' : '\nTo measure it: grpo eval';
+    const next = training.status === 'finished' ? measuring : howToResume(flags);
     return {
       json: { ...training, ...json },
       text: `${describeTraining(training)}\n${text}${next}`,
@@ -72,7 +74,7 @@ function addEval(program: Command): void {
       const { json, text } = await handOver(invocation, evaluation);
       return {
         json: { ...evaluation, ...json },
-        text: `${describeEvaluation(evaluation)}\n${text}`,
+        text: `${describeEvaluation(evaluation)}\n${text}${evaluation.status === 'finished' ? '' : howToResume(flags)}`,
       };
     },
   );
@@ -87,7 +89,7 @@ function addJoin(program: Command): void {
   handle<ReportFlag>(withModelAndTestFlags(withReportFlag(command)), async (invocation) => {
     const { engine, host, args, budget } = invocation;
     const joining = await engine.join({ paths: args.map((path) => resolve(path)), budget }, host);
-    return summary(invocation, joining);
+    return summary(invocation, joining, [joining]);
   });
 }
 
@@ -97,7 +99,12 @@ function addReport(program: Command): void {
     .description('the latest evaluation and training, again');
   handle<ReportFlag>(withReportFlag(command), async (invocation) => {
     const practice = await invocation.engine.practice();
-    if (practice.training ?? practice.evaluation) return summary(invocation, practice);
+    const { unfinished } = practice;
+    const training = practice.training ?? unfinished.training;
+    const evaluation = practice.evaluation ?? unfinished.evaluation;
+    if (training ?? evaluation) {
+      return summary(invocation, { training, evaluation, unfinished }, [practice, unfinished]);
+    }
     throw new Fault(
       'usage',
       'This checkout has not trained or measured yet.',
@@ -106,15 +113,17 @@ function addReport(program: Command): void {
   });
 }
 
-async function summary(invocation: Invocation<ReportFlag>, practice: Practice): Promise<Result> {
-  const { training, evaluation } = practice;
+async function summary(
+  invocation: Invocation<ReportFlag>,
+  value: object,
+  shown: readonly Results[],
+): Promise<Result> {
   const { json, text } = await handOver(invocation, {});
   const parts = [
-    evaluation && describeEvaluation(evaluation),
-    training && describeTraining(training),
-    text,
+    ...shown.flatMap(({ evaluation }) => (evaluation ? describeEvaluation(evaluation) : [])),
+    ...shown.flatMap(({ training }) => (training ? describeTraining(training) : [])),
   ];
-  return { json: { ...practice, ...json }, text: parts.filter(Boolean).join('\n') };
+  return { json: { ...value, ...json }, text: `${parts.join('\n\n')}\n${text}` };
 }
 
 function withPracticeFlags(command: Command): Command {
@@ -128,6 +137,10 @@ function withPracticeFlags(command: Command): Command {
     .option('--restart', 'do not resume unfinished work')
     .option('-y, --yes', 'do not ask before spending');
   return withModelAndTestFlags(command);
+}
+
+function howToResume({ restart }: PracticeFlags): string {
+  return `\nTo go on from here, run it again${restart ? ' without --restart' : ''}.`;
 }
 
 function requestOf({ flags, budget }: Invocation<PracticeFlags>): PracticeRequest {

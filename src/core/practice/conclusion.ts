@@ -2,8 +2,8 @@
 import { sum } from '../statistics';
 import { count } from '../text';
 import { armsNamed, headlineArm, type Arm } from './arms';
-import type { ArmResult, Evaluation, Measure } from './evaluation';
-import { percent, signedPoints } from './figures';
+import type { ArmResult, Conclusion, Evaluation, Measure } from './evaluation';
+import { percent, signedPoints, whyUnfinished } from './figures';
 import { chanceWithin, differenceOf, rateOf } from './measures';
 import type { ArmScore, EvaluationRecord } from './records';
 
@@ -20,48 +20,36 @@ export function evaluationOf(record: EvaluationRecord, lessonsNow = record.lesso
     .map((task) => arms.flatMap(({ name }) => record.scores[task]?.[name] ?? []))
     .filter((row) => row.length === arms.length);
   const unset = record.tasks.filter((task) => record.scores[task] === null).length;
-  const left = record.tasks.length - rows.length - unset;
+  const playable = record.tasks.length - unset;
+  const isFinished = rows.length === playable;
+  const stoppedByCap = isFinished ? null : (record.stoppedByCap ?? null);
+  const hasTooFew = isFinished && playable < ENOUGH_TASKS;
+  const lessonsChanged = lessonsNow !== record.lessons;
 
   const results = arms.map((arm, index) => resultOf(arm, { index, rows, record }));
-  const headline = arms.indexOf(headlineArm(arms) as Arm);
-  const [base, learned] = [results[0], results[headline]] as [ArmResult, ArmResult];
-  const difference = learned.difference as Measure;
-  const conclusion = conclusionFrom(difference);
-  const same = rows.filter((row) => row[headline]?.playedBy === base.arm).length;
-  const passed = sum(rows.flat().map((score) => score.passed));
+  // A run that was cut short has too few tasks to show a difference, or stopped at a lucky one.
+  const answer = isFinished && rows.length > 0 ? answerFrom({ arms, results, rows }) : undefined;
+  const noAnswer = isFinished
+    ? 'No task could be measured.'
+    : `${whyUnfinished(stoppedByCap)} With ${rows.length} of ${count(record.tasks.length, 'sealed task')} measured, there is no answer yet.`;
 
-  const hasTooFew = rows.length + left < ENOUGH_TASKS;
   const caveats = [
-    lessonsNow !== record.lessons && 'The lessons have changed since this was measured.',
+    lessonsChanged &&
+      `The lessons have changed since this was measured${isFinished ? '' : ', so the next measurement starts over'}.`,
     hasTooFew &&
-      `Too few tasks: with ${rows.length + left}, only a very large effect can show. Mine more, for at least ${ENOUGH_TASKS} sealed ones.`,
-    left > 0 && `It is unfinished, with ${count(left, 'task')} to go. Run it again to go on.`,
+      `Too few tasks: with ${playable}, only a very large effect can show. Mine more, for at least ${ENOUGH_TASKS} sealed ones.`,
     unset > 0 && `${count(unset, 'task')} could not be played, and went unmeasured.`,
     record.shard && `This is only shard ${record.shard.index} of ${record.shard.of}.`,
     record.missingShards.length > 0 && `Shards are missing: ${record.missingShards.join(', ')}.`,
-    same > 0 &&
-      `Nothing learned applied to ${same} of the ${count(rows.length, 'task')}, so both sides were given the same there.`,
-    ...arms.map(
-      (arm, index) =>
-        index !== headline &&
-        twinOf(arm, { arms, scores: rows.flatMap((row) => row[index] ?? []) }),
-    ),
-    rows.length > 0 &&
-      passed === 0 &&
-      'No first attempt passed in any arm: the tasks are too hard for this model.',
-    rows.length > 0 &&
-      base.firstAttempt.value > 0.9 &&
-      'The model solves nearly every task unaided, which leaves little room to be better.',
   ].filter((caveat) => typeof caveat === 'string');
 
   return {
-    status: left > 0 ? 'unfinished' : 'finished',
-    conclusion,
-    message:
-      rows.length === 0
-        ? 'No task has been measured.'
-        : answer(conclusion, { base, learned, difference, rows }),
-    caveats,
+    status: isFinished ? 'finished' : 'unfinished',
+    conclusion: answer?.conclusion ?? null,
+    message: answer?.message ?? noAnswer,
+    stoppedByCap,
+    lessonsChanged,
+    caveats: [...caveats, ...(answer?.caveats ?? [])],
     remedies: hasTooFew ? [{ kind: 'mine' }] : [],
     at: record.startedAt,
     model: record.model,
@@ -71,6 +59,38 @@ export function evaluationOf(record: EvaluationRecord, lessonsNow = record.lesso
     goal: record.goal,
     arms: results,
     usage: record.usage,
+  };
+}
+
+function answerFrom(scores: {
+  readonly arms: readonly Arm[];
+  readonly results: readonly ArmResult[];
+  readonly rows: readonly Row[];
+}): Pick<Evaluation, 'conclusion' | 'message' | 'caveats'> {
+  const { arms, results, rows } = scores;
+  const headline = arms.indexOf(headlineArm(arms) as Arm);
+  const [base, learned] = [results[0], results[headline]] as [ArmResult, ArmResult];
+  const difference = learned.difference as Measure;
+  const conclusion = conclusionFrom(difference);
+  const same = rows.filter((row) => row[headline]?.playedBy === base.arm).length;
+  const passed = sum(rows.flat().map((score) => score.passed));
+
+  const caveats = [
+    same > 0 &&
+      `Nothing learned applied to ${same} of the ${count(rows.length, 'task')}, so both sides were given the same there.`,
+    ...arms.map(
+      (arm, index) =>
+        index !== headline &&
+        twinOf(arm, { arms, scores: rows.flatMap((row) => row[index] ?? []) }),
+    ),
+    passed === 0 && 'No first attempt passed in any arm: the tasks are too hard for this model.',
+    base.firstAttempt.value > 0.9 &&
+      'The model solves nearly every task unaided, which leaves little room to be better.',
+  ].filter((caveat) => typeof caveat === 'string');
+  return {
+    conclusion,
+    message: sentence(conclusion, { base, learned, difference, rows }),
+    caveats,
   };
 }
 
@@ -107,25 +127,24 @@ function twinOf(arm: Arm, { arms, scores }: { arms: readonly Arm[]; scores: Row 
     ({ name }) => name !== arm.name && scores.every(({ playedBy }) => playedBy === name),
   );
   return (
-    scores.length > 0 &&
     twin !== undefined &&
     `"${arm.label}" had nothing that "${twin.label}" lacked, and shares its results.`
   );
 }
 
-function conclusionFrom({ interval: [low, high] }: Measure): Evaluation['conclusion'] {
+function conclusionFrom({ interval: [low, high] }: Measure): Conclusion {
   if (low > 0) return 'better';
   return high < 0 ? 'worse' : 'no-measurable-difference';
 }
 
-const OPENINGS: Record<Evaluation['conclusion'], string> = {
+const OPENINGS: Record<Conclusion, string> = {
   better: 'Better',
   worse: 'Worse',
   'no-measurable-difference': 'No measurable difference',
 };
 
-function answer(
-  conclusion: Evaluation['conclusion'],
+function sentence(
+  conclusion: Conclusion,
   facts: { base: ArmResult; learned: ArmResult; difference: Measure; rows: readonly Row[] },
 ): string {
   const { base, learned, difference, rows } = facts;

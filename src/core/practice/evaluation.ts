@@ -23,12 +23,19 @@ export interface ArmResult {
   readonly tokens: number;
 }
 
+export type Conclusion = 'better' | 'worse' | 'no-measurable-difference';
+
 /** As `grpo eval --json` prints it. */
 export interface Evaluation {
   readonly status: 'unfinished' | 'finished';
-  readonly conclusion: 'better' | 'worse' | 'no-measurable-difference';
-  /** The answer, in one sentence. */
+  /** `null` while it is unfinished, and when no task could be played. */
+  readonly conclusion: Conclusion | null;
+  /** The answer, or why there is none. */
   readonly message: string;
+  /** Which cap left it unfinished, as a sentence. */
+  readonly stoppedByCap: string | null;
+  /** Since it began. An unfinished one can then not be resumed. */
+  readonly lessonsChanged: boolean;
   /** What limits the answer, such as too few tasks. They are always shown with it. */
   readonly caveats: readonly string[];
   readonly remedies: readonly Remedy[];

@@ -17,6 +17,11 @@ export function duration(seconds: number): string {
   return seconds < 5400 ? `${Math.round(seconds / 60)} min` : `${(seconds / 3600).toFixed(1)} h`;
 }
 
+/** How the message of an unfinished training or evaluation opens. */
+export function whyUnfinished(stoppedByCap: string | null): string {
+  return stoppedByCap ? `Stopped by a cap. ${stoppedByCap}` : 'Unfinished.';
+}
+
 /** The heads, and then a row for each arm. */
 export function armTable({ arms, candidates, goal }: Evaluation): string[][] {
   const within = ({ value, interval }: Measure, write: (value: number) => string): string =>

@@ -20,6 +20,8 @@ const common = {
   repairs: amount,
   shard: z.object({ index: amount, of: amount }).optional(),
   usage,
+  /** Which cap stopped it last, as a sentence. Resuming clears it. */
+  stoppedByCap: z.string().optional(),
 };
 
 const learned = z.object({

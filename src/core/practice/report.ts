@@ -6,6 +6,7 @@ import { lineChart } from './chart';
 import type { Evaluation } from './evaluation';
 import { armTable, percent, signedPoints } from './figures';
 import { html, type Markup } from './markup';
+import type { Practice } from './results';
 import type { Training, TrainingStep } from './training';
 
 const STYLE = `
@@ -26,11 +27,7 @@ text { font-size: 12px; fill: currentColor; } .grid { stroke: #8884; }
 .line-4 { color: #888; stroke-dasharray: 4 5; }
 `;
 
-export function reportPage(practice: {
-  readonly training: Training | null;
-  readonly evaluation: Evaluation | null;
-}): string {
-  const { training, evaluation } = practice;
+export function reportPage({ training, evaluation, unfinished }: Practice): string {
   const page = html`<!doctype html>
     <html lang="en">
       <head>
@@ -46,8 +43,22 @@ export function reportPage(practice: {
       <body>
         <main>
           <h1>Did the lessons help?</h1>
-          ${evaluation ? measured(evaluation) : html`<p>Nothing has been measured yet.</p>`}
-          ${training && training.steps.length > 0 && trained(training)}
+          ${evaluation ? measured(evaluation) : html`<p>No measurement has finished yet.</p>`}
+          ${
+            unfinished.evaluation &&
+            html`<h2>Unfinished measurement</h2>
+              ${measured(unfinished.evaluation)}`
+          }
+          ${
+            training &&
+            html`<h2>Training</h2>
+              ${trained(training)}`
+          }
+          ${
+            unfinished.training &&
+            html`<h2>Unfinished training</h2>
+              ${trained(unfinished.training)}`
+          }
         </main>
       </body>
     </html>`;
@@ -55,7 +66,7 @@ export function reportPage(practice: {
 }
 
 function measured(evaluation: Evaluation): Markup {
-  const { message, caveats, arms, model, candidates, at, usage } = evaluation;
+  const { message, caveats, tasks, arms, model, candidates, at, usage } = evaluation;
   const chart = lineChart({
     title: 'Tasks solved',
     across: 'Rollouts a task',
@@ -70,16 +81,17 @@ function measured(evaluation: Evaluation): Markup {
         ${caveats.map((caveat) => html`<li>${caveat}</li>`)}
       </ul>`
     }
-    ${table(armTable(evaluation))}
+    ${tasks > 0 && table(armTable(evaluation))}
     <p class="method">
       ${model}, ${count(candidates, 'candidate')} for each task and arm, ${spent(usage)},
       ${at.slice(0, 10)}. Differences are in points against the first arm, paired by task. Intervals
       are 95%, each taken alone.
     </p>
-    <div class="charts">${chart}</div>`;
+    ${tasks > 0 && html`<div class="charts">${chart}</div>`}`;
 }
 
 function trained({ message, steps, model, startedAt, usage }: Training): Markup {
+  if (steps.length === 0) return html`<p>${message}</p>`;
   const chart = (title: string, values: number[], write: (value: number) => string): Markup =>
     lineChart({
       title,
@@ -105,8 +117,7 @@ function trained({ message, steps, model, startedAt, usage }: Training): Markup 
   const compact = (value: number): string => value.toLocaleString('en-US', { notation: 'compact' });
   const changes = steps.filter(({ rolledBack }) => !rolledBack).flatMap(({ learned }) => learned);
 
-  return html`<h2>Training</h2>
-    <p>${message}</p>
+  return html`<p>${message}</p>
     <div class="charts">
       ${rewards}
       ${chart(
@@ -123,7 +134,7 @@ function trained({ message, steps, model, startedAt, usage }: Training): Markup 
     </p>
     ${
       changes.length > 0 &&
-      html`<h2>What changed</h2>
+      html`<h3>What changed</h3>
         <ul>
           ${changes.map(({ op, text }) => html`<li><b>${op}</b> ${text}</li>`)}
         </ul>`

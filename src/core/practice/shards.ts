@@ -52,6 +52,7 @@ export function joinEvaluations(parts: readonly EvaluationRecord[]): EvaluationR
     ...first,
     shard: undefined,
     usage: usageOf(parts),
+    stoppedByCap: parts.find(({ stoppedByCap }) => stoppedByCap)?.stoppedByCap,
     tasks: parts.flatMap(({ tasks }) => tasks),
     scores: Object.fromEntries(parts.flatMap(({ scores }) => Object.entries(scores))),
     missingShards: missingAmong(parts),

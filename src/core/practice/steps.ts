@@ -2,6 +2,7 @@
 import { shortHash } from '../hash';
 import { mean, signFlipPValue, sum } from '../statistics';
 import { count } from '../text';
+import { whyUnfinished } from './figures';
 import { NOTHING_PENDING } from './pending';
 import type { BatchWork, TrainingRecord } from './records';
 import type { Training, TrainingStep } from './training';
@@ -46,6 +47,7 @@ export function trainingOf(record: TrainingRecord): Training {
   return {
     status: isFinished(record) ? 'finished' : 'unfinished',
     message: describe(record),
+    stoppedByCap: isFinished(record) ? null : (record.stoppedByCap ?? null),
     startedAt,
     model,
     plannedSteps: batches.length,
@@ -58,7 +60,8 @@ function describe(record: TrainingRecord): string {
   const { steps, batches, shard, current, remarks = [] } = record;
   if (!isFinished(record)) {
     const done = Object.keys(current.groups).length;
-    return `Training is in step ${steps.length + 1} of ${batches.length}, with ${count(done, 'task')} of it done.`;
+    const why = whyUnfinished(record.stoppedByCap ?? null);
+    return `${why} Training has done ${steps.length} of ${count(batches.length, 'step')}, and ${count(done, 'task')} of the next.`;
   }
   const changes = sum(steps.map(({ learned, rolledBack }) => (rolledBack ? 0 : learned.length)));
   const undone = steps.filter(({ rolledBack }) => rolledBack).length;

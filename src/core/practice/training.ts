@@ -27,6 +27,8 @@ export interface Training {
   /** An `unfinished` one is under way, or can be resumed. */
   readonly status: 'unfinished' | 'finished';
   readonly message: string;
+  /** Which cap left it unfinished, as a sentence. */
+  readonly stoppedByCap: string | null;
   readonly startedAt: string;
   readonly model: string;
   readonly plannedSteps: number;
@@ -37,6 +39,7 @@ export interface Training {
 /** What the work still to do is expected to take. */
 export interface Estimate {
   readonly rollouts: number;
-  /** With the tokens, cost and time, as far as they can be foreseen. */
+  /** With the tokens, cost and time, as far as they can be foreseen, and the caps that they exceed. */
   readonly message: string;
+  readonly exceedsCap: boolean;
 }

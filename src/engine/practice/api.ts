@@ -1,6 +1,8 @@
 import { evaluationOf } from '../../core/practice/conclusion';
 import type { Evaluation } from '../../core/practice/evaluation';
+import type { EvaluationRecord, PracticeRecord, TrainingRecord } from '../../core/practice/records';
 import { reportPage } from '../../core/practice/report';
+import { isResult, type Practice, type Results } from '../../core/practice/results';
 import type { Shard } from '../../core/practice/schedule';
 import { trainingOf } from '../../core/practice/steps';
 import type { Training } from '../../core/practice/training';
@@ -11,6 +13,7 @@ import { shelfOf } from '../learning/shelf';
 import type { Ports } from '../ports';
 import { evaluate, lessonsKey } from './evaluate';
 import { join } from './join';
+import type { RecordOf } from './port';
 import { train } from './train';
 
 export interface PracticeUseCases {
@@ -20,7 +23,6 @@ export interface PracticeUseCases {
   evaluate(request: EvaluateRequest, host: Host): Promise<Evaluation & ShardFile>;
   /** Takes in what shards have learned and measured. */
   join(request: JoinRequest, host: Host): Promise<Joining>;
-  /** The latest of each in this checkout. */
   practice(): Promise<Practice>;
   /** The latest evaluation and training, as a self-contained page. */
   practiceReport(): Promise<string>;
@@ -61,23 +63,30 @@ export interface JoinRequest {
   readonly budget?: Budget;
 }
 
-export interface Joining extends Practice {
+export interface Joining extends Results {
   readonly learned: readonly Learned[];
 }
 
-export interface Practice {
-  readonly training: Training | null;
-  readonly evaluation: Evaluation | null;
-}
-
 export function practiceUseCases(ports: Ports): PracticeUseCases {
+  async function recordsOf<Kind extends PracticeRecord['kind']>(
+    kind: Kind,
+  ): Promise<{ result?: RecordOf<Kind>; later?: RecordOf<Kind> }> {
+    const latest = await ports.practice.read(kind);
+    if (latest && isResult(latest)) return { result: latest };
+    return { result: await ports.practice.readResult(kind), later: latest };
+  }
+
   async function practice(): Promise<Practice> {
-    const training = await ports.practice.read('training');
-    const evaluation = await ports.practice.read('evaluation');
-    const today = evaluation && lessonsKey(shelfOf(await ports.store.library()));
+    const [training, evaluation] = [await recordsOf('training'), await recordsOf('evaluation')];
+    const isMeasured = evaluation.result ?? evaluation.later;
+    const today = isMeasured && lessonsKey(shelfOf(await ports.store.library()));
+    const shown = (trained?: TrainingRecord, measured?: EvaluationRecord): Results => ({
+      training: trained ? trainingOf(trained) : null,
+      evaluation: measured ? evaluationOf(measured, today) : null,
+    });
     return {
-      training: training ? trainingOf(training) : null,
-      evaluation: evaluation ? evaluationOf(evaluation, today) : null,
+      ...shown(training.result, evaluation.result),
+      unfinished: shown(training.later, evaluation.later),
     };
   }
 

@@ -28,7 +28,7 @@ export async function confirmWorkload(call: Call, workload: Workload): Promise<v
   const estimate = await estimateOf(call, workload);
   const { confirmEstimate, emit } = call.host;
   if (!confirmEstimate) return emit({ type: 'notice', text: estimate.message });
-  if (await confirmEstimate(estimate)) return;
+  if (await call.deadline.pausedFor(() => confirmEstimate(estimate))) return;
   call.signal.throwIfAborted();
   throw new Fault('usage', 'The estimate was declined.', 'Use fewer tasks, or set a budget.');
 }
@@ -39,6 +39,7 @@ async function estimateOf(call: Call, workload: Workload): Promise<Estimate> {
   if (model.agent) {
     return {
       rollouts,
+      exceedsCap: false,
       message: `${most}. Each is a run of ${model.name}, whose tokens and time cannot be foreseen.`,
     };
   }
@@ -56,7 +57,23 @@ async function estimateOf(call: Call, workload: Workload): Promise<Estimate> {
 
   const price = cost ? ` ($${cost.toFixed(2)})` : '';
   const message = `${most}: roughly ${count(tokens, 'token')}${price} and ${duration(seconds)}.`;
-  return { rollouts, message };
+  const caps = capsUnder({ tokens, cost, seconds }, call);
+  if (caps.length === 0) return { rollouts, message, exceedsCap: false };
+  const warning = `That does not fit in your ${caps.join(' or your ')}, so it may stop before it has a result. You can then resume it.`;
+  return { rollouts, message: `${message} ${warning}`, exceedsCap: true };
+}
+
+/** The caps that the work would run into. Mining may have used some of the time already. */
+function capsUnder(
+  need: { readonly tokens: number; readonly cost: number | null; readonly seconds: number },
+  { budget, deadline }: Call,
+): string[] {
+  const { maxTokens = Infinity, maxCost = Infinity, maxSeconds } = budget;
+  return [
+    need.tokens > maxTokens && `cap of ${count(maxTokens, 'token')}`,
+    (need.cost ?? 0) > maxCost && `cap of $${maxCost}`,
+    need.seconds > deadline.secondsLeft() && `${maxSeconds} s time cap`,
+  ].filter((cap) => typeof cap === 'string');
 }
 
 /** The prompt and the test run of the first task that can be set. */

@@ -4,10 +4,11 @@ import { ORIGINAL } from '../../core/instructions/built-in';
 import { leaderOf, populationOf } from '../../core/instructions/population';
 import { isInPlay } from '../../core/lessons/selection';
 import type { Library } from '../../core/library';
-import { armsNamed, DEFAULT_ARMS } from '../../core/practice/arms';
+import { armsNamed, DEFAULT_ARMS, type Arm } from '../../core/practice/arms';
 import { evaluationOf } from '../../core/practice/conclusion';
 import type { Evaluation } from '../../core/practice/evaluation';
 import type { EvaluationRecord } from '../../core/practice/records';
+import { unstartedEvaluation } from '../../core/practice/results';
 import { shareOf } from '../../core/practice/schedule';
 import { integerBelow } from '../../core/random';
 import { NO_USAGE } from '../../core/usage';
@@ -21,7 +22,15 @@ import { withArena } from './arena';
 import { confirmWorkload } from './estimate';
 import { patienceOf } from './patience';
 import { playArms, type ArmsPlay } from './play-arms';
-import { journalOf, noTasks, paceOf, quietly, untilSpent, withPractice } from './sitting';
+import {
+  journalOf,
+  noTasks,
+  paceOf,
+  quietly,
+  unlessCapped,
+  untilSpent,
+  withPractice,
+} from './sitting';
 
 export async function evaluate(
   ports: Ports,
@@ -30,94 +39,107 @@ export async function evaluate(
 ): Promise<Evaluation & ShardFile> {
   const arms = armsNamed(request.arms ?? DEFAULT_ARMS);
 
-  return withPractice({ ports, request, host }, async (outer) => {
-    const {
-      shard,
-      candidates = outer.config.candidates,
-      repairs = outer.config.practice.repairs,
-    } = request;
-    const config = { ...outer.config, candidates, repairs };
-    const call = { ...quietly(outer), config };
-    const { solver: model, embedder } = await outer.connect();
-
-    const all = await tasksFor(outer);
-    const sealed = all.filter(({ split }) => split === 'sealed');
-    if (sealed.length === 0) throw noTasks('sealed', all);
-    const tasks = shareOf(sealed, { shard, most: request.tasks });
-
-    // Read once: a solve in the editor meanwhile must not change what is being measured.
-    const library = await ports.store.library();
-    const [shelf, instructions] = [shelfOf(library), instructionsIn(library, config)];
-    const episodes = await ports.episodes.load();
-    const names = arms.map(({ name }) => name);
-    const lessons = lessonsKey(shelf);
-    const begun = await resumed(outer, request, {
-      kind: 'evaluation',
-      startedAt: ports.now().toISOString(),
-      seed: request.seed ?? integerBelow(2 ** 31, outer.random),
-      model: model.name,
-      candidates,
-      repairs,
-      shard,
-      usage: NO_USAGE,
-      lessons,
-      subject: subjectOf({ shelf, instructions, model: model.name, arms: names, config }),
-      arms: names,
-      goal: config.practice.goal,
-      tasks: tasks.map(({ id }) => id),
-      scores: {},
-      missingShards: [],
-    });
-
-    const left = tasks.filter(
-      ({ id }) => begun.scores[id] !== null && names.some((arm) => !begun.scores[id]?.[arm]),
+  return withPractice({ ports, request, host }, (call) => {
+    const { candidates = call.config.candidates } = request;
+    const { goal } = call.config.practice;
+    return unlessCapped(call, measure(call, request, arms), (facts) =>
+      unstartedEvaluation(facts, { candidates, goal }),
     );
-    const rollouts = left.length * arms.length * candidates;
-    await confirmWorkload(call, { tasks: left, model, rollouts, reflections: 0 });
-
-    const journal = journalOf(outer, begun, (record) =>
-      host.emit({ type: 'evaluation', evaluation: evaluationOf(record) }),
-    );
-    const save = (task: string, scores: ArmsPlay['known'] | null): Promise<void> =>
-      journal.save({ scores: { ...journal.read().scores, [task]: scores } });
-    const [pace, patience] = [paceOf(outer), patienceOf(call)];
-    await untilSpent(outer, journal, async () => {
-      const unplayed: string[] = [];
-      const giveUp = async (): Promise<void> => {
-        for (const task of unplayed.splice(0)) await save(task, null);
-      };
-      for (const task of left) {
-        const done = tasks.length - left.length + left.indexOf(task);
-        pace(`Sealed task ${done + 1} of ${tasks.length}`, done / tasks.length);
-
-        const scores = (): ArmsPlay['known'] => journal.read().scores[task.id] ?? {};
-        const onScore: ArmsPlay['onScore'] = (arm, score) =>
-          save(task.id, { ...scores(), [arm]: score });
-        const play = {
-          arms,
-          shelf,
-          episodes: { ...ports.episodes, load: () => Promise.resolve(episodes) },
-          instructions,
-          embedder,
-          onScore,
-          seed: `${begun.seed} ${task.id}`,
-        };
-        await patience(`Task ${task.id}`, () =>
-          withArena(call, { task, model }, (arena, secret) =>
-            playArms(call, { ...play, arena, secret, known: scores() }),
-          ),
-        );
-        // A fault may be the endpoint's, so a task is given up only once a later one gets through.
-        if (names.some((arm) => !scores()[arm])) unplayed.push(task.id);
-        else await giveUp();
-      }
-      await giveUp();
-    });
-    return {
-      ...evaluationOf(journal.read()),
-      ...(shard && { file: ports.practice.fileOf('evaluation', shard) }),
-    };
   });
+}
+
+async function measure(
+  outer: Call,
+  request: EvaluateRequest,
+  arms: readonly Arm[],
+): Promise<Evaluation & ShardFile> {
+  const { ports, host } = outer;
+  const {
+    shard,
+    candidates = outer.config.candidates,
+    repairs = outer.config.practice.repairs,
+  } = request;
+  const config = { ...outer.config, candidates, repairs };
+  const call = { ...quietly(outer), config };
+  const { solver: model, embedder } = await outer.connect();
+
+  const all = await tasksFor(outer);
+  const sealed = all.filter(({ split }) => split === 'sealed');
+  if (sealed.length === 0) throw noTasks('sealed', all);
+  const tasks = shareOf(sealed, { shard, most: request.tasks });
+
+  // Read once: a solve in the editor meanwhile must not change what is being measured.
+  const library = await ports.store.library();
+  const [shelf, instructions] = [shelfOf(library), instructionsIn(library, config)];
+  const episodes = await ports.episodes.load();
+  const names = arms.map(({ name }) => name);
+  const lessons = lessonsKey(shelf);
+  const begun = await resumed(outer, request, {
+    kind: 'evaluation',
+    startedAt: ports.now().toISOString(),
+    seed: request.seed ?? integerBelow(2 ** 31, outer.random),
+    model: model.name,
+    candidates,
+    repairs,
+    shard,
+    usage: NO_USAGE,
+    lessons,
+    subject: subjectOf({ shelf, instructions, model: model.name, arms: names, config }),
+    arms: names,
+    goal: config.practice.goal,
+    tasks: tasks.map(({ id }) => id),
+    scores: {},
+    missingShards: [],
+  });
+
+  const left = tasks.filter(
+    ({ id }) => begun.scores[id] !== null && names.some((arm) => !begun.scores[id]?.[arm]),
+  );
+  const rollouts = left.length * arms.length * candidates;
+  await confirmWorkload(call, { tasks: left, model, rollouts, reflections: 0 });
+
+  const journal = journalOf(outer, begun, (record) =>
+    host.emit({ type: 'evaluation', evaluation: evaluationOf(record) }),
+  );
+  const save = (task: string, scores: ArmsPlay['known'] | null): Promise<void> =>
+    journal.save({ scores: { ...journal.read().scores, [task]: scores } });
+  const [pace, patience] = [paceOf(outer), patienceOf(call)];
+  await untilSpent(journal, async () => {
+    const unplayed: string[] = [];
+    const giveUp = async (): Promise<void> => {
+      for (const task of unplayed.splice(0)) await save(task, null);
+    };
+    for (const task of left) {
+      const done = tasks.length - left.length + left.indexOf(task);
+      pace(`Sealed task ${done + 1} of ${tasks.length}`, done / tasks.length);
+
+      const scores = (): ArmsPlay['known'] => journal.read().scores[task.id] ?? {};
+      const onScore: ArmsPlay['onScore'] = (arm, score) =>
+        save(task.id, { ...scores(), [arm]: score });
+      const play = {
+        arms,
+        shelf,
+        episodes: { ...ports.episodes, load: () => Promise.resolve(episodes) },
+        instructions,
+        embedder,
+        onScore,
+        seed: `${begun.seed} ${task.id}`,
+      };
+      await patience(`Task ${task.id}`, () =>
+        withArena(call, { task, model }, (arena, secret) =>
+          playArms(call, { ...play, arena, secret, known: scores() }),
+        ),
+      );
+      // A fault may be the endpoint's, so a task is given up only once a later one gets through.
+      if (names.some((arm) => !scores()[arm])) unplayed.push(task.id);
+      else await giveUp();
+    }
+    await giveUp();
+  });
+  return {
+    ...evaluationOf(journal.read()),
+    ...(shard && { file: ports.practice.fileOf('evaluation', shard) }),
+  };
 }
 
 export function lessonsKey({ lessons }: Shelf): string {
@@ -149,7 +171,7 @@ function instructionsIn(library: Library, { instructions }: Config): ArmsPlay['i
   return { original: ORIGINAL, leading: leaderOf(populationOf(library, instructions)) };
 }
 
-/** The unfinished evaluation of the very same thing, if there is one. */
+/** The unfinished evaluation of the very same thing, if there is one, with any tasks mined since. */
 async function resumed(
   { ports, host }: Call,
   request: EvaluateRequest,
@@ -159,11 +181,11 @@ async function resumed(
   if (!last || evaluationOf(last).status === 'finished') return fresh;
   const isSame =
     last.subject === fresh.subject &&
-    last.tasks.join() === fresh.tasks.join() &&
+    last.tasks.every((task) => fresh.tasks.includes(task)) &&
     last.seed === (request.seed ?? last.seed);
-  if (isSame) return last;
+  if (isSame) return { ...last, tasks: fresh.tasks };
   const text =
-    'An unfinished evaluation had other lessons, tasks or options. This one replaces it.';
+    'The earlier, unfinished measurement had other lessons, tasks or options, so this one starts over and replaces it.';
   host.emit({ type: 'notice', text });
   return fresh;
 }

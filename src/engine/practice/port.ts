@@ -9,6 +9,8 @@ export interface PracticeStore {
     kind: Kind,
     shard?: Shard,
   ): Promise<RecordOf<Kind> | undefined>;
+  /** The latest that is a result. It outlasts any number of later ones that are not. */
+  readResult<Kind extends PracticeRecord['kind']>(kind: Kind): Promise<RecordOf<Kind> | undefined>;
   write(record: PracticeRecord): Promise<void>;
   /** Where that record is kept, from the workspace root. */
   fileOf(kind: PracticeRecord['kind'], shard?: Shard): string;

@@ -2,6 +2,7 @@
 import { configSchema } from '../../core/config';
 import { Fault } from '../../core/fault';
 import type { PracticeRecord } from '../../core/practice/records';
+import { holdsWork, type Unstarted } from '../../core/practice/results';
 import { checkShard } from '../../core/practice/schedule';
 import type { PracticeTask, Split } from '../../core/tasks/task';
 import { count } from '../../core/text';
@@ -68,31 +69,43 @@ export function journalOf<Kept extends PracticeRecord>(
     amend,
     async save(change) {
       amend(change);
-      await ports.practice.write(read());
+      // A false start must not take the place of work that can be resumed. A shard owes its file.
+      if (record.shard ?? holdsWork(read())) await ports.practice.write(read());
       onSave(read());
     },
   };
 }
 
 /** A spent budget is an ordinary end. However the work ends, what it has cost is saved. */
-export async function untilSpent<Kept extends PracticeRecord>(
-  { host }: Call,
-  journal: Journal<Kept>,
+export async function untilSpent(
+  journal: Pick<Journal<PracticeRecord>, 'save'>,
   work: () => Promise<void>,
 ): Promise<void> {
+  let stoppedByCap: string | undefined;
   try {
-    await journal.save();
+    await journal.save({ stoppedByCap });
     await work();
   } catch (error) {
-    if (!(error instanceof Fault && error.kind === 'budget')) throw error;
-    host.emit({
-      type: 'notice',
-      text: `${error.reason} The same command goes on from here.`,
-      remedies: error.remedies,
-    });
+    stoppedByCap = capIn(error);
   } finally {
-    await journal.save();
+    await journal.save({ stoppedByCap });
   }
+}
+
+/** The time can also run out in mining or the baseline, before there is a record to save. */
+export function unlessCapped<Result>(
+  { ports }: Call,
+  work: Promise<Result>,
+  unstarted: (facts: Unstarted) => Result,
+): Promise<Result> {
+  const at = ports.now().toISOString();
+  return work.catch((error: unknown) => unstarted({ stoppedByCap: capIn(error), at }));
+}
+
+/** Throws any error that is not a cap's. */
+function capIn(error: unknown): string {
+  if (error instanceof Fault && error.kind === 'budget') return error.reason;
+  throw error;
 }
 
 export function noTasks(split: Split, tasks: readonly PracticeTask[]): Fault {

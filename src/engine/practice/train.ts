@@ -1,5 +1,6 @@
 import { configSchema } from '../../core/config';
 import { populationOf, withStatus } from '../../core/instructions/population';
+import { unstartedTraining } from '../../core/practice/results';
 import { isEvolutionDue, shareOf, type Batch } from '../../core/practice/schedule';
 import { NO_WORK, rewardsOf, trainingOf } from '../../core/practice/steps';
 import type { Training } from '../../core/practice/training';
@@ -8,6 +9,7 @@ import type { PracticeTask, Split } from '../../core/tasks/task';
 import { addUsage, NO_USAGE, usageSince } from '../../core/usage';
 import { requireReflector } from '../agent/reflector';
 import type { Host } from '../api';
+import type { Call } from '../call';
 import { evolveIn } from '../learning/evolve';
 import { shelfOf, sizeOf } from '../learning/shelf';
 import { prune, tendPopulation } from '../learning/upkeep';
@@ -20,7 +22,7 @@ import { ENDS, type Course } from './course';
 import { confirmWorkload } from './estimate';
 import { holding } from './holding';
 import { patienceOf } from './patience';
-import { journalOf, paceOf, quietly, untilSpent, withPractice } from './sitting';
+import { journalOf, paceOf, quietly, unlessCapped, untilSpent, withPractice } from './sitting';
 import { planTraining, resumed, resumes, workLeft } from './training-plan';
 
 export async function train(
@@ -32,62 +34,67 @@ export async function train(
   checkAmount('epochs', request.epochs, limits.epochs);
   checkAmount('tasks in a batch', request.batchSize, limits.batchSize);
 
-  return withPractice({ ports, request, host }, async (outer) => {
-    const last = await ports.practice.read('training', request.shard);
-    const unfinished = last && resumes(last, request) ? last : undefined;
-    // A wrong key should not have to wait for mining.
-    const models = await outer.connect();
-    requireReflector(models);
-    const tasks = await tasksFor(outer);
-    const model = models.solver.name;
-    const begun = unfinished
-      ? resumed(unfinished, { tasks, model })
-      : await planTraining(outer, { request, tasks, model, last });
+  return withPractice({ ports, request, host }, (call) =>
+    unlessCapped(call, practise(call, request), unstartedTraining),
+  );
+}
 
-    const journal = journalOf(outer, begun, (record) =>
-      host.emit({ type: 'training', training: trainingOf(record) }),
-    );
-    const { candidates, repairs, shard } = begun;
-    const own = { ...quietly(outer), config: { ...outer.config, candidates, repairs } };
-    const call = shard
-      ? holding(own, { read: () => journal.read().held, write: (held) => journal.amend({ held }) })
-      : own;
+async function practise(outer: Call, request: TrainRequest): Promise<Training & ShardFile> {
+  const { ports, host } = outer;
+  const last = await ports.practice.read('training', request.shard);
+  const unfinished = last && resumes(last, request) ? last : undefined;
+  // A wrong key should not have to wait for mining.
+  const models = await outer.connect();
+  requireReflector(models);
+  const tasks = await tasksFor(outer);
+  const model = models.solver.name;
+  const begun = unfinished
+    ? resumed(unfinished, { tasks, model })
+    : await planTraining(outer, { request, tasks, model, last });
 
-    const inSplit = (split: Split): PracticeTask[] => tasks.filter((task) => task.split === split);
-    const validation = shareOf(inSplit('validation'), {
-      most: call.config.practice.validationTasks,
-    });
-    const workload = {
-      tasks: inSplit('train'),
-      model: models.solver,
-      ...workLeft(call, begun, inSplit('validation').length),
-    };
-    await confirmWorkload(call, workload);
+  const journal = journalOf(outer, begun, (record) =>
+    host.emit({ type: 'training', training: trainingOf(record) }),
+  );
+  const { candidates, repairs, shard } = begun;
+  const own = { ...quietly(outer), config: { ...outer.config, candidates, repairs } };
+  const call = shard
+    ? holding(own, { read: () => journal.read().held, write: (held) => journal.amend({ held }) })
+    : own;
 
-    const pace = paceOf(outer);
-    const patience = { solver: patienceOf(call), reflector: patienceOf(call) };
-    await untilSpent(outer, journal, async () => {
-      for (const batch of begun.batches.slice(begun.steps.length)) {
-        const [step, steps] = [journal.read().steps.length, begun.batches.length];
-        const report: Course['report'] = (what, done) =>
-          pace(`Step ${step + 1} of ${steps}, ${what}`, (step + done) / steps);
-        const course = {
-          call,
-          journal,
-          models,
-          tasks: inSplit('train'),
-          validation,
-          patience,
-          report,
-        };
-        await takeStep(course, batch, inSplit('validation'));
-      }
-    });
-    return {
-      ...trainingOf(journal.read()),
-      ...(shard && { file: ports.practice.fileOf('training', shard) }),
-    };
+  const inSplit = (split: Split): PracticeTask[] => tasks.filter((task) => task.split === split);
+  const validation = shareOf(inSplit('validation'), {
+    most: call.config.practice.validationTasks,
   });
+  const workload = {
+    tasks: inSplit('train'),
+    model: models.solver,
+    ...workLeft(call, begun, inSplit('validation').length),
+  };
+  await confirmWorkload(call, workload);
+
+  const pace = paceOf(outer);
+  const patience = { solver: patienceOf(call), reflector: patienceOf(call) };
+  await untilSpent(journal, async () => {
+    for (const batch of begun.batches.slice(begun.steps.length)) {
+      const [step, steps] = [journal.read().steps.length, begun.batches.length];
+      const report: Course['report'] = (what, done) =>
+        pace(`Step ${step + 1} of ${steps}, ${what}`, (step + done) / steps);
+      const course = {
+        call,
+        journal,
+        models,
+        tasks: inSplit('train'),
+        validation,
+        patience,
+        report,
+      };
+      await takeStep(course, batch, inSplit('validation'));
+    }
+  });
+  return {
+    ...trainingOf(journal.read()),
+    ...(shard && { file: ports.practice.fileOf('training', shard) }),
+  };
 }
 
 async function takeStep(

@@ -3,6 +3,7 @@ import { describeProblem, type FileProblem } from '../../core/library';
 import type { Budget } from '../../core/settings';
 import type { Ending, SourceYield } from '../../core/tasks/mining';
 import { withoutAnswer, type PracticeTask } from '../../core/tasks/task';
+import { count } from '../../core/text';
 import type { Host } from '../api';
 import { withCall, type Call } from '../call';
 import type { Ports } from '../ports';
@@ -42,11 +43,11 @@ export function taskUseCases(ports: Ports): TaskUseCases {
     withTree(ports, async (tree) => listed((await catalogueOf(ports, tree, NEVER)).entries));
 
   async function mine({ budget, ...goal }: MineRequest, host: Host): Promise<Mining> {
-    const { count = 1 } = goal;
-    if (!Number.isInteger(count) || count < 1 || count > MOST_TASKS) {
+    const { count: wanted = 1 } = goal;
+    if (!Number.isInteger(wanted) || wanted < 1 || wanted > MOST_TASKS) {
       throw new Fault(
         'usage',
-        `${count} is no number of tasks to mine.`,
+        `${wanted} is no number of tasks to mine.`,
         `Ask for 1 to ${MOST_TASKS}.`,
       );
     }
@@ -75,7 +76,9 @@ export async function tasksFor(call: Call): Promise<PracticeTask[]> {
   await mineTasks(call, {});
   signal.throwIfAborted();
   await ports.tasks.setUnfinished(false);
-  return listed((await catalogueOf(ports, tree, signal)).entries);
+  const mined = listed((await catalogueOf(ports, tree, signal)).entries);
+  host.emit({ type: 'progress', progress: { what: `Mined ${count(mined.length, 'task')}.` } });
+  return mined;
 }
 
 /** What is wrong with the user's own tasks, as far as can be told without running a test. */

@@ -13,6 +13,8 @@ export function newJob(kind: Job['kind']): Job {
     question: null,
     plan: null,
     candidates: [],
+    training: null,
+    evaluation: null,
     usage: null,
     preparation: null,
     cancelling: false,
@@ -41,9 +43,9 @@ export function advance(job: Job, event: EngineEvent): Partial<Job> {
     case 'usage':
       return { usage: event.usage };
     case 'training':
+      return { training: event.training };
     case 'evaluation':
-      // They outlast the job, so the folder holds them.
-      return {};
+      return { evaluation: event.evaluation };
     case 'verdict':
     case 'stopped':
       // The run carries the notices so far.

@@ -1,8 +1,10 @@
-/** A folder's first solve has no run until it reaches the model, and a reload must not lose its task. */
+/** What a reload cuts off may have saved nothing yet, and must not vanish without a word. */
+import type { Job } from '../../protocol/sidebar';
 import type { App } from '../app';
 import type { Folder, StartedSolve } from '../folders';
 
 const keyOf = (folder: Folder): string => `running:${folder.workspace.uri.toString()}`;
+const jobKeyOf = (folder: Folder): string => `job:${folder.workspace.uri.toString()}`;
 
 /** Returns the function to call once the solve has ended in the user's sight. */
 export function markRunning(
@@ -16,8 +18,22 @@ export function markRunning(
   };
 }
 
-/** Tells of a solve that an earlier window left behind, unless a run does. */
+/** The same for any other job. */
+export function markJob({ context, server }: App, folder: Folder, kind: Job['kind']): () => void {
+  void context.workspaceState.update(jobKeyOf(folder), kind === 'solve' ? undefined : kind);
+  return () => {
+    if (!server.stopped()) void context.workspaceState.update(jobKeyOf(folder), undefined);
+  };
+}
+
+/** Tells of the work that an earlier window left behind, unless a run does. */
 export function reportInterruption({ context }: App, folder: Folder, latestRunAt = ''): void {
+  const job = context.workspaceState.get<Job['kind']>(jobKeyOf(folder));
+  if (job && !folder.controls) {
+    void context.workspaceState.update(jobKeyOf(folder), undefined);
+    folder.update({ outcome: { kind: 'interrupted', job } });
+  }
+
   const solve = context.workspaceState.get<StartedSolve>(keyOf(folder));
   if (!solve || folder.controls) return;
 

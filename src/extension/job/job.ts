@@ -9,6 +9,7 @@ import { withoutLinks } from '../plain-text';
 import { problemOf } from '../problems';
 import type { CallOptions } from '../server';
 import { advance, describeEvent, newJob } from './events';
+import { markJob } from './interruption';
 import { createQuestions } from './questions';
 
 interface JobSpec {
@@ -46,7 +47,8 @@ export async function runJob(app: App, folder: Folder, spec: JobSpec): Promise<v
     change(advance(job, event));
   }
 
-  const questions = createQuestions(app, (question) => change({ question }));
+  // Whatever was under way before a question is over.
+  const questions = createQuestions(app, (question) => change({ question, progress: null }));
   const { answers, replies } = questions;
   const controls = {
     replies,
@@ -57,6 +59,7 @@ export async function runJob(app: App, folder: Folder, spec: JobSpec): Promise<v
   };
 
   folder.controls = controls;
+  const unmark = markJob(app, folder, spec.kind);
   folder.update({ job, outcome: null });
   app.sidebar.show(JOB_TABS[spec.kind]);
 
@@ -73,6 +76,7 @@ export async function runJob(app: App, folder: Folder, spec: JobSpec): Promise<v
   app.log.info(`The ${spec.kind} ${outcome?.kind === 'cancelled' ? 'was cancelled' : 'ended'}.`);
   cancellation.dispose();
   await questions.close();
+  unmark();
   folder.controls = undefined;
   folder.update({ job: null, outcome });
 }

@@ -49,7 +49,11 @@ function Question({ question }: { question: JobQuestion }): VNode {
 
 function EstimateQuestion({ estimate }: { estimate: Estimate }): VNode {
   return (
-    <Callout tone="info" title="What it will take" text={estimate.message}>
+    <Callout
+      tone={estimate.exceedsCap ? 'warning' : 'info'}
+      title="What it will take"
+      text={estimate.message}
+    >
       <p class="muted">You can cancel at any time. Finished work is kept.</p>
       <div class="buttons">
         <Button onClick={() => act('acceptEstimate')}>Start</Button>

@@ -2,11 +2,12 @@ import type { VNode } from 'preact';
 import type { Job, Outcome, PlainAction } from '../../protocol/sidebar';
 import type { Finding, Learning, Remedy } from '../../protocol/values';
 import { act } from '../bridge';
-import { Callout, Note, Offers, ProblemCallout } from '../callouts';
+import { Callout, Note, Notices, Offers, ProblemCallout } from '../callouts';
 import { Button, type Tone } from '../controls';
 import { Prose } from '../prose';
 import { TryAgain } from '../solve/try-again';
 import { UNFINISHED } from '../solve/verdict';
+import { ChangeCaps } from './change-caps';
 
 /** The other jobs' own buttons stand right above their outcome. */
 const RETRIES: Partial<Record<Job['kind'], PlainAction>> = {
@@ -49,6 +50,18 @@ export function OutcomeCallout({ outcome, folder }: { outcome: Outcome; folder: 
         <ProblemCallout problem={outcome.problem} onDismiss={dismiss}>
           <Retry job={outcome.job} folder={folder} />
         </ProblemCallout>
+      );
+    case 'capped':
+      return (
+        <Callout tone="warning" title="Stopped by a cap" text={outcome.reason} onDismiss={dismiss}>
+          <ChangeCaps />
+        </Callout>
+      );
+    case 'notices':
+      return (
+        <Callout tone="info" title="Along the way" onDismiss={dismiss}>
+          <Notices notices={outcome.notices} remedies={outcome.remedies} />
+        </Callout>
       );
     case 'mined':
       return <Callout tone="info" text={outcome.message} onDismiss={dismiss} />;

@@ -1,33 +1,38 @@
 import type { VNode } from 'preact';
-import type { ArmResult, Evaluation, Measure } from '../../protocol/values';
+import type { ArmResult, Conclusion, Evaluation, Measure } from '../../protocol/values';
 import { count, pointsWithin } from '../../protocol/wording';
 import { Callout, Note, Offers } from '../callouts';
-import type { Tone } from '../controls';
+import { Disclosure, type Tone } from '../controls';
+import { ChangeCaps } from '../job/change-caps';
 import { moment, percent, spending } from '../figures';
 import { Prose } from '../prose';
 import { Chart } from './chart';
+import type { Stage } from './stage';
 
-const TONES: Record<Evaluation['conclusion'], Tone> = {
+const TONES: Record<Conclusion, Tone> = {
   better: 'good',
   worse: 'bad',
   'no-measurable-difference': 'info',
 };
 
-const UNFINISHED = { title: 'Unfinished', tone: 'warning' } as const;
+const TITLES: Record<Stage, string> = {
+  live: 'Measurement under way',
+  unfinished: 'Unfinished measurement',
+  finished: 'Measurement',
+};
 
 interface EvaluationProps {
   evaluation: Evaluation;
-  live: boolean;
+  stage: Stage;
 }
 
-export function EvaluationSummary({ evaluation, live }: EvaluationProps): VNode {
+export function EvaluationSummary({ evaluation, stage }: EvaluationProps): VNode {
   const { at, model, tasks, plannedTasks, arms, usage } = evaluation;
-  const rollouts = Math.max(0, ...arms.map(({ passWithin }) => passWithin.length));
 
   return (
-    <section class="stack ruled" aria-label="Measurement">
+    <section class="stack ruled" aria-label={TITLES[stage]}>
       <div>
-        <h3>{live ? 'Measurement' : 'Latest measurement'}</h3>
+        <h3>{TITLES[stage]}</h3>
         <p class="figures">
           <span>
             {tasks} of {count(plannedTasks, 'sealed task')}
@@ -38,18 +43,45 @@ export function EvaluationSummary({ evaluation, live }: EvaluationProps): VNode 
         </p>
       </div>
       {/* An answer that changed with each task would invite stopping at a lucky one. */}
-      {!live && <Answer evaluation={evaluation} />}
-      {tasks > 0 && (
-        <div class="stack tight">
-          <h4>First-attempt pass rate, 95% interval</h4>
-          <ul class="stack" aria-label="Arms">
-            {arms.map((arm) => (
-              <Arm key={arm.arm} arm={arm} />
-            ))}
-          </ul>
-        </div>
+      {stage !== 'live' && <Answer evaluation={evaluation} />}
+      {tasks > 0 && stage !== 'unfinished' && <Scores arms={arms} />}
+      {tasks > 0 && stage === 'unfinished' && (
+        <Disclosure name="unfinished scores" summary="Scores so far">
+          <Scores arms={arms} />
+        </Disclosure>
       )}
-      {tasks > 0 && rollouts > 1 && (
+    </section>
+  );
+}
+
+function Answer({ evaluation }: { evaluation: Evaluation }): VNode {
+  const { conclusion, message, stoppedByCap, caveats, remedies } = evaluation;
+  return (
+    <Callout tone={conclusion ? TONES[conclusion] : 'warning'} text={message}>
+      {caveats.map((caveat) => (
+        <Note key={caveat} tone="warning">
+          <Prose text={caveat} />
+        </Note>
+      ))}
+      <Offers remedies={remedies} />
+      {stoppedByCap && <ChangeCaps />}
+    </Callout>
+  );
+}
+
+function Scores({ arms }: Pick<Evaluation, 'arms'>): VNode {
+  const rollouts = Math.max(0, ...arms.map(({ passWithin }) => passWithin.length));
+  return (
+    <>
+      <div class="stack tight">
+        <h4>First-attempt pass rate, 95% interval</h4>
+        <ul class="stack" aria-label="Arms">
+          {arms.map((arm) => (
+            <Arm key={arm.arm} arm={arm} />
+          ))}
+        </ul>
+      </div>
+      {rollouts > 1 && (
         <Chart
           title="Tasks solved, by tries allowed"
           axis="Tries"
@@ -59,22 +91,7 @@ export function EvaluationSummary({ evaluation, live }: EvaluationProps): VNode 
           series={arms.map(({ label, passWithin }) => ({ label, values: passWithin }))}
         />
       )}
-    </section>
-  );
-}
-
-function Answer({ evaluation }: { evaluation: Evaluation }): VNode {
-  const { status, conclusion, message, caveats, remedies } = evaluation;
-  const look = status === 'finished' ? { tone: TONES[conclusion] } : UNFINISHED;
-  return (
-    <Callout {...look} text={message}>
-      {caveats.map((caveat) => (
-        <Note key={caveat} tone="warning">
-          <Prose text={caveat} />
-        </Note>
-      ))}
-      <Offers remedies={remedies} />
-    </Callout>
+    </>
   );
 }
 

@@ -1,5 +1,5 @@
 import type { VNode } from 'preact';
-import type { SidebarState } from '../../protocol/sidebar';
+import type { Job, SidebarState } from '../../protocol/sidebar';
 import type { LibraryReport, Practice } from '../../protocol/values';
 import { act } from '../bridge';
 import { EmptyState } from '../callouts';
@@ -22,28 +22,19 @@ interface ProgressProps {
 
 export function ProgressView({ state, report: { trend, effect } }: ProgressProps): VNode {
   const { job, practice, trusted } = state;
-  const { training, evaluation } = practice;
-  const hasResults = Boolean(training ?? evaluation);
+  const { training, evaluation, unfinished } = practice;
+  const hasResults = Boolean(
+    training ?? evaluation ?? unfinished.training ?? unfinished.evaluation,
+  );
   const hasHistory = trend.points.length > 0;
-  const isAtWork = job !== null && !job.question;
 
   const sections = [
-    evaluation && (
-      <EvaluationSummary
-        key="evaluation"
-        evaluation={evaluation}
-        live={isAtWork && job.kind === 'measure' && evaluation.status === 'unfinished'}
-      />
-    ),
-    training && (
-      <TrainingSummary
-        key="training"
-        training={training}
-        live={isAtWork && job.kind === 'practice' && training.status === 'unfinished'}
-      />
-    ),
+    <Measurements key="evaluation" practice={practice} job={job} />,
+    <Trainings key="training" practice={practice} job={job} />,
   ];
-  const isPracticeNewer = (training?.startedAt ?? '') > (evaluation?.at ?? '');
+  const trainedAt = (unfinished.training ?? training)?.startedAt ?? '';
+  const isPracticeNewer = trainedAt > ((unfinished.evaluation ?? evaluation)?.at ?? '');
+  const isPracticeFirst = job?.kind === 'practice' || (isPracticeNewer && job?.kind !== 'measure');
 
   return (
     <>
@@ -59,21 +50,54 @@ export function ProgressView({ state, report: { trend, effect } }: ProgressProps
           <Link onClick={() => act('saveReport')}>Save Report…</Link>
         </p>
       )}
-      {isPracticeNewer || job?.kind === 'practice' ? sections.toReversed() : sections}
+      {isPracticeFirst ? sections.toReversed() : sections}
       {hasHistory && <History trend={trend} effect={effect} />}
     </>
   );
 }
 
-function Starters({ practice: { training } }: { practice: Practice }): VNode {
-  const isTrained = training?.status === 'finished';
+interface ResultsProps {
+  practice: Practice;
+  job: Job | null;
+}
+
+/** The one under way or unfinished stands above the last result, and never in its place. */
+function Measurements({ practice: { evaluation, unfinished }, job }: ResultsProps): VNode {
+  const later = job?.evaluation ?? unfinished.evaluation;
+  return (
+    <>
+      {later && later.at !== evaluation?.at && (
+        <EvaluationSummary evaluation={later} stage={job?.evaluation ? 'live' : 'unfinished'} />
+      )}
+      {evaluation && <EvaluationSummary evaluation={evaluation} stage="finished" />}
+    </>
+  );
+}
+
+function Trainings({ practice: { training, unfinished }, job }: ResultsProps): VNode {
+  const later = job?.training ?? unfinished.training;
+  return (
+    <>
+      {later && later.startedAt !== training?.startedAt && (
+        <TrainingSummary training={later} stage={job?.training ? 'live' : 'unfinished'} />
+      )}
+      {training && <TrainingSummary training={training} stage="finished" />}
+    </>
+  );
+}
+
+function Starters({ practice: { training, unfinished } }: { practice: Practice }): VNode {
+  const resumesPractice = unfinished.training?.status === 'unfinished';
+  const resumesMeasuring =
+    unfinished.evaluation?.status === 'unfinished' && !unfinished.evaluation.lessonsChanged;
+  const isMeasuringNext = training !== null && !resumesPractice;
   return (
     <div class="buttons">
-      <Button secondary={isTrained} onClick={() => act('practice')}>
-        {training?.status === 'unfinished' ? 'Resume Practice' : 'Practice'}
+      <Button secondary={isMeasuringNext} onClick={() => act('practice')}>
+        {resumesPractice ? 'Resume Practice' : 'Practice'}
       </Button>
-      <Button secondary={!isTrained} onClick={() => act('measure')}>
-        Measure Lessons
+      <Button secondary={!isMeasuringNext} onClick={() => act('measure')}>
+        {resumesMeasuring ? 'Resume Measuring' : 'Measure Lessons'}
       </Button>
     </div>
   );

@@ -1,24 +1,32 @@
 import type { VNode } from 'preact';
 import type { Training, TrainingStep } from '../../protocol/values';
 import { count, points } from '../../protocol/wording';
-import { Note } from '../callouts';
+import { Callout, Note } from '../callouts';
 import { Disclosure } from '../controls';
 import { moment, percent, spending } from '../figures';
+import { ChangeCaps } from '../job/change-caps';
 import { NameList } from '../name-list';
 import { Prose } from '../prose';
 import { OPERATIONS } from '../solve/learning';
 import { Chart } from './chart';
+import type { Stage } from './stage';
 
-export function TrainingSummary({ training, live }: { training: Training; live: boolean }): VNode {
-  const { status, message, startedAt, model, plannedSteps, steps, usage } = training;
+const TITLES: Record<Stage, string> = {
+  live: 'Practice under way',
+  unfinished: 'Unfinished practice',
+  finished: 'Practice',
+};
+
+export function TrainingSummary({ training, stage }: { training: Training; stage: Stage }): VNode {
+  const { message, stoppedByCap, startedAt, model, plannedSteps, steps, usage } = training;
   const length = Math.max(plannedSteps, steps.length);
   const latest = steps.at(-1);
   const undone = steps.filter(({ rolledBack }) => rolledBack).length;
 
   return (
-    <section class="stack ruled" aria-label="Practice">
+    <section class="stack ruled" aria-label={TITLES[stage]}>
       <div>
-        <h3>{live ? 'Practice' : 'Latest practice'}</h3>
+        <h3>{TITLES[stage]}</h3>
         <p class="figures">
           <span>
             {steps.length} of {count(length, 'step')}
@@ -30,12 +38,17 @@ export function TrainingSummary({ training, live }: { training: Training; live: 
           <span>{moment(startedAt)}</span>
         </p>
       </div>
-      {!live && (
-        <Note tone={status === 'finished' ? 'info' : 'warning'}>
+      {stage === 'finished' && (
+        <Note tone="info">
           <Prose text={message} />
         </Note>
       )}
-      {latest && (
+      {stage === 'unfinished' && (
+        <Callout tone="warning" text={message}>
+          {stoppedByCap && <ChangeCaps />}
+        </Callout>
+      )}
+      {steps.some(({ tasks }) => tasks > 0) && (
         <Chart
           title="On practice tasks"
           axis="Step"
@@ -49,15 +62,15 @@ export function TrainingSummary({ training, live }: { training: Training; live: 
           ]}
         />
       )}
-      <Changes steps={steps.filter(({ learned }) => learned.length > 0)} />
+      <Changes stage={stage} steps={steps.filter(({ learned }) => learned.length > 0)} />
     </section>
   );
 }
 
-function Changes({ steps }: { steps: readonly TrainingStep[] }): VNode | null {
+function Changes({ steps, stage }: { steps: readonly TrainingStep[]; stage: Stage }): VNode | null {
   if (steps.length === 0) return null;
   return (
-    <Disclosure name="practice changes" summary="What it learned">
+    <Disclosure name={`${stage} practice changes`} summary="What it learned">
       {steps.map((step) => (
         <NameList
           key={step.step}

@@ -61,7 +61,7 @@ describe('practicing on a repository, and measuring what that taught', () => {
   it('draws the curves as it goes, with the time left', async () => {
     await user.press('Practice');
     await user.press('Start');
-    await section('Practice')
+    await section('Practice under way')
       .getByRole('img', { name: /First attempts passed: 0%\./ })
       .waitFor();
     await user.sees(/Step 2 of \d.* left\)/);
@@ -87,11 +87,10 @@ describe('practicing on a repository, and measuring what that taught', () => {
     holdsAt = BAYS.length;
     await user.runCommand('GRPO: Measure Lessons');
     await user.press('Start');
-    await section('Measurement')
-      .getByText(/^1 of \d sealed tasks/)
-      .waitFor();
-    await section('Measurement').getByRole('list', { name: 'Arms' }).waitFor();
-    assert.equal(await section('Measurement').getByRole('status').count(), 0);
+    const growing = section('Measurement under way');
+    await growing.getByText(/^1 of \d sealed tasks/).waitFor();
+    await growing.getByRole('list', { name: 'Arms' }).waitFor();
+    assert.equal(await growing.getByRole('status').count(), 0);
 
     await eventually(() => assert.equal(holdsAt, 0));
     release();

@@ -69,7 +69,7 @@ describe('practice, simulated', () => {
 
     const all = simulatePractice(refusing(/job/), { train: 4 });
     await assert.rejects(all.train({}), /Refused/);
-    assert.equal((await all.engine.practice()).training.status, 'unfinished');
+    assert.equal((await all.engine.practice()).training, null);
   });
 
   it('resumes past refused tasks that were not in a row', async () => {

@@ -1,0 +1,2 @@
+/** How far a practice or a measurement has come. */
+export type Stage = 'live' | 'unfinished' | 'finished';
