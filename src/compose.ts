@@ -31,6 +31,7 @@ import type { ConnectOptions, Ports, Suite, SuiteConfig, Workspace } from './eng
 
 export { listModels } from './adapters/model/catalog';
 export { PRESETS } from './adapters/model/presets';
+export { refuseConflicts, stageLibrary } from './adapters/staging';
 export { CONFIG_FORMAT } from './adapters/store/config-file';
 export { findRoot } from './adapters/workspace/find-root';
 

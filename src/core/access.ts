@@ -90,7 +90,7 @@ export function keyRefusal(variable: string): Fault {
 }
 
 /** A repository wrote the name, which must not pass for our own words, hide them, or run when pasted. */
-function quoted(name: string): string {
+export function quoted(name: string): string {
   if (/^[\w./-]+$/.test(name)) return name;
   const visible = name.replace(/[\p{C}\p{Zl}\p{Zp}]/gu, '\uFFFD');
   return `'${visible.replaceAll("'", String.raw`'\''`)}'`;

@@ -53,6 +53,11 @@ export interface LessonReport extends Lesson {
   };
 }
 
+export interface AddedLesson extends LessonReport {
+  /** The library had it already, and is unchanged. */
+  readonly known: boolean;
+}
+
 /** A person's change to a lesson. An empty `domain` clears it. */
 export type LessonEdit = Partial<Pick<LessonContent, 'text' | 'status' | 'domain' | 'paths'>>;
 

@@ -1,3 +1,5 @@
+import type { LessonEdit } from './lesson';
+
 /**
  * A next step that a message offers. The message says what to do and names no flag, command or
  * button: a terminal words the remedy as a command, and the editor shows it as a button.
@@ -5,6 +7,13 @@
 export type Remedy =
   | { readonly kind: PlainRemedy }
   | { readonly kind: 'setting'; readonly name: SettingName }
+  /** Gives a lesson that exists what was typed for a new one. `widen` only adds to its paths. */
+  | {
+      readonly kind: 'edit-lesson';
+      readonly id: string;
+      readonly how: 'widen' | 'replace';
+      readonly edit: LessonEdit;
+    }
   /** The tests need things that may be private. */
   | {
       readonly kind: 'allow';
@@ -19,6 +28,7 @@ export type PlainRemedy =
   | 'set-test-command'
   | 'allow-network'
   | 'run-unconfined'
+  | 'grant-access'
   | 'check-setup'
   | 'list-lessons'
   | 'approve-lessons'

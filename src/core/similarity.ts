@@ -23,3 +23,9 @@ export function similarityMeter(): typeof similarity {
     return shared === 0 ? 0 : shared / (first.size + second.size - shared);
   };
 }
+
+/** The same words, whatever their case and spacing. */
+export function isSameWording(a: string, b: string): boolean {
+  const plain = (text: string): string => text.trim().replace(/\s+/g, ' ').toLowerCase();
+  return plain(a) === plain(b);
+}

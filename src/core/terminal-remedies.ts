@@ -1,5 +1,6 @@
 /** Remedies as the command line and the MCP server word them. */
-import { grantingFlags } from './access';
+import { grantingFlags, quoted } from './access';
+import type { LessonEdit } from './lesson';
 import type { PlainRemedy, Remedy, SettingName } from './remedy';
 
 const COMMANDS: Record<PlainRemedy, string> = {
@@ -9,6 +10,7 @@ const COMMANDS: Record<PlainRemedy, string> = {
   'set-test-command': 'Pass --test-command, or set tests.command in .grpo/config.json.',
   'allow-network': 'To allow it, pass --allow-network.',
   'run-unconfined': 'Pass --no-confine, or agree once with `grpo access grant`.',
+  'grant-access': 'To answer again, run `grpo access grant`.',
   'check-setup': 'To check, run `grpo doctor`.',
   'list-lessons': 'To see the lessons, run `grpo lessons list`.',
   'approve-lessons': 'To approve a lesson, run `grpo lessons approve <id>`.',
@@ -42,7 +44,25 @@ function commandFor(remedy: Remedy): string {
       return `The flag for that is ${FLAGS[remedy.name]}.`;
     case 'allow':
       return `Or pass ${grantingFlags({ ...remedy, network: false })}.`;
+    case 'edit-lesson': {
+      const aim = remedy.how === 'widen' ? 'add your paths to it' : 'make it as you typed';
+      return `To ${aim}, run \`${editingCommands(remedy.id, remedy.edit)}\`.`;
+    }
     default:
       return COMMANDS[remedy.kind];
   }
+}
+
+const STATUS_COMMANDS = { approved: 'approve', trial: 'trial', retired: 'retire' };
+
+function editingCommands(id: string, { paths, domain, status }: LessonEdit): string {
+  const globs = paths?.length === 0 ? [''] : (paths ?? []);
+  const flags = [
+    ...globs.map((glob) => `--path ${quoted(glob)}`),
+    ...(domain === undefined ? [] : [`--domain ${quoted(domain)}`]),
+  ];
+  return [
+    ...(flags.length > 0 ? [`grpo lessons edit ${quoted(id)} ${flags.join(' ')}`] : []),
+    ...(status ? [`grpo lessons ${STATUS_COMMANDS[status]} ${quoted(id)}`] : []),
+  ].join(' && ');
 }

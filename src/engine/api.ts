@@ -4,7 +4,7 @@ import type { Message } from '../core/chat';
 import type { Focus } from '../core/context';
 import type { Instruction, InstructionReport } from '../core/instruction';
 import type { Ruling } from '../core/instructions/gate';
-import type { LessonEdit, LessonReport } from '../core/lesson';
+import type { AddedLesson, LessonEdit, LessonReport } from '../core/lesson';
 import type { LibraryEffect } from '../core/lessons/library-effect';
 import type { FileProblem } from '../core/library';
 import type { Evaluation } from '../core/practice/evaluation';
@@ -47,8 +47,8 @@ export interface Engine
   library(options?: { readonly findStale?: boolean }): Promise<LibraryReport>;
   /** Best match first. */
   searchLessons(query: string): Promise<LessonReport[]>;
-  /** A person's lesson is approved unless they say otherwise. */
-  addLesson(lesson: LessonEdit & { readonly text: string }): Promise<LessonReport>;
+  /** A person's lesson is approved unless they say otherwise. It never changes one that exists. */
+  addLesson(lesson: LessonEdit & { readonly text: string }): Promise<AddedLesson>;
   editLesson(id: string, edit: LessonEdit): Promise<LessonReport>;
   /** Removes its file. Unlike a retired lesson, it can be learned again. */
   deleteLesson(id: string): Promise<LessonReport>;
@@ -122,7 +122,7 @@ export type InstructionChange =
   | { readonly kind: 'pin' | 'unpin' | 'retire' | 'restore' }
   /** Retires it and brings its parent back. */
   | { readonly kind: 'roll-back' }
-  /** Makes a child, which is the result. */
+  /** Makes a child, which is the result and takes over a pin. */
   | { readonly kind: 'edit'; readonly text: string };
 
 /** The editor or terminal that a long call reports to. */

@@ -3,12 +3,8 @@ import { Fault } from '../core/fault';
 import type { InstructionReport } from '../core/instruction';
 import { instructionId } from '../core/instruction-file';
 import { ORIGINAL } from '../core/instructions/built-in';
-import {
-  isProtected,
-  populationOf,
-  type Population,
-  type Variant,
-} from '../core/instructions/population';
+import { populationOf, type Population, type Variant } from '../core/instructions/population';
+import { isSameWording } from '../core/similarity';
 import type { InstructionChange } from './api';
 import { record, type Change } from './learning/record';
 import { findById } from './find-by-id';
@@ -52,19 +48,9 @@ const EVENTS = {
 } as const;
 
 function planChange(variant: Variant, change: InstructionChange, population: Population): Planned {
-  const event = (instruction: string, kind: keyof typeof EVENTS): NewEvent => ({
-    type: 'instruction',
-    instruction,
-    change: EVENTS[kind],
-  });
-
   if (change.kind === 'edit') {
-    const child = { text: checkWording(change.text, 'instruction'), parent: variant.id };
-    const result = instructionId(child);
-    const replaced = isProtected(variant) ? [] : [event(variant.id, 'retire')];
-    return { result, addInstructions: [child], events: [event(result, 'restore'), ...replaced] };
+    return planEdit(variant, checkWording(change.text, 'instruction'), population);
   }
-
   if (variant.id === ORIGINAL.id && (change.kind === 'retire' || change.kind === 'roll-back')) {
     throw new Fault(
       'usage',
@@ -72,12 +58,59 @@ function planChange(variant: Variant, change: InstructionChange, population: Pop
       'To use no instruction, set "instructions": { "enabled": false } in .grpo/config.json.',
     );
   }
-  if (change.kind !== 'roll-back')
+  if (change.kind !== 'roll-back') {
+    const bringsBack = !isInPlay(variant) && (change.kind === 'pin' || change.kind === 'restore');
+    if (bringsBack) refuseTwin(variant.text, population.variants);
     return { result: variant.id, events: [event(variant.id, change.kind)] };
+  }
 
   const parent = population.variants.find(({ id }) => id === variant.parent);
   if (!parent)
     throw new Fault('usage', `${variant.id} has no parent to go back to.`, 'Retire it instead.');
+  if (!isInPlay(parent)) refuseTwin(parent.text, othersThan(variant, population));
   const restored = parent.status === 'active' ? [] : [event(parent.id, 'restore')];
-  return { result: parent.id, events: [event(variant.id, 'retire'), ...restored] };
+  return { result: parent.id, events: [...restored, ...handOver(variant, parent.id)] };
+}
+
+/** Words that a retired instruction had bring that one back, with its evidence. */
+function planEdit(variant: Variant, text: string, population: Population): Planned {
+  if (text === variant.text) return { result: variant.id };
+  // The original stays beside its child, so the two must differ by more than case or spacing.
+  const others = variant.id === ORIGINAL.id ? population.variants : othersThan(variant, population);
+  refuseTwin(text, others);
+
+  const earlier = others.find((other) => other.text === text);
+  const child = { text, parent: variant.id };
+  const result = earlier?.id ?? instructionId(child);
+  return {
+    result,
+    addInstructions: earlier ? [] : [child],
+    events: [event(result, 'restore'), ...handOver(variant, result)],
+  };
+}
+
+/** The successor takes the place and the pin. The original loses only its pin. */
+function handOver({ id, pinned }: Variant, successor: string): NewEvent[] {
+  const pin = pinned ? [event(successor, 'pin')] : [];
+  if (id !== ORIGINAL.id) return [event(id, 'retire'), ...pin];
+  return pinned ? [event(id, 'unpin'), ...pin] : [];
+}
+
+function refuseTwin(text: string, others: readonly Variant[]): void {
+  const twin = others.find((other) => isInPlay(other) && isSameWording(other.text, text));
+  if (!twin) return;
+  const reason = `The instruction ${twin.id} says this already, so nothing was changed.`;
+  throw new Fault('usage', reason, 'Use that one, or other words.');
+}
+
+function othersThan({ id }: Variant, { variants }: Population): Variant[] {
+  return variants.filter((other) => other.id !== id);
+}
+
+function isInPlay({ status }: Variant): boolean {
+  return status === 'active' || status === 'trial';
+}
+
+function event(instruction: string, kind: keyof typeof EVENTS): NewEvent {
+  return { type: 'instruction', instruction, change: EVENTS[kind] };
 }

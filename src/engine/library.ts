@@ -1,11 +1,13 @@
 import { Fault } from '../core/fault';
-import { canGoStale, type LessonEdit, type LessonReport } from '../core/lesson';
+import { canGoStale, type AddedLesson, type LessonEdit, type LessonReport } from '../core/lesson';
 import { lessonId } from '../core/lesson-file';
 import { lineagesOf } from '../core/lessons/lineage';
 import { hasProposal } from '../core/lessons/report';
 import { wordsOfLesson } from '../core/lessons/wording';
 import { isUnfitToCommit } from '../core/random-strings';
+import { isSameWording } from '../core/similarity';
 import { findById } from './find-by-id';
+import { refuseToChange } from './known-lesson';
 import { record } from './learning/record';
 import { shelfOf } from './learning/shelf';
 import { withStaleness } from './learning/staleness';
@@ -35,7 +37,7 @@ export async function searchLessons(ports: Ports, query: string): Promise<Lesson
 export async function addLesson(
   ports: Ports,
   lesson: LessonEdit & { readonly text: string },
-): Promise<LessonReport> {
+): Promise<AddedLesson> {
   refuseSecrets(wordsOfLesson(lesson), 'lesson');
   const content = {
     text: checkWording(lesson.text, 'lesson'),
@@ -45,8 +47,12 @@ export async function addLesson(
     supersedes: [],
   };
   const { lessons } = shelfOf(await ports.store.library());
-  const twin = lessons.find(({ text }) => text === content.text);
-  if (twin) return editLesson(ports, twin.id, { ...lesson, status: content.status });
+  const twins = lessons.filter(({ text }) => isSameWording(text, content.text));
+  const known = twins.find(({ status }) => status !== 'retired') ?? twins[0];
+  if (known) {
+    refuseToChange(known, content);
+    return { ...known, known: true };
+  }
 
   // A lesson keeps its first id when it is reworded, so these very words may find theirs taken.
   const id = lessonId(content);
@@ -58,7 +64,7 @@ export async function addLesson(
     );
   }
   await record(ports, () => ({ addLessons: [content] }));
-  return findLesson(ports, id);
+  return { ...(await findLesson(ports, id)), known: false };
 }
 
 export async function editLesson(
@@ -71,6 +77,7 @@ export async function editLesson(
   refuseSecrets(wordsOfLesson(edit), 'lesson');
   const checked =
     edit.text === undefined ? edit : { ...edit, text: checkWording(edit.text, 'lesson') };
+  refuseTwin(lesson, { text: checked.text, lessons });
 
   // The engine's retirement, or its proposal, is an event; it takes another to overrule it.
   const isDemoted = lesson.status === 'approved' && edit.status === 'trial';
@@ -90,6 +97,17 @@ export async function editLesson(
     share: overrules,
   }));
   return findLesson(ports, lesson.id);
+}
+
+function refuseTwin(
+  lesson: LessonReport,
+  { text = lesson.text, lessons }: { text?: string; lessons: readonly LessonReport[] },
+): void {
+  if (isSameWording(text, lesson.text)) return;
+  const twin = lessons.find((one) => one.status !== 'retired' && isSameWording(one.text, text));
+  if (!twin) return;
+  const reason = `The lesson ${twin.id} says this already, so nothing was changed.`;
+  throw new Fault('usage', reason, 'Retire one of the two, or use other words.');
 }
 
 export async function deleteLesson(ports: Ports, id: string): Promise<LessonReport> {

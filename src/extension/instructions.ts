@@ -21,7 +21,10 @@ export function saveInstruction(
   { id, text }: { id: string; text: string },
 ): Promise<Problem | null> {
   const saving = changeInstruction(app, folder, { id, change: { kind: 'edit', text } });
-  return refusalOf(saving, app.log);
+  return refusalOf(
+    saving.then(() => null),
+    app.log,
+  );
 }
 
 export async function evolve(app: App, folder: Folder, request: Params<'evolve'>): Promise<void> {

@@ -1,5 +1,6 @@
 import * as vscode from 'vscode';
 import type { Problem } from '../protocol/problem';
+import type { SavedLesson } from '../protocol/sidebar';
 import type { LessonEdit, LessonReport } from '../protocol/values';
 import type { App } from './app';
 import { saveEditors } from './editors';
@@ -23,9 +24,13 @@ export function saveLesson(
   app: App,
   folder: Folder,
   { id, edit }: { id: string | null; edit: LessonEdit },
-): Promise<Problem | null> {
-  const saving = id === null ? add(app, folder, edit) : editLesson(app, folder, { id, edit });
-  return refusalOf(saving, app.log);
+): Promise<Problem | SavedLesson> {
+  async function save(): Promise<SavedLesson> {
+    if (id === null) return add(app, folder, edit);
+    await editLesson(app, folder, { id, edit });
+    return { kind: 'saved', id, known: false };
+  }
+  return refusalOf(save(), app.log);
 }
 
 export async function deleteLesson(app: App, folder: Folder, id: string): Promise<void> {
@@ -42,9 +47,11 @@ export async function share(app: App, folder: Folder): Promise<void> {
   await refreshLibrary(app, folder);
 }
 
-async function add(app: App, folder: Folder, edit: LessonEdit): Promise<void> {
-  await app.server.call('addLesson', { text: '', ...edit }, { folder: folder.workspace });
+async function add(app: App, folder: Folder, edit: LessonEdit): Promise<SavedLesson> {
+  const lesson = { text: '', ...edit };
+  const { id, known } = await app.server.call('addLesson', lesson, { folder: folder.workspace });
   await refreshLibrary(app, folder);
+  return { kind: 'saved', id, known };
 }
 
 async function confirmDeletion({ text, file, supersedes }: LessonReport): Promise<boolean> {

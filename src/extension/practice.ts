@@ -55,9 +55,9 @@ export async function mineMore(app: App, folder: Folder): Promise<void> {
   await runJob(app, folder, {
     kind: 'mine',
     async work(options) {
-      const message = await app.server.call('mineMore', null, options);
+      const { message, remedies } = await app.server.call('mineMore', null, options);
       void notifyIfHidden(app, message, SHOW_PROGRESS);
-      return { kind: 'mined', job: 'mine', message };
+      return { kind: 'mined', job: 'mine', message, remedies };
     },
   });
 }

@@ -13,13 +13,12 @@ export function problemOf(error: unknown, log: vscode.LogOutputChannel): Problem
 }
 
 /** Hands a failure back to the form that asked, which still holds what was typed. */
-export async function refusalOf(
-  saving: Promise<void>,
+export async function refusalOf<Saved>(
+  saving: Promise<Saved>,
   log: vscode.LogOutputChannel,
-): Promise<Problem | null> {
+): Promise<Problem | Saved> {
   try {
-    await saving;
-    return null;
+    return await saving;
   } catch (error) {
     const problem = problemOf(error, log);
     if (!problem) throw error;

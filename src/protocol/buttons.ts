@@ -26,6 +26,7 @@ const BY_REMEDY: Record<PlainRemedy, RemedyButton> = {
   'set-test-command': setTestCommand,
   'allow-network': allowNetwork,
   'run-unconfined': reviewAccess,
+  'grant-access': reviewAccess,
   'check-setup': checkSetup,
   'list-lessons': showLessons,
   'approve-lessons': showLessons,
@@ -60,6 +61,9 @@ const BY_KIND: Record<ProblemKind, readonly RemedyButton[]> = {
   bug: [showLog],
 };
 
+/** The lesson's form shows these, since it holds what they would save. */
+export const LESSON_EDIT_TITLES = { widen: 'Add My Paths to It', replace: 'Replace It with Mine' };
+
 export function buttonsFor(remedies: readonly Remedy[]): RemedyButton[] {
   return distinct(remedies.map(buttonFor));
 }
@@ -76,6 +80,8 @@ function buttonFor(remedy: Remedy): RemedyButton {
       return { title: 'Open Setting', action: 'openSetting', setting: `grpo.${remedy.name}` };
     case 'allow':
       return { title: 'Open config.json', action: 'openFile', file: '.grpo/config.json' };
+    case 'edit-lesson':
+      return showLessons;
     default:
       return BY_REMEDY[remedy.kind];
   }

@@ -5,6 +5,7 @@
 import type { Problem } from './problem';
 import type {
   AccessQuestion,
+  AddedLesson,
   Applied,
   AppliedCandidate,
   Choice,
@@ -29,9 +30,11 @@ import type {
   LessonReport,
   LibraryReport,
   Practice,
+  Remedy,
   Review,
   Run,
   SolveRequest,
+  Staging,
   TargetChoice,
   TestDraft,
   TestRecipe,
@@ -54,7 +57,7 @@ export interface Calls {
   train(request: TrainRequest): Training;
   evaluate(request: EvaluateRequest): Evaluation;
   /** Adds another round of practice tasks, and says how that went. */
-  mineMore(nothing: null): string;
+  mineMore(nothing: null): { readonly message: string; readonly remedies: readonly Remedy[] };
   practice(nothing: null): Practice;
   /** A self-contained page. */
   practiceReport(nothing: null): string;
@@ -70,11 +73,13 @@ export interface Calls {
 
   /** Finding stale lessons runs git, so only a trusted workspace may ask for it. */
   library(options: { readonly findStale: boolean }): LibraryReport;
-  addLesson(lesson: LessonEdit & { readonly text: string }): LessonReport;
+  addLesson(lesson: LessonEdit & { readonly text: string }): AddedLesson;
   editLesson(change: { readonly id: string; readonly edit: LessonEdit }): LessonReport;
   deleteLesson(id: string): LessonReport;
   /** Writes out the evidence that only this clone has, and tells how many events that was. */
   share(nothing: null): number;
+  /** Shares the evidence, and stages `.grpo/` with it. */
+  stageLessons(nothing: null): Staging;
   changeInstruction(request: {
     readonly id: string;
     readonly change: InstructionChange;
@@ -130,6 +135,7 @@ export const ACCESS: Record<CallName, 'anywhere' | 'folder' | 'trusted'> = {
   editLesson: 'trusted',
   deleteLesson: 'trusted',
   share: 'trusted',
+  stageLessons: 'trusted',
   changeInstruction: 'trusted',
   model: 'anywhere',
   presets: 'anywhere',

@@ -124,7 +124,12 @@ export type Outcome =
   | { readonly kind: 'problem'; readonly job: Job['kind']; readonly problem: Problem }
   /** For a solve, only when it stopped before there was a run to say so. */
   | { readonly kind: 'cancelled' | 'interrupted'; readonly job: Job['kind'] }
-  | { readonly kind: 'mined'; readonly job: 'mine'; readonly message: string }
+  | {
+      readonly kind: 'mined';
+      readonly job: 'mine';
+      readonly message: string;
+      readonly remedies: readonly Remedy[];
+    }
   | { readonly kind: 'learning'; readonly learning: Learning }
   | { readonly kind: 'evolution'; readonly evolution: Evolution }
   /** What it said on the way, such as why a task was left out. */
@@ -153,6 +158,13 @@ export interface Retry {
   readonly unlocked: readonly string[];
   /** What to do about the task's approved tests, other than to use them. */
   readonly tests?: 'edit' | 'redraft';
+}
+
+export interface SavedLesson {
+  readonly kind: 'saved';
+  readonly id: string;
+  /** It was to be added, and the library had it already. */
+  readonly known: boolean;
 }
 
 export type CandidateChoice = Required<Choice>;
@@ -184,7 +196,10 @@ export interface Actions {
   undo(): void;
 
   /** Adds a lesson when `id` is `null`. A refusal comes back, to be shown beside the text. */
-  saveLesson(change: { readonly id: string | null; readonly edit: LessonEdit }): Problem | null;
+  saveLesson(change: {
+    readonly id: string | null;
+    readonly edit: LessonEdit;
+  }): Problem | SavedLesson;
   editLesson(change: { readonly id: string; readonly edit: LessonEdit }): void;
   /** Asks first. */
   deleteLesson(id: string): void;

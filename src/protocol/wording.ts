@@ -60,6 +60,12 @@ export function nameFiles(paths: readonly string[]): string {
   return paths.length === 1 ? paths.join() : count(paths.length, 'file');
 }
 
+/** "a.js, b.js, c.js and 2 more" */
+export function listFiles(paths: readonly string[]): string {
+  const shown = paths.slice(0, 3).join(', ');
+  return paths.length > 3 ? `${shown} and ${paths.length - 3} more` : shown;
+}
+
 export function candidateName(index: number): string {
   return `Candidate ${index + 1}`;
 }

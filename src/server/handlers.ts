@@ -1,4 +1,12 @@
-import { createSample, hasEnvironmentKey, listModels, PRESETS, tryModel } from '../compose';
+import {
+  createSample,
+  hasEnvironmentKey,
+  listModels,
+  PRESETS,
+  refuseConflicts,
+  stageLibrary,
+  tryModel,
+} from '../compose';
 import { describeGrants } from '../core/access';
 import { summarizeMining } from '../core/tasks/mining';
 import { DEFAULT_TASK_COUNT, MOST_TASKS } from '../engine/tasks/mine';
@@ -43,7 +51,9 @@ const handlers: Handlers = {
   async mineMore(_, { practiceEngine, settings, host }) {
     const engine = await practiceEngine();
     const count = Math.min((await engine.tasks()).length + DEFAULT_TASK_COUNT, MOST_TASKS);
-    return summarizeMining(await engine.mine({ count, budget: settings().budget }, host));
+    const mining = await engine.mine({ count, budget: settings().budget }, host);
+    const remedies = mining.ending === 'exhausted' ? [] : [{ kind: 'mine' } as const];
+    return { message: summarizeMining(mining), remedies };
   },
   practice: (_, { engine }) => engine().practice(),
   practiceReport: (_, { engine }) => engine().practiceReport(),
@@ -62,6 +72,11 @@ const handlers: Handlers = {
   editLesson: ({ id, edit }, { engine }) => engine().editLesson(id, edit),
   deleteLesson: (id, { engine }) => engine().deleteLesson(id),
   share: (_, { engine }) => engine().share(),
+  async stageLessons(_, { engine, root }) {
+    await refuseConflicts(root());
+    await engine().share();
+    return stageLibrary(root());
+  },
   changeInstruction: ({ id, change }, { engine }) => engine().changeInstruction(id, change),
 
   model(_, { model, settings }) {

@@ -27,6 +27,7 @@ export interface Scope {
   readonly configuredEngine: () => Promise<Engine>;
   /** The same for calls that test earlier or altered trees. It asks now, about today's command. */
   readonly practiceEngine: () => Promise<Engine>;
+  readonly root: () => string;
   readonly grants: () => GrantStore;
   readonly model: () => ReturnType<typeof chosenModel>;
   /** The key that the editor stores for an endpoint. */
@@ -55,8 +56,8 @@ export function createScope(options: ScopeOptions): Scope {
 
   const grantor: Grantor = {
     ask: (question) => ask('grantAccess', question),
-    tell: (text) => host.emit({ type: 'notice', text }),
-    howToGrant: () => 'To grant that, run "GRPO: Review Test Access".',
+    tell: (text, remedies) => host.emit({ type: 'notice', text, remedies }),
+    howToGrant: () => 'You can still grant that.',
   };
 
   function root(): string {
@@ -103,6 +104,7 @@ export function createScope(options: ScopeOptions): Scope {
     engine,
     configuredEngine,
     practiceEngine,
+    root,
     grants,
     model,
     keyFor,

@@ -174,6 +174,7 @@ function confinementFailed(output: string): Fault {
   return new Fault(
     'tests',
     `The test command could not be started under confinement: ${output.trim() || 'no reason was given'}.`,
-    'Try again. If it keeps happening, turn confinement off in your settings.',
+    'Try again. If it keeps happening, turn confinement off.',
+    [{ kind: 'setting', name: 'tests.confine' }],
   );
 }

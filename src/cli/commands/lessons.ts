@@ -58,7 +58,9 @@ export function addLessonCommands(program: Command): void {
   ).option('--trial', 'put it on trial instead of approving it');
   handle<LessonFlags>(add, async ({ engine, args, flags }) => {
     const status = flags.trial ? 'trial' : 'approved';
-    return single(await engine.addLesson({ ...editOf(flags), text: args.join(' '), status }));
+    const lesson = await engine.addLesson({ ...editOf(flags), text: args.join(' '), status });
+    const note = lesson.known ? 'The library has this lesson already. Nothing was changed.\n' : '';
+    return { json: lesson, text: note + describeLesson(lesson) };
   });
 
   const edit = scoped(

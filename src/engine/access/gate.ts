@@ -57,7 +57,9 @@ export function createGate(options: GateOptions): Gate {
     if (isEmpty(open) || (await isGranted(open))) {
       return { granted: combined(chosen, open), notGranted: beyond(wanted, open) };
     }
-    grantor.tell(`${describeNotGranted(open)} ${grantor.howToGrant(open)}`);
+    grantor.tell(`${describeNotGranted(open)} ${grantor.howToGrant(open)}`, [
+      { kind: 'grant-access' },
+    ]);
     return { granted: chosen, notGranted: wanted };
   }
 

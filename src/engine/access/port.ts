@@ -1,4 +1,5 @@
 import type { Access, Grants } from '../../core/access';
+import type { Remedy } from '../../core/remedy';
 
 /** One repository's remembered answers, kept where the repository cannot write. */
 export interface GrantStore {
@@ -11,7 +12,7 @@ export interface GrantStore {
 export interface Grantor {
   /** `null` if nobody is there, or they left it open. */
   ask(question: AccessQuestion): Promise<boolean | null>;
-  tell(text: string): void;
+  tell(text: string, remedies?: readonly Remedy[]): void;
   /** A sentence on how to grant this in that host. */
   howToGrant(access: Access): string;
 }

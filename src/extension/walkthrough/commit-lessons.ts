@@ -1,8 +1,11 @@
-/** The walkthrough's last step. The editor's Git extension stages; the user commits. */
+/** The walkthrough's last step. We stage; the user commits. */
 import * as vscode from 'vscode';
 import { ProblemError } from '../../protocol/problem';
+import type { IgnoreRule } from '../../protocol/values';
+import { listFiles } from '../../protocol/wording';
 import type { App } from '../app';
 import { requireTrust } from '../folders';
+import { withoutLinks } from '../plain-text';
 import { reached } from './milestones';
 
 /** The part that we use of the Git extension's API, version 1. */
@@ -15,13 +18,9 @@ interface Repository {
   readonly inputBox: { value: string };
   readonly state: {
     readonly HEAD?: { readonly commit?: string };
-    readonly indexChanges: readonly Change[];
-    readonly workingTreeChanges: readonly Change[];
-    readonly untrackedChanges: readonly Change[];
     readonly onDidChange: vscode.Event<void>;
   };
   status(): Promise<void>;
-  add(paths: string[]): Promise<void>;
   diffBetween(from: string, to: string): Promise<Change[]>;
 }
 
@@ -29,7 +28,11 @@ interface Change {
   readonly uri: vscode.Uri;
 }
 
-export async function stageLessons(folder: vscode.WorkspaceFolder): Promise<void> {
+const NOTHING_NEW =
+  'Git sees nothing new in .grpo/. A solve learns a lesson when its candidates differ, ' +
+  'and you can write one in the Lessons tab.';
+
+export async function stageLessons({ server }: App, folder: vscode.WorkspaceFolder): Promise<void> {
   requireTrust();
   const repository = await repositoryOf(folder);
   if (!repository) {
@@ -37,19 +40,34 @@ export async function stageLessons(folder: vscode.WorkspaceFolder): Promise<void
     throw new ProblemError({ kind: 'usage', message });
   }
 
+  const { staged, others, ignoredBy } = await server.call('stageLessons', null, { folder });
   await repository.status();
-  const { indexChanges, workingTreeChanges, untrackedChanges } = repository.state;
-  const changes = [...indexChanges, ...workingTreeChanges, ...untrackedChanges];
-  if (!touches(changes, folder, '.grpo')) {
-    return void vscode.window.showInformationMessage(
-      'Git sees nothing new in .grpo/. A solve learns a lesson when its candidates differ, ' +
-        'and you can write one in the Lessons tab.',
-    );
+  if (ignoredBy) void warnOfRule(ignoredBy);
+  if (staged.length === 0) {
+    if (!ignoredBy) void vscode.window.showInformationMessage(NOTHING_NEW);
+    return;
   }
 
-  await repository.add([vscode.Uri.joinPath(folder.uri, '.grpo').fsPath]);
-  repository.inputBox.value ||= 'Share what GRPO Lessons learned';
+  // Our message would be untrue of a commit that holds other work.
+  if (others.length === 0) repository.inputBox.value ||= 'Share what GRPO Lessons learned';
+  else warnOfOthers(others);
   await vscode.commands.executeCommand('workbench.view.scm');
+}
+
+function warnOfOthers(files: readonly string[]): void {
+  const message =
+    `The lessons are staged. The same commit would also hold ${listFiles(files)}, ` +
+    'so write a message that covers it all, or unstage the rest.';
+  void vscode.window.showWarningMessage(withoutLinks(message));
+}
+
+async function warnOfRule({ pattern, source, file, line, files }: IgnoreRule): Promise<void> {
+  const message =
+    `The rule "${pattern}" on line ${line} of ${source} makes git ignore ${listFiles(files)}. ` +
+    'Your team gets only what is committed, so remove the rule and stage again.';
+  if (!(await vscode.window.showWarningMessage(withoutLinks(message), 'Open the Rule'))) return;
+  const selection = new vscode.Range(line - 1, 0, line - 1, 0);
+  await vscode.window.showTextDocument(vscode.Uri.file(file), { selection });
 }
 
 /** Completes the step at a commit that holds a lesson, made here or in a terminal. */

@@ -43,7 +43,7 @@ export function registerWalkthrough(app: App, perform: Perform): vscode.Disposab
       perform(async () => {
         const { workspace } = await folders.current();
         commits.follow(workspace);
-        await stageLessons(workspace);
+        await stageLessons(app, workspace);
       }),
     ),
   );

@@ -1,6 +1,7 @@
 import * as z from 'zod';
 import { DEFAULT_CONFIG } from '../../core/config';
 import type { Proposed } from '../../engine/consult/api';
+import { describeScope } from '../../engine/known-lesson';
 import { names } from '../fields';
 import { defineTool } from '../tool';
 
@@ -48,5 +49,5 @@ function messageFor({ outcome, lesson }: Proposed): string {
   if (outcome === 'added') return 'It is on trial. Tell the user, who can approve or retire it.';
   return lesson.status === 'retired'
     ? 'Nothing was added: a lesson that says the same was retired. Do not propose it again.'
-    : 'Nothing was added: the library has a lesson that says the same.';
+    : `Nothing was added: the library has a lesson that says the same. ${describeScope(lesson)} Only the user can change that.`;
 }

@@ -30,8 +30,8 @@ export function InstructionForm({ instruction, drafts }: InstructionFormProps): 
         onInput={(typed) => drafts.change(id, typed)}
       />
       <p class="muted small">
-        Saving makes a child with no evidence yet. This one{' '}
-        {pinned || original ? 'stays beside it' : 'is retired, and you can roll back to it'}.
+        Saving makes a child with no evidence yet{pinned && ', which takes the pin'}. This one{' '}
+        {original ? 'stays beside it' : 'is retired, and you can roll back to it'}.
       </p>
     </EditForm>
   );

@@ -64,7 +64,11 @@ export function OutcomeCallout({ outcome, folder }: { outcome: Outcome; folder: 
         </Callout>
       );
     case 'mined':
-      return <Callout tone="info" text={outcome.message} onDismiss={dismiss} />;
+      return (
+        <Callout tone="info" text={outcome.message} onDismiss={dismiss}>
+          <Offers remedies={outcome.remedies} />
+        </Callout>
+      );
     case 'learning':
       return <FromFix learning={outcome.learning} />;
     case 'evolution':

@@ -9,10 +9,13 @@ export interface Fields {
 }
 
 export interface Draft {
-  /** The fields as they were when the edit began. */
+  /** Each field as the user last saw it before typing there. */
   readonly original: Fields;
-  readonly typed: Fields;
+  /** Only the fields that were typed in. The others follow the lesson's file. */
+  readonly typed: Partial<Fields>;
 }
+
+const FIELDS = ['text', 'domain', 'paths'] as const;
 
 /** The id of a new lesson's draft. No file has an empty name. */
 export const NEW = '';
@@ -31,7 +34,20 @@ export function fieldsOf(lesson?: LessonReport): Fields {
 }
 
 export function startDraft(lesson?: LessonReport): Draft {
-  return { original: fieldsOf(lesson), typed: fieldsOf(lesson) };
+  return { original: fieldsOf(lesson), typed: {} };
+}
+
+/** A field that is typed back to what the file holds follows the file again. */
+export function withTyping(
+  { original, typed }: Draft,
+  { field, value, onDisk }: { field: keyof Fields; value: string; onDisk: Fields },
+): Draft {
+  const isFirstTouch = typed[field] === undefined;
+  const others = Object.fromEntries(Object.entries(typed).filter(([name]) => name !== field));
+  return {
+    original: isFirstTouch ? { ...original, [field]: onDisk[field] } : original,
+    typed: value === onDisk[field] ? others : { ...others, [field]: value },
+  };
 }
 
 /** Only the fields that differ, so that a teammate's change to another field stays. */
@@ -43,13 +59,11 @@ export function editBetween(before: Fields, after: Fields): LessonEdit {
   };
 }
 
-/** The file holds something that is neither what the edit began from nor what was just saved. */
-export function changedElsewhere({ original, typed }: Draft, lesson: LessonReport): boolean {
-  const saved = editBetween(original, fieldsOf(lesson));
-  const isOurs = JSON.stringify(saved) === JSON.stringify(editBetween(original, typed));
-  return differ(original, fieldsOf(lesson)) && !isOurs;
-}
-
-export function differ(before: Fields, after: Fields): boolean {
-  return Object.keys(editBetween(before, after)).length > 0;
+/** The fields in which the file holds neither what the edit began from nor what was just saved. */
+export function changedElsewhere({ original, typed }: Draft, onDisk: Fields): (keyof Fields)[] {
+  const theirs = editBetween(original, onDisk);
+  const ours = editBetween(original, { ...original, ...typed });
+  return FIELDS.filter(
+    (field) => field in theirs && JSON.stringify(theirs[field]) !== JSON.stringify(ours[field]),
+  );
 }

@@ -1,14 +1,15 @@
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
+import type { SavedLesson } from '../../protocol/sidebar';
 import type { LessonReport, LibraryReport } from '../../protocol/values';
 import { count } from '../../protocol/wording';
 import { showTab, useSaved } from '../bridge';
-import { EmptyState } from '../callouts';
+import { EmptyState, Note } from '../callouts';
 import { Button, Disclosure, IconButton, Link } from '../controls';
 import { FileProblems } from '../file-problems';
 import { Row, Rows } from '../rows';
 import { NEW, startDraft, useLessonDrafts } from './draft';
-import { awaitsDecision, isNarrowed, matching, NO_FILTER } from './filter';
+import { awaitsDecision, isNarrowed, matching, NO_FILTER, type Filter } from './filter';
 import { FilterBar } from './filter-bar';
 import { LessonForm } from './lesson-form';
 import { LessonSummary } from './lesson-summary';
@@ -29,7 +30,13 @@ interface LessonsProps {
 export function LessonsView({ report, folder, editable }: LessonsProps): VNode {
   const { lessons } = report;
   const drafts = useLessonDrafts(folder);
-  const [filter, setFilter] = useSaved(`filter ${folder}`, NO_FILTER);
+  const [filter, saveFilter] = useSaved(`filter ${folder}`, NO_FILTER);
+  // What was just saved stays in sight, though the filter or the paging would hide it.
+  const [saved, setSaved] = useState<SavedLesson & { readonly isFirst: boolean }>();
+  const setFilter = (next: Filter): void => {
+    setSaved(undefined);
+    saveFilter(next);
+  };
   const isFiltered = isNarrowed(filter) || filter.query.trim() !== '';
   const add = (): void => drafts.open(NEW, startDraft());
 
@@ -37,13 +44,22 @@ export function LessonsView({ report, folder, editable }: LessonsProps): VNode {
   const isListed = (lesson: LessonReport): boolean =>
     isFiltered ? found.has(lesson) : lesson.status !== 'retired';
   const isEdited = ({ id }: LessonReport): boolean => drafts.all.has(id);
-  const listed = lessons.filter((lesson) => isListed(lesson) || isEdited(lesson)).sort(byUrgency);
-  const folded = isFiltered ? [] : lessons.filter((one) => !isListed(one) && !isEdited(one));
+  const isKept = (lesson: LessonReport): boolean => isEdited(lesson) || lesson.id === saved?.id;
+  const isFirst = ({ id }: LessonReport): number => Number(id === saved?.id && saved.isFirst);
+  const listed = lessons
+    .filter((lesson) => isListed(lesson) || isKept(lesson))
+    .sort((a, b) => isFirst(b) - isFirst(a) || byUrgency(a, b));
+  const folded = isFiltered ? [] : lessons.filter((one) => !isListed(one) && !isKept(one));
   const unfiled = [...drafts.all.keys()].filter((id) => !lessons.some((one) => one.id === id));
 
   const row = (id: string, lesson?: LessonReport): VNode => (
     <Row key={id}>
-      <LessonForm id={id} lesson={lesson} drafts={drafts} />
+      <LessonForm
+        id={id}
+        lesson={lesson}
+        drafts={drafts}
+        onSaved={(result) => setSaved({ ...result, isFirst: !lesson })}
+      />
       {lesson && !isEdited(lesson) && (
         <LessonSummary
           lesson={lesson}
@@ -51,9 +67,12 @@ export function LessonsView({ report, folder, editable }: LessonsProps): VNode {
           onEdit={editable ? () => drafts.open(id, startDraft(lesson)) : undefined}
         />
       )}
+      {lesson && saved?.id === id && !isEdited(lesson) && (
+        <SavedNote known={saved.known} isFilteredOut={isFiltered && !found.has(lesson)} />
+      )}
     </Row>
   );
-  const paging = { row, isKept: isEdited };
+  const paging = { row, isKept };
 
   return (
     <>
@@ -92,6 +111,20 @@ export function LessonsView({ report, folder, editable }: LessonsProps): VNode {
         </Disclosure>
       )}
     </>
+  );
+}
+
+function SavedNote(props: { known: boolean; isFilteredOut: boolean }): VNode | null {
+  const { known, isFilteredOut } = props;
+  if (!known && !isFilteredOut) return null;
+  const outcome = known ? 'The library has this lesson already. Nothing was changed.' : 'Saved.';
+  return (
+    <div role="status">
+      <Note tone="info">
+        {outcome}
+        {isFilteredOut && ' It does not match your search or filters.'}
+      </Note>
+    </div>
   );
 }
 

@@ -78,7 +78,9 @@ describe('grpo mcp', () => {
     const added = await agent.call('propose_lesson', { text, domain: 'Money', paths: ['src'] });
     const again = await agent.call('propose_lesson', {
       text: text.replace('an amount', 'amounts'),
+      domain: 'other',
     });
+    assert.match(again.message, /Nothing was added.*on trial, in the domain "money"/);
     assert.deepEqual([added.outcome, again.outcome, again.id], ['added', 'known', added.id]);
     assert.match(user.read(added.file), /status: trial\ndomain: money/);
 

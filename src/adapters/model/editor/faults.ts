@@ -71,6 +71,7 @@ export function doesNotFit({ label, maxInputTokens }: EditorModel): Fault {
   return new Fault(
     'endpoint',
     `The prompt is too long for ${label}, which reads ${count(maxInputTokens, 'token')}.`,
-    `Clear the setting grpo.model.window if it is set, or ${CHOOSE}`,
+    `Clear its window in your settings if it is set, or ${CHOOSE}`,
+    [{ kind: 'setting', name: 'model.window' }],
   );
 }
