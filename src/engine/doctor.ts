@@ -86,11 +86,14 @@ async function checkTests(call: Call): Promise<Finding[]> {
   const warnings = [
     byExitCodeOnly &&
       'Tests are judged by exit code only. Have the command write JUnit XML or TAP for per-test results.',
-    notGranted !== undefined && describeNotGranted(notGranted),
+    notGranted !== undefined && {
+      message: describeNotGranted(notGranted),
+      remedies: [{ kind: 'grant-access' } as const],
+    },
     flaky.length > 0 && `Flaky: ${listSome(flaky)}.`,
-    unrecorded.length > 0 && snapshotFault(unrecorded).message,
-    cutOff.length > 0 && networkFault(cutOff).message,
-  ].filter((message) => message !== false);
+    unrecorded.length > 0 && snapshotFault(unrecorded),
+    cutOff.length > 0 && networkFault(cutOff),
+  ].filter((warning) => warning !== false);
 
   return [
     { subject: 'workspace', status: 'ok', message: `${count(snapshot.files.length, 'file')}.` },
@@ -99,9 +102,15 @@ async function checkTests(call: Call): Promise<Finding[]> {
       status: 'ok',
       message: `${how}: ${passing} passing and ${failing.length} failing, in ${seconds} s.`,
     },
-    ...warnings.map((message): Finding => ({ subject: 'tests', status: 'warning', message })),
+    ...warnings.map(testWarning),
     confinementFinding(confinement),
   ];
+}
+
+function testWarning(warning: string | Pick<Finding, 'message' | 'remedies'>): Finding {
+  const { message, remedies } =
+    typeof warning === 'string' ? { message: warning, remedies: [] } : warning;
+  return { subject: 'tests', status: 'warning', message, remedies };
 }
 
 function confinementFinding(confinement: Confinement): Finding {

@@ -113,9 +113,11 @@ function Findings({ findings }: { findings: readonly Finding[] }): VNode {
         <Note key={subject + message} tone={TONES[status]}>
           <strong>{SUBJECTS[subject]}</strong>
           <span class="unseen"> ({status})</span>: <Prose text={message} />
-          {status === 'failed' && (
-            <Offers remedies={[...remedies, ...(USUAL_REMEDIES[subject] ?? [])]} />
-          )}
+          <Offers
+            remedies={
+              status === 'failed' ? [...remedies, ...(USUAL_REMEDIES[subject] ?? [])] : remedies
+            }
+          />
         </Note>
       ))}
     </Callout>
