@@ -34,7 +34,7 @@ export function createQueue(endpoint: Endpoint, { concurrency, onNotice }: Queue
     const waitMs = failure.waitMs ?? FIRST_WAIT_MS * 3 ** retry;
     if (resumeAt <= Date.now()) {
       const { reason } = faultOf(failure, endpoint.address);
-      onNotice(`${reason} Trying again in ${describeWait(waitMs)}.`);
+      onNotice(`${reason} Paused for ${describeWait(waitMs)}, to try again.`);
     }
     resumeAt = Math.max(resumeAt, Date.now() + waitMs);
   }

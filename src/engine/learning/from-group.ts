@@ -39,6 +39,7 @@ export interface Played {
 }
 
 const NOTHING: Learning = { learned: [], diagnosis: null };
+const STOPPED = 'Learning was stopped before it had finished; the verdict stands.';
 
 /** All that follows a verdict. Whatever goes wrong here is a notice: the verdict stands. */
 export async function learnFromGroup(call: Call, played: Played): Promise<Learning> {
@@ -66,6 +67,7 @@ export async function learnFromGroup(call: Call, played: Played): Promise<Learni
   const { snapshot } = played.arena.bench;
   const pruned = learned.length > 0 ? await safely('Pruning', () => prune(call, snapshot)) : [];
   await safely('Evolving an instruction', () => evolveIfDue(call, played));
+  if (host.signal.aborted) host.emit({ type: 'notice', text: STOPPED });
 
   return { learned: [...learned, ...(pruned ?? [])], diagnosis };
 }

@@ -46,7 +46,7 @@ describe('a failing endpoint', () => {
         { requestTimeoutSeconds: what.includes('stall') ? 1 : 60 },
       );
       assert.equal((await ask()).text, 'Done.');
-      assert.match(notices[0], /Trying again/);
+      assert.match(notices[0], /Paused for .*, to try again/);
     });
   }
 

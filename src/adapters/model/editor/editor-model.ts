@@ -75,7 +75,7 @@ export async function openEditorModel(
       if (closedBy || isLast) throw fault;
 
       call.onRetry?.({ next: TRIES - waits.length, tries: TRIES });
-      onNotice(`${fault.reason} Trying again in ${describeWait(waitMs)}.`);
+      onNotice(`${fault.reason} Paused for ${describeWait(waitMs)}, to try again.`);
       await sleep(waitMs, undefined, { signal: call.signal }).catch(() =>
         call.signal.throwIfAborted(),
       );
