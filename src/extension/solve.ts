@@ -6,6 +6,9 @@ import { editorFocus, unsavedFiles } from './editors';
 import type { Folder } from './folders';
 import { markRunning } from './job/interruption';
 import { notifyIfHidden, requireIdle, runJob } from './job/job';
+import type { CallOptions } from './server';
+
+type Answers = NonNullable<CallOptions['answers']>;
 
 export async function askForTask(folder: Folder): Promise<TaskRequest> {
   requireIdle(folder);
@@ -20,7 +23,13 @@ export async function askForTask(folder: Folder): Promise<TaskRequest> {
   return { task };
 }
 
-export async function solve(app: App, folder: Folder, request: TaskRequest): Promise<void> {
+/** `ticked` are the targets of the last try, which the user need not find again among the failures. */
+export async function solve(
+  app: App,
+  folder: Folder,
+  request: TaskRequest,
+  ticked: readonly string[] = [],
+): Promise<void> {
   requireIdle(folder);
   const task = request.task.trim();
   if (!task) throw new ProblemError(EMPTY_TASK);
@@ -45,7 +54,8 @@ export async function solve(app: App, folder: Folder, request: TaskRequest): Pro
     async work(options) {
       try {
         const params = { ...request, task, ...editors };
-        folder.update({ run: await app.server.call('solve', params, options) });
+        const answers = proposing(ticked, options.answers);
+        folder.update({ run: await app.server.call('solve', params, { ...options, answers }) });
       } catch (error) {
         const isToldByRun = error instanceof vscode.CancellationError && folder.state().run;
         if (!isToldByRun) throw error;
@@ -53,7 +63,20 @@ export async function solve(app: App, folder: Folder, request: TaskRequest): Pro
       return null;
     },
   });
+  if (folder.state().outcome) folder.update({ earlierRun: null });
   unmark();
+}
+
+function proposing(ticked: readonly string[], answers: Answers = {}): Answers {
+  const { chooseTargets } = answers;
+  if (!chooseTargets) return answers;
+  return {
+    ...answers,
+    chooseTargets({ failing, proposed }) {
+      const still = ticked.filter((test) => failing.includes(test));
+      return chooseTargets({ failing, proposed: still.length > 0 ? still : proposed });
+    },
+  };
 }
 
 export async function solveAgain(app: App, folder: Folder, retry: Retry): Promise<void> {
@@ -66,13 +89,14 @@ export async function solveAgain(app: App, folder: Folder, retry: Retry): Promis
     targets,
     unlocked = [],
   } = last ?? (await askForTask(folder));
-  await solve(app, folder, {
+  const request = {
     task: taskAfter(task, retry),
     earlierWording,
     targets,
     unlocked: [...new Set([...unlocked, ...retry.unlocked])],
     ...(retry.tests && { writeTests: true, redraft: retry.tests === 'redraft' }),
-  });
+  };
+  await solve(app, folder, request, run?.plan?.targets);
 }
 
 function taskAfter(task: string, { text, isRewording }: Retry): string {

@@ -40,6 +40,8 @@ export function connect(onState: (state: SidebarState) => void): void {
       case 'change':
         return state && onState((state = { ...state, ...message.change }));
       case 'show':
+        // A job's progress, questions and outcome are at the top.
+        window.scrollTo({ top: 0 });
         return showTab(message.tab);
       case 'done':
         waiting.get(message.id)?.(message.result);

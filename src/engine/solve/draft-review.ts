@@ -77,7 +77,11 @@ export async function reviewEarlierDraft(
   const text = `Using the tests that were ${draft.approved ? 'approved' : 'drafted'} for this task: ${paths}.`;
   host.emit({ type: 'notice', text });
   const wantsReview = subject.request.writeTests && host.reviewTests;
-  if (draft.approved && check.objection === null && !wantsReview) return draft;
+  if (draft.approved && check.objection === null) {
+    if (!wantsReview) return draft;
+    // If this review is cut short, the next solve must come back to it and to the edits made in it.
+    await keep(call, subject.request, { ...draft, approved: false });
+  }
   return review(call, { draft, check }, subject);
 }
 

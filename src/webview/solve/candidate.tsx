@@ -46,7 +46,7 @@ export function CandidateCard({ candidate, run, applied, report, folder }: Candi
           <span class="muted">{delay ?? STATES[state]}</span>
         )}
         {applied === index && <Tag tone="info">applied</Tag>}
-        {run && <Actions run={run.run} candidate={candidate} />}
+        {run && <Actions run={run.run} candidate={candidate} isApplied={applied === index} />}
       </div>
       <Disclosure name={`candidate ${index}`} summary={<Figures candidate={candidate} />}>
         <NameList title="Fixed" items={named(candidate.fixed)} />
@@ -98,7 +98,8 @@ function Figures({ candidate }: { candidate: Candidate }): VNode {
   );
 }
 
-function Actions({ run, candidate }: { run: string; candidate: Candidate }): VNode {
+function Actions(props: { run: string; candidate: Candidate; isApplied: boolean }): VNode {
+  const { run, candidate, isApplied } = props;
   const choice = { run, candidate: candidate.index };
   const changed = candidate.size.files > 0;
   return (
@@ -120,7 +121,7 @@ function Actions({ run, candidate }: { run: string; candidate: Candidate }): VNo
         label="Open Transcript"
         onClick={() => act('openTranscript', choice)}
       />
-      {changed && (
+      {changed && !isApplied && (
         <IconButton
           icon="check"
           label="Apply This Candidate"

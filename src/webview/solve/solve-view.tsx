@@ -20,8 +20,10 @@ const INTRODUCTION =
   'this folder, and your own tests judge them. Your code does not change until you apply one.';
 
 export function SolveView({ state, folder }: { state: SidebarState; folder: string }): VNode {
-  const { job, earlierRun, outcome, applied, library, trusted } = state;
+  const { job, earlierRun, applied, library, trusted } = state;
   const run = shownRun(state);
+  // Beside an earlier run, the latest solve's failure and its Try Again would pass for that run's.
+  const outcome = earlierRun && isOfSolve(state.outcome) ? null : state.outcome;
   const solving = job?.kind === 'solve' && !earlierRun ? job : null;
   const task = run?.task ?? state.task;
   const plan = run?.plan ?? solving?.plan;
@@ -33,7 +35,7 @@ export function SolveView({ state, folder }: { state: SidebarState; folder: stri
   return (
     <>
       {trusted && <TaskForm folder={folder} model={state.model} agent={state.agent} job={job} />}
-      <JobStatus state={state} tab="solve" />
+      <JobStatus state={{ ...state, outcome }} tab="solve" />
       {fromFix && <LearningSummary learning={fromFix} {...learnings} />}
       {trusted && !job && !task && !outcome && <EmptyState text={INTRODUCTION} />}
 
@@ -71,6 +73,10 @@ export function SolveView({ state, folder }: { state: SidebarState; folder: stri
       {trusted && task && <EarlierRuns latest={state.run?.run} shown={run?.run} />}
     </>
   );
+}
+
+function isOfSolve(outcome: Outcome | null): boolean {
+  return outcome !== null && 'job' in outcome && outcome.job === 'solve';
 }
 
 /** The problem that ended a solve, such as a dead server, says more than its run can. */
