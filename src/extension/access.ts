@@ -1,26 +1,24 @@
-/** The dialogs about what a repository's tests get of the user's. The server remembers the answers. */
+/** The questions about what a repository's tests get of the user's. The server remembers the answers. */
 import * as vscode from 'vscode';
+import type { Confirm } from '../protocol/confirmation';
 import type { AccessQuestion } from '../protocol/values';
 import type { App } from './app';
+import { confirmInDialog } from './dialog';
 import type { Folder } from './folders';
 
-const BUTTONS = {
-  request: [
-    { title: 'Grant', answer: true },
-    { title: 'Run Without', answer: false },
-  ],
-  unconfined: [{ title: 'Run Unconfined', answer: true }],
+const CHOICES: Record<AccessQuestion['kind'], readonly string[]> = {
+  request: ['Grant', 'Run Without'],
+  unconfined: ['Run Unconfined'],
 };
 
-/** No setting turns this question off. Cancel leaves it open. */
-export async function askForAccess({
-  kind,
-  question,
-  detail,
-}: AccessQuestion): Promise<boolean | null> {
-  const options = { modal: true, detail };
-  const pressed = await vscode.window.showWarningMessage(question, options, ...BUTTONS[kind]);
-  return pressed?.answer ?? null;
+/** No setting turns this question off. `null` leaves it open. */
+export async function askForAccess(
+  { kind, question, detail }: AccessQuestion,
+  confirm: Confirm,
+): Promise<boolean | null> {
+  const choices = CHOICES[kind];
+  const chosen = await confirm({ question, detail, tone: 'warning', choices });
+  return chosen === null ? null : chosen === choices[0];
 }
 
 /** Shows the remembered answers, to be revoked or given anew. */
@@ -47,7 +45,7 @@ export async function reviewAccess({ server, log }: App, { workspace }: Folder):
       allowTests: () => Promise.resolve(true),
       grantAccess(question) {
         wasAsked = true;
-        return askForAccess(question);
+        return askForAccess(question, confirmInDialog);
       },
     },
   });

@@ -74,6 +74,7 @@ function createHandlers(app: App): Handlers {
     approveDraft: async () => (await replies()).approveDraft?.(),
     declineDraft: async () => (await replies()).declineDraft?.(),
     acceptEstimate: async () => (await replies()).acceptEstimate?.(),
+    confirm: async (choice) => (await replies()).confirm?.(choice),
     cancel: async () => (await folder()).controls?.cancel(),
     learnFromFix: async () => learnFromFix(app, await folder()),
     checkSetup: async () => checkSetup(app, await folder()),

@@ -1,5 +1,6 @@
 /** Asks before a repository's test command first runs, and again when it changes. */
-import * as vscode from 'vscode';
+import type * as vscode from 'vscode';
+import type { Confirm } from '../protocol/confirmation';
 import { commandLines, describeRecipe, grantFor, isCovered, type Grant } from '../protocol/consent';
 import type { TestRecipe } from '../protocol/values';
 import type { App } from './app';
@@ -19,39 +20,40 @@ interface Stored {
 /** Enough that going back and forth between branches asks nothing. */
 const GRANTS_KEPT = 20;
 
+const ALLOW = 'Allow';
+const CHANGE = 'Change Command…';
+
 export async function allowsTests(
   keeper: Keeper,
   folder: vscode.WorkspaceFolder,
   recipe: TestRecipe,
+  confirm: Confirm,
 ): Promise<boolean> {
   if (readUserSetting('tests.confirm') === false) return true;
   if (isCovered(recipe, grantsIn(keeper, folder))) return true;
-  return (await askAboutTests(keeper, folder, recipe)) === 'allow';
+  return (await askAboutTests(keeper, folder, recipe, { confirm })) === 'allow';
 }
 
 export async function askAboutTests(
   keeper: Keeper,
   folder: vscode.WorkspaceFolder,
   recipe: TestRecipe,
-  { canChange = false } = {},
+  { confirm, canChange = false }: { readonly confirm: Confirm; readonly canChange?: boolean },
 ): Promise<ConsentAnswer> {
   const { context, log } = keeper;
   const grants = grantsIn(keeper, folder);
   const hasChanged = grants.length > 0 && !isCovered(recipe, grants);
   log.info(`The tests of ${folder.name} would run:\n${commandLines(recipe).join('\n')}`);
 
-  const buttons = [
-    { title: 'Allow', answer: 'allow' as const },
-    ...(canChange ? [{ title: 'Change Command…', answer: 'change' as const }] : []),
-  ];
-  const pressed = await vscode.window.showInformationMessage(
-    hasChanged
+  const chosen = await confirm({
+    question: hasChanged
       ? `The way that ${folder.name} is tested has changed. Allow it?`
       : `Allow the test command of ${folder.name}?`,
-    { modal: true, detail: describeRecipe(recipe) },
-    ...buttons,
-  );
-  if (pressed?.answer !== 'allow') return pressed?.answer ?? 'decline';
+    detail: describeRecipe(recipe),
+    tone: 'info',
+    choices: canChange ? [ALLOW, CHANGE] : [ALLOW],
+  });
+  if (chosen !== ALLOW) return chosen === CHANGE ? 'change' : 'decline';
 
   const stored: Stored = {
     version: 1,

@@ -1,6 +1,7 @@
 /** Calls to the language server, which starts when it is first needed and again after a crash. */
 import * as vscode from 'vscode';
 import type { LanguageClient } from 'vscode-languageclient/node';
+import type { Confirm } from '../protocol/confirmation';
 import { ProblemError, UNTRUSTED } from '../protocol/problem';
 import { ACCESS, CALL, EVENT, QUESTION } from '../protocol/server';
 import type * as protocol from '../protocol/server';
@@ -8,6 +9,8 @@ import type { EngineEvent } from '../protocol/values';
 import { askForAccess } from './access';
 import { allowsTests } from './consent';
 import { crashed, createCrashCount, reportCrashLoop } from './crashes';
+import { confirmInDialog } from './dialog';
+import { confirmDownload } from './model/download';
 import { lendEditorModels } from './model/editor-models';
 import { readKey } from './model/keys';
 import { readSettings } from './settings';
@@ -32,6 +35,8 @@ export interface CallOptions {
   readonly token?: vscode.CancellationToken;
   readonly onEvent?: (event: EngineEvent) => void;
   readonly answers?: Partial<Answers>;
+  /** In place of a dialog. */
+  readonly confirm?: Confirm;
 }
 
 type Answers = {
@@ -92,11 +97,12 @@ export function createServer(
   function answer<Name extends protocol.QuestionName>(
     question: protocol.Question<Name>,
   ): Promise<protocol.Answer<Name>> {
-    const { folder, answers: own } = underWay.get(question.call) ?? {};
+    const { folder, answers: own, confirm = confirmInDialog } = underWay.get(question.call) ?? {};
     const answers: Partial<Answers> = {
       key: (origin) => readKey(context, origin),
-      grantAccess: askForAccess,
-      allowTests: folder && ((recipe) => allowsTests({ context, log }, folder, recipe)),
+      grantAccess: (request) => askForAccess(request, confirm),
+      confirmDownload: (download) => confirmDownload(download, confirm),
+      allowTests: folder && ((recipe) => allowsTests({ context, log }, folder, recipe, confirm)),
       ...own,
     };
     const respond = answers[question.name];

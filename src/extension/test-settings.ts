@@ -3,6 +3,7 @@ import * as vscode from 'vscode';
 import type { TestRecipe } from '../protocol/values';
 import type { App } from './app';
 import { askAboutTests, type ConsentAnswer } from './consent';
+import { confirmInDialog } from './dialog';
 import { requireTrust, type Folder } from './folders';
 import { networkFolders, writeUserSetting } from './settings';
 
@@ -11,7 +12,10 @@ export async function confirmTestCommand(app: App, folder: Folder): Promise<bool
   const { workspace } = folder;
   let answer: ConsentAnswer | undefined;
   const allowTests = async (recipe: TestRecipe): Promise<boolean> => {
-    answer = await askAboutTests(app, workspace, recipe, { canChange: true });
+    answer = await askAboutTests(app, workspace, recipe, {
+      confirm: confirmInDialog,
+      canChange: true,
+    });
     // Nothing runs either way, and a refusal would come back as an error.
     return true;
   };

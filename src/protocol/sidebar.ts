@@ -1,4 +1,5 @@
 /** Every message between the extension and the sidebar. The extension owns the state. */
+import type { Confirmation } from './confirmation';
 import type { Problem } from './problem';
 import type {
   AppliedCandidate,
@@ -110,6 +111,7 @@ export const JOB_TABS: Record<Job['kind'], Tab> = {
 };
 
 export type JobQuestion =
+  | { readonly kind: 'confirm'; readonly confirmation: Confirmation }
   | { readonly kind: 'targets'; readonly choice: TargetChoice }
   /** Whether to draft tests for a task that no failing test can judge. */
   | { readonly kind: 'offer' }
@@ -179,6 +181,8 @@ export interface Actions {
   approveDraft(): void;
   declineDraft(): void;
   acceptEstimate(): void;
+  /** `null` for none of the choices. */
+  confirm(choice: string | null): void;
   cancel(): void;
   learnFromFix(): void;
   checkSetup(): void;

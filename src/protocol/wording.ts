@@ -4,6 +4,7 @@ import type { Applied, Step } from './values';
 
 /** What a job waits for the user to do. */
 export const WAITING_FOR: Record<JobQuestion['kind'], string> = {
+  confirm: 'Waiting for your answer',
   targets: 'Choose the targets',
   offer: 'Draft tests first?',
   draft: 'Review the tests',

@@ -49,7 +49,7 @@ export async function runJob(app: App, folder: Folder, spec: JobSpec): Promise<v
 
   // Whatever was under way before a question is over.
   const questions = createQuestions(app, (question) => change({ question, progress: null }));
-  const { answers, replies } = questions;
+  const { answers, confirm, replies } = questions;
   const controls = {
     replies,
     cancel(): void {
@@ -66,7 +66,7 @@ export async function runJob(app: App, folder: Folder, spec: JobSpec): Promise<v
   let outcome: Outcome | null;
   try {
     const { token } = cancellation;
-    outcome = await spec.work({ folder: folder.workspace, token, onEvent, answers });
+    outcome = await spec.work({ folder: folder.workspace, token, onEvent, answers, confirm });
   } catch (error) {
     const problem = problemOf(error, app.log);
     outcome = problem

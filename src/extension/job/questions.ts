@@ -1,8 +1,9 @@
 /** The questions that a job puts in the sidebar, and waits on. */
+import pLimit from 'p-limit';
+import type { Confirm } from '../../protocol/confirmation';
 import type { JobQuestion } from '../../protocol/sidebar';
 import type { DraftToReview, TestDraft } from '../../protocol/values';
 import type { App } from '../app';
-import { confirmDownload } from '../model/download';
 import { problemOf } from '../problems';
 import type { CallOptions } from '../server';
 import { showDrafts, type Drafts } from './drafted-tests';
@@ -15,10 +16,13 @@ export interface Replies {
   readonly approveDraft?: () => Promise<void>;
   readonly declineDraft?: () => void;
   readonly acceptEstimate?: () => void;
+  readonly confirm?: (choice: string | null) => void;
 }
 
 export interface Questions {
   readonly answers: CallOptions['answers'];
+  /** A dialog would open while the user types elsewhere, and take a key for their answer. */
+  readonly confirm: Confirm;
   readonly replies: () => Replies;
   /** Tidies up after the questions, once the job has got past them or has ended. */
   readonly close: () => Promise<void>;
@@ -26,6 +30,8 @@ export interface Questions {
 
 export function createQuestions(app: App, show: (question: JobQuestion | null) => void): Questions {
   let replies: Replies = {};
+  /** The sidebar has room for one question, and suites that open side by side may each have one. */
+  const inTurn = pLimit(1);
   /** The drafts in the editor, and the version of them that is safe to remove. */
   let review: { drafts: Drafts; expendable: TestDraft['files'] } | undefined;
 
@@ -33,14 +39,15 @@ export function createQuestions(app: App, show: (question: JobQuestion | null) =
     question: JobQuestion,
     handles: (settle: (answer: Answer) => void) => Replies,
   ): Promise<Answer> {
-    return new Promise((resolve) => {
+    const put = (resolve: (answer: Answer) => void): void => {
       replies = handles((answer) => {
         replies = {};
         show(null);
         resolve(answer);
       });
       show(question);
-    });
+    };
+    return inTurn(() => new Promise(put));
   }
 
   async function close(): Promise<void> {
@@ -70,7 +77,6 @@ export function createQuestions(app: App, show: (question: JobQuestion | null) =
 
   return {
     answers: {
-      confirmDownload,
       chooseTargets: (choice) =>
         ask({ kind: 'targets', choice }, (settle) => ({ chooseTargets: settle })),
       offerTests: () => ask({ kind: 'offer' }, (settle) => ({ answerOffer: settle })),
@@ -79,6 +85,8 @@ export function createQuestions(app: App, show: (question: JobQuestion | null) =
       confirmEstimate: (estimate) =>
         ask({ kind: 'estimate', estimate }, (settle) => ({ acceptEstimate: () => settle(true) })),
     },
+    confirm: (confirmation) =>
+      ask({ kind: 'confirm', confirmation }, (settle) => ({ confirm: settle })),
     replies: () => replies,
     close,
   };

@@ -5,7 +5,6 @@ import type { ModelChoice } from '../../protocol/server';
 import type { EngineEvent } from '../../protocol/values';
 import type { App } from '../app';
 import { withoutLinks } from '../plain-text';
-import { confirmDownload } from './download';
 import { askForKey } from './keys';
 
 /** Whether to use the model: it answered, or the user wants it all the same. */
@@ -38,7 +37,6 @@ async function testCall({ server }: App, choice: ModelChoice): Promise<Problem |
     return await vscode.window.withProgress(options, (progress, token) =>
       server.call('tryModel', choice, {
         token,
-        answers: { confirmDownload },
         onEvent: (event) => progress.report({ message: withoutLinks(describe(event)) }),
       }),
     );

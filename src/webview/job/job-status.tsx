@@ -8,6 +8,7 @@ import { Button } from '../controls';
 import { spending } from '../figures';
 import { DraftReview, TestOffer } from '../solve/drafted-tests';
 import { TargetPicker } from '../solve/target-picker';
+import { ConfirmationQuestion } from './confirmation';
 import { ProgressLine } from './job-progress';
 import { OutcomeCallout } from './outcome';
 
@@ -36,6 +37,8 @@ function tabOf(outcome: Outcome): Tab {
 
 function Question({ question }: { question: JobQuestion }): VNode {
   switch (question.kind) {
+    case 'confirm':
+      return <ConfirmationQuestion {...question.confirmation} />;
     case 'targets':
       return <TargetPicker choice={question.choice} />;
     case 'offer':

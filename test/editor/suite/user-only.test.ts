@@ -67,9 +67,12 @@ describe("a workspace that sets what is the user's to set", () => {
 
   it('cannot switch off the question about its tests', async () => {
     await set('tests.confirm', undefined);
-    await command('solve', TASK);
-    // An editor that is running tests refuses to show a dialog, and says which.
-    assert.match(JSON.stringify(state().outcome), /Allow the test command/);
-    assert.equal(state().run, null);
+    const solving = command('solve', TASK);
+    await eventually(() =>
+      assert.match(JSON.stringify(state().job?.question), /Allow the test command/),
+    );
+    await command('cancel');
+    await solving;
+    assert.equal(state().run?.plan, null);
   });
 });

@@ -157,7 +157,10 @@ describe('the first five minutes, with two folders that are not trusted yet', ()
 
     const before = model.requests.length;
     await lens('Solve with Lessons').click();
-    await answer(/shop is tested has changed[^]*--no-warnings/, 'Cancel');
+    await user.sees('shop is tested has changed');
+    await user.sees('--no-warnings');
+    await user.screenshot('consent-changed.png');
+    await user.press('Decline');
     await user.sees('The test command was not allowed');
     assert.equal(model.requests.length, before);
   });
