@@ -1,10 +1,14 @@
 import { join } from 'node:path';
 import type { FileProblem } from '../../core/library';
 import { inspect } from '../disk';
+import { findProgram } from '../process/paths';
 import { listFiles, splitRecords, userGit } from '../workspace/git';
 
 /** Read as it lies, a library that is not checked out would look like an empty one. */
 export async function leftOutOfCheckout(root: string): Promise<FileProblem[]> {
+  // Lessons can be read and written without git.
+  if (!findProgram('git', process.env)) return [];
+
   const { stdout } = await listFiles(userGit(root, process.env), ['-t', '--', '.grpo']);
   // A sparse index has one record for a whole folder, which `local/` may have put on the disk.
   const isLeftOut = splitRecords(stdout.toString())

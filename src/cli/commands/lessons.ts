@@ -43,7 +43,9 @@ export function addLessonCommands(program: Command): void {
       process.stderr.write(`${describeWithSeverity(problem)}\n`);
     const { json, text } = listing(
       library.lessons,
-      'No lessons yet. Solve a task, or write one with: grpo lessons add "When …"',
+      library.problems.some(({ severity }) => severity === 'error')
+        ? 'No lesson could be read.'
+        : 'No lessons yet. Solve a task, or write one with: grpo lessons add "When …"',
     );
     return { json, text: library.effect ? `${text}\n\n${describeEffect(library.effect)}` : text };
   });

@@ -3,6 +3,7 @@ import { existsSync, rmSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { closeModels, developer } from '../../support/cli';
 import { git, makeRepository, temporaryFolder } from '../../support/repository';
+import { ADDS_LESSON, files, RIGHT, WRONG } from './calculator';
 
 const TEAM = {
   'AGENTS.md': '# Ours\n\nBe brief.\n',
@@ -57,6 +58,7 @@ describe('a checkout that lacks part of the repository', () => {
       assert.equal(user.status(), '');
       assert.ok(!existsSync(join(user.root, '.grpo')));
     }
+    assert.doesNotMatch((await user.grpo('lessons', 'list')).stdout, /No lessons yet/);
     user.git('sparse-checkout', 'add', '.grpo');
     await assertUpToDate(user);
   });
@@ -94,6 +96,27 @@ describe('a checkout that lacks part of the repository', () => {
       );
     });
   }
+
+  it('prunes only the lessons that are truly stale', async () => {
+    const onTrial = (path) => `---\nstatus: trial\npaths: [${path}]\n---\nKeep ${path} tidy.`;
+    const user = await developer(
+      {
+        ...files,
+        'print/pages.js': '',
+        '.grpo/config.json': JSON.stringify({ lessons: { maxActive: 2 } }),
+        '.grpo/lessons/a-outside.md': onTrial('print'),
+        '.grpo/lessons/b-gone.md': onTrial('gone'),
+      },
+      { candidates: [RIGHT, WRONG], reflector: [ADDS_LESSON] },
+    );
+    user.git('sparse-checkout', 'set', 'src', 'test', '.grpo');
+    await user.solve('--candidates', '2');
+    const lessons = await user.json('lessons', 'list');
+    assert.deepEqual(
+      lessons.filter(({ status }) => status === 'retired').map(({ id }) => id),
+      ['b-gone'],
+    );
+  });
 
   it('does not pass over an export behind a link that leaves the cone', async () => {
     const user = await developer({ ...TEAM, 'docs/guide.md': '# Ours\n' });
