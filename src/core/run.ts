@@ -111,7 +111,7 @@ export interface Run {
   /** The reflector's account of why the candidates failed. */
   readonly diagnosis: string | null;
   readonly notices: readonly string[];
-  /** What its fault offers as a next step. Without a fault, what its notices offer. */
+  /** What its fault offers as a next step. Without a fault, what its message and notices offer. */
   readonly remedies: readonly Remedy[];
   readonly usage: Usage;
 }

@@ -105,7 +105,10 @@ function createHandlers(app: App): Handlers {
     saveReport: async () => saveReport(app, await folder()),
 
     showLessons: () => Promise.resolve(app.sidebar.show('lessons')),
-    share: async () => share(app, await folder()),
+    async shareAndExport() {
+      await share(app, await folder());
+      await run('grpo.export');
+    },
     exportLessons: () => run('grpo.export'),
     importFile: () => run('grpo.import', { chooseFile: true }),
 

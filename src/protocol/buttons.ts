@@ -31,7 +31,7 @@ const BY_REMEDY: Record<PlainRemedy, RemedyButton> = {
   'list-lessons': showLessons,
   'approve-lessons': showLessons,
   'add-lesson': showLessons,
-  share: { title: 'Share Evidence', action: 'share' },
+  share: { title: 'Share Evidence and Export', action: 'shareAndExport' },
   export: { title: 'Export Lessons', action: 'exportLessons' },
   'import-file': { title: 'Import a File', action: 'importFile' },
   mine: { title: 'Mine More Tasks', action: 'mineMore' },

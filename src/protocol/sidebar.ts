@@ -221,7 +221,7 @@ export interface Actions {
   saveReport(): void;
 
   showLessons(): void;
-  share(): void;
+  shareAndExport(): void;
   exportLessons(): void;
   importFile(): void;
 

@@ -91,17 +91,25 @@ export function conclude(
     });
   }
   const hints = run.verdict === 'solved' ? [] : hintsFor(group);
-  return { ...run, status: 'finished', message: [run.message, ...hints].join(' ') };
+  const remedies =
+    run.verdict !== 'solved' && hasTimeouts(group) ? [...run.remedies, TEST_TIMEOUT] : run.remedies;
+  return { ...run, status: 'finished', message: [run.message, ...hints].join(' '), remedies };
+}
+
+const TEST_TIMEOUT = { kind: 'setting', name: 'tests.timeoutSeconds' } as const;
+
+function hasTimeouts({ trackers }: Group): boolean {
+  return trackers.some((tracker) => tracker.attempts().some((one) => one.timedOut));
 }
 
 /** What may have kept a right patch from passing. */
 function hintsFor(group: Group): string[] {
   const unseen = unseenFiles(group);
-  const timedOut = group.trackers.some((tracker) => tracker.attempts().some((one) => one.timedOut));
   return [
     unseen.length > 0 &&
       `The tests do not notice changes to ${listSome(unseen)}. If they run build output, set "tests": { "build": "…" } in .grpo/config.json.`,
-    timedOut && 'Some test runs timed out; if they only need longer, set the test timeout.',
+    hasTimeouts(group) &&
+      'Some test runs timed out; if they only need longer, set the test timeout.',
   ].filter((hint) => hint !== false);
 }
 

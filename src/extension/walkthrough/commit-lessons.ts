@@ -50,15 +50,18 @@ export async function stageLessons({ server }: App, folder: vscode.WorkspaceFold
 
   // Our message would be untrue of a commit that holds other work.
   if (others.length === 0) repository.inputBox.value ||= 'Share what GRPO Lessons learned';
-  else warnOfOthers(others);
+  else void warnOfOthers(others);
   await vscode.commands.executeCommand('workbench.view.scm');
 }
 
-function warnOfOthers(files: readonly string[]): void {
+async function warnOfOthers(files: readonly string[]): Promise<void> {
   const message =
     `The lessons are staged. The same commit would also hold ${listFiles(files)}, ` +
     'so write a message that covers it all, or unstage the rest.';
-  void vscode.window.showWarningMessage(withoutLinks(message));
+  // Without a button, the editor would cut the message off after one line.
+  if (await vscode.window.showWarningMessage(withoutLinks(message), 'Show Changes')) {
+    await vscode.commands.executeCommand('workbench.view.scm');
+  }
 }
 
 async function warnOfRule({ pattern, source, file, line, files }: IgnoreRule): Promise<void> {

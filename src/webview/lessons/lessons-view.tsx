@@ -44,7 +44,9 @@ export function LessonsView({ report, folder, editable }: LessonsProps): VNode {
   const isListed = (lesson: LessonReport): boolean =>
     isFiltered ? found.has(lesson) : lesson.status !== 'retired';
   const isEdited = ({ id }: LessonReport): boolean => drafts.all.has(id);
-  const isKept = (lesson: LessonReport): boolean => isEdited(lesson) || lesson.id === saved?.id;
+  const isJustSaved = ({ id, status }: LessonReport): boolean =>
+    id === saved?.id && (isFiltered || status !== 'retired');
+  const isKept = (lesson: LessonReport): boolean => isEdited(lesson) || isJustSaved(lesson);
   const isFirst = ({ id }: LessonReport): number => Number(id === saved?.id && saved.isFirst);
   const listed = lessons
     .filter((lesson) => isListed(lesson) || isKept(lesson))
