@@ -28,13 +28,15 @@ export async function watchUsage(
   const { processes, filesMb, memoryMb = halfOfMemory() } = limits;
   const family = familyOf(pid);
   const writtenToDisk = diskMeter(onDisk);
+  // The outer process sees our own folders. Its child is the first inside, and lasts to the end.
+  const inside = family().find((member) => parentOf(member) === `${pid}`);
 
   while (!over.aborted) {
     const members = family();
     if (members.length > processes)
       return stopped(`ran more than ${processes} processes`, 'processes');
 
-    const temporary = sum(inMemory.map((folder) => bytesUsed(`/proc/${members[1]}/root${folder}`)));
+    const temporary = sum(inMemory.map((folder) => bytesUsed(`/proc/${inside}/root${folder}`)));
     const roomForFiles = filesMb * MEGABYTE - temporary;
     if (roomForFiles < 0 || (await writtenToDisk.exceeds(roomForFiles))) {
       return stopped(`wrote more than ${filesMb} MB of files`, 'filesMb');
@@ -56,7 +58,7 @@ function halfOfMemory(): number {
   return Math.floor(Math.min(totalmem(), container) / 2 / MEGABYTE);
 }
 
-/** Lists a process and its descendants, parents first. In a sandbox, orphans stay descendants. */
+/** Lists a process and its descendants. In a sandbox, orphans stay descendants. */
 function familyOf(root: number): () => string[] {
   let known = new Map([[`${root}`, true]]);
 
@@ -64,15 +66,18 @@ function familyOf(root: number): () => string[] {
     const living = readdirSync('/proc').filter((name) => /^\d/.test(name));
     const now = new Map<string, boolean>();
     const isMember = (pid: string): boolean => {
-      const parent = (): string | undefined => /^PPid:\s*(\d+)/m.exec(told(pid, 'status'))?.[1];
-      const answer = now.get(pid) ?? known.get(pid) ?? (pid !== '0' && isMember(parent() ?? '0'));
+      const answer = now.get(pid) ?? known.get(pid) ?? (pid !== '0' && isMember(parentOf(pid)));
       now.set(pid, answer);
       return answer;
     };
-    const members = new Set(living.filter(isMember));
+    const members = living.filter(isMember);
     known = now;
-    return [...now.keys()].filter((pid) => members.has(pid));
+    return members;
   };
+}
+
+function parentOf(pid: string): string {
+  return /^PPid:\s*(\d+)/m.exec(told(pid, 'status'))?.[1] ?? '0';
 }
 
 /** The quick count has forked workers' shared pages once for each, so the exact one decides. */

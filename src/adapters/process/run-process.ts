@@ -39,6 +39,7 @@ export interface ProcessResult {
   readonly timedOut: boolean;
   readonly output: string;
   readonly failedConnections?: number;
+  readonly excess?: string;
 }
 
 export function shellLaunch(line: string, cwd: string): Launch {
@@ -71,16 +72,22 @@ export async function runProcess(launch: Launch, options: ProcessOptions): Promi
     const drain = capture(child, { onLine: options.onLine, stop });
     let told = '';
     child.stdio[3]?.on('data', (chunk: Buffer) => (told += chunk.toString()));
-    const excess = holdToLimits(child, launch.allowance);
+    const held = holdToLimits(child, launch.allowance);
 
     const [exitCode] = (await once(child, 'exit')) as [number | null];
     clearTimeout(timer);
     await watchdog.endAll();
-    const output = [await drain(), await excess].filter((text) => text !== undefined).join('\n');
+    const [printed, excess] = [await drain(), await held];
+    const output = [printed, excess].filter((text) => text !== undefined).join('\n');
 
     signal.throwIfAborted();
     if (launch.announcesStart && !told && !timedOut) throw confinementFailed(output);
-    const result = { exitCode: timedOut ? null : exitCode, timedOut, output };
+    const result = {
+      exitCode: timedOut ? null : exitCode,
+      timedOut,
+      output,
+      ...(excess && { excess }),
+    };
     if (!launch.countsConnections) return result;
     return { ...result, failedConnections: failedConnectionsIn(told) };
   } finally {

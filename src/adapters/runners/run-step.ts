@@ -84,7 +84,8 @@ export async function runStep(step: Step, options: StepOptions): Promise<StepOut
   };
   const raw = [...report.entries, ...commandEntries(step, result, report, options)];
   const entries = await Promise.all(raw.map(explained));
-  const output = mask(plainText(launch.output?.() ?? result.output, roots));
+  const shown = launch.output ? launch.output() + (result.excess ?? '') : result.output;
+  const output = mask(plainText(shown, roots));
   return {
     ...result,
     step,

@@ -94,4 +94,6 @@ export interface CommandResult {
   readonly output: string;
   /** How many connections failed, as the kernel counted them. Only where the network is cut off. */
   readonly failedConnections?: number;
+  /** The limit that it passed, in words. The output ends with them too. */
+  readonly excess?: string;
 }

@@ -272,6 +272,11 @@ describe('a suite whose code under test does not load', () => {
 });
 
 describe('go test', () => {
+  it('names the limit that stopped it', async () => {
+    const { baseline } = await suiteOf(PROJECTS.go.files, { config: { limits: { memoryMb: 16 } } });
+    await assert.rejects(baseline(), /used more than 16 MB of memory/);
+  });
+
   it('is read when -C moves it to a module in a folder', async () => {
     const { files, target, passing } = PROJECTS.go;
     const moved = Object.entries(files).map(([path, text]) => [`api/${path}`, text]);

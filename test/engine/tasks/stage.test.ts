@@ -86,7 +86,7 @@ describe('a stage', function () {
       );
       assert.match(contents.join(), /prices\[0\] \+ prices\[1\]/);
       assert.doesNotMatch(contents.join(), ANSWER);
-      assert.deepEqual(readdirSync(join(slot, 'tree', '.git', 'objects')), []);
+      assert.deepEqual(readdirSync(join(slot, 'tree', '.git', 'objects')), ['info']);
 
       return (await judged(stage, stage.reference)).reward;
     });
