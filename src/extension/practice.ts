@@ -46,7 +46,10 @@ async function runAndShow(app: App, folder: Folder, { kind, call }: PracticeJob)
       const hasSpent = usage.inputTokens + usage.outputTokens > 0;
       if (stoppedByCap && !hasSpent) return { kind: 'capped', job: kind, reason: stoppedByCap };
       const { notices = [], remedies = [] } = folder.state().job ?? {};
-      return notices.length > 0 ? { kind: 'notices', job: kind, notices, remedies } : null;
+      if (notices.length === 0) return null;
+      // One whose every task failed has left no record to show its message.
+      const said = hasSpent ? notices : [...notices, message];
+      return { kind: 'notices', job: kind, notices: said, remedies };
     },
   });
 }

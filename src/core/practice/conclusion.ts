@@ -23,12 +23,13 @@ export function evaluationOf(record: EvaluationRecord, lessonsNow = record.lesso
   const playable = record.tasks.length - unset;
   const isFinished = rows.length === playable;
   const stoppedByCap = isFinished ? null : (record.stoppedByCap ?? null);
-  const hasTooFew = isFinished && playable < ENOUGH_TASKS;
+  const hasAnswer = isFinished && rows.length > 0;
+  const hasTooFew = hasAnswer && playable < ENOUGH_TASKS;
   const lessonsChanged = lessonsNow !== record.lessons;
 
   const results = arms.map((arm, index) => resultOf(arm, { index, rows, record }));
   // A run that was cut short has too few tasks to show a difference, or stopped at a lucky one.
-  const answer = isFinished && rows.length > 0 ? answerFrom({ arms, results, rows }) : undefined;
+  const answer = hasAnswer ? answerFrom({ arms, results, rows }) : undefined;
   const noAnswer = isFinished
     ? 'No task could be measured.'
     : `${whyUnfinished(stoppedByCap)} With ${rows.length} of ${count(record.tasks.length, 'sealed task')} measured, there is no answer yet.`;

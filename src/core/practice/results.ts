@@ -4,7 +4,7 @@ import { evaluationOf } from './conclusion';
 import type { Evaluation } from './evaluation';
 import { whyUnfinished } from './figures';
 import type { PracticeRecord } from './records';
-import { isFinished } from './steps';
+import { isFinished, rewardsOf } from './steps';
 import type { Training } from './training';
 
 export interface Results {
@@ -26,8 +26,8 @@ export function isResult(record: PracticeRecord): boolean {
 /** An agent may report no tokens, so its work counts as well. */
 export function holdsWork(record: PracticeRecord): boolean {
   if (totalTokens(record.usage) > 0) return true;
-  if (record.kind === 'evaluation') return Object.keys(record.scores).length > 0;
-  return record.steps.length + Object.keys(record.current.groups).length > 0;
+  if (record.kind === 'evaluation') return Object.values(record.scores).some(Boolean);
+  return [...record.steps, rewardsOf(record.current)].some(({ tasks }) => tasks > 0);
 }
 
 /** What is known of a command that a cap stopped before it had chosen its tasks. */

@@ -24,9 +24,11 @@ const TITLES: Record<Stage, string> = {
 interface EvaluationProps {
   evaluation: Evaluation;
   stage: Stage;
+  /** No other job can be started. */
+  busy: boolean;
 }
 
-export function EvaluationSummary({ evaluation, stage }: EvaluationProps): VNode {
+export function EvaluationSummary({ evaluation, stage, busy }: EvaluationProps): VNode {
   const { at, model, tasks, plannedTasks, arms, usage } = evaluation;
 
   return (
@@ -43,7 +45,7 @@ export function EvaluationSummary({ evaluation, stage }: EvaluationProps): VNode
         </p>
       </div>
       {/* An answer that changed with each task would invite stopping at a lucky one. */}
-      {stage !== 'live' && <Answer evaluation={evaluation} />}
+      {stage !== 'live' && <Answer evaluation={evaluation} busy={busy} />}
       {tasks > 0 && stage !== 'unfinished' && <Scores arms={arms} />}
       {tasks > 0 && stage === 'unfinished' && (
         <Disclosure name="unfinished scores" summary="Scores so far">
@@ -54,7 +56,7 @@ export function EvaluationSummary({ evaluation, stage }: EvaluationProps): VNode
   );
 }
 
-function Answer({ evaluation }: { evaluation: Evaluation }): VNode {
+function Answer({ evaluation, busy }: Omit<EvaluationProps, 'stage'>): VNode {
   const { conclusion, message, stoppedByCap, caveats, remedies } = evaluation;
   return (
     <Callout tone={conclusion ? TONES[conclusion] : 'warning'} text={message}>
@@ -63,7 +65,7 @@ function Answer({ evaluation }: { evaluation: Evaluation }): VNode {
           <Prose text={caveat} />
         </Note>
       ))}
-      <Offers remedies={remedies} />
+      {!busy && <Offers remedies={remedies} />}
       {stoppedByCap && <ChangeCaps />}
     </Callout>
   );

@@ -64,12 +64,17 @@ interface ResultsProps {
 /** The one under way or unfinished stands above the last result, and never in its place. */
 function Measurements({ practice: { evaluation, unfinished }, job }: ResultsProps): VNode {
   const later = job?.evaluation ?? unfinished.evaluation;
+  const busy = job !== null;
   return (
     <>
       {later && later.at !== evaluation?.at && (
-        <EvaluationSummary evaluation={later} stage={job?.evaluation ? 'live' : 'unfinished'} />
+        <EvaluationSummary
+          busy={busy}
+          evaluation={later}
+          stage={job?.evaluation ? 'live' : 'unfinished'}
+        />
       )}
-      {evaluation && <EvaluationSummary evaluation={evaluation} stage="finished" />}
+      {evaluation && <EvaluationSummary busy={busy} evaluation={evaluation} stage="finished" />}
     </>
   );
 }

@@ -144,14 +144,23 @@ describe('unfinished practice: under a cap', () => {
     await user.press('Start');
     const stopped = () => section('Unfinished practice').getByText('Stopped by a cap').waitFor();
     await typesUntil(user, project, stopped);
+    await user.screenshot('cap-practice.png');
+
+    project.recast({ candidates: () => undefined, reflector: () => undefined });
+    await user.press('Resume Practice');
+    await user.press('Start');
+    await eventually(() => assert.ok(project.model.requests.length > 0));
     await user.reload();
-    await stopped();
+    await user.seesHeading('Interrupted');
+    await section('Unfinished practice')
+      .getByText(/^Unfinished\. Training has done/)
+      .waitFor();
     await section('Practice').getByText('2 of 2 steps').waitFor();
     await section('Practice').getByRole('img').first().waitFor();
     await user.findsItSound();
-    await user.screenshot('cap-practice.png');
+    await user.screenshot('practice-reloaded.png');
 
-    await section('Unfinished practice').getByRole('button', { name: 'Change Caps' }).click();
+    await section('Unfinished measurement').getByRole('button', { name: 'Change Caps' }).click();
     await user.page.locator('.settings-editor').getByText('Max Tokens').first().waitFor();
   });
 });
@@ -169,9 +178,11 @@ describe('unfinished practice: mining', () => {
     assert.doesNotMatch(await user.sidebar.locator('main').innerText(), /Mining|Mined/);
     await user.screenshot('mined-estimate.png');
     await user.press('Start');
+    await user.press('Mine More Tasks');
+    await typesUntil(user, project, () => user.sees('There is nothing more to try'));
+    await user.screenshot('mined-more.png');
 
     // Enough new code that mining is still under way when it is stopped.
-    await user.button('Mine More Tasks').waitFor();
     const bays = Array.from({ length: 30 }, (_, index) => index + 1);
     project.write({ ...depot(bays), 'src/label.js': OTHER_FILES['src/label.js'] });
     await user.press('Mine More Tasks');

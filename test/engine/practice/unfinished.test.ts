@@ -50,10 +50,6 @@ describe('a training or an evaluation that does not finish', () => {
       assert.equal((await user.json(...command)).fault, 'key');
       assert.equal(await unfinished(), null);
 
-      user.recast(refusing(400));
-      await user.grpo(...command);
-      await unfinished();
-
       user.recast(COSTLY);
       const capped = await user.grpo(...command, '--max-tokens', '20000');
       const paidFor = bayIn(user.attempts()[0].text);
@@ -66,8 +62,8 @@ describe('a training or an evaluation that does not finish', () => {
       const { stdout } = await user.grpo('report');
       assert.ok(stdout.startsWith(message) && stdout.includes(stopped.message), stdout);
 
-      user.recast(refusing(401));
-      await user.grpo(...command, '--restart');
+      user.recast(refusing(400));
+      assert.match((await user.grpo(...command, '--restart')).stderr, /failed, and is left out/);
       assert.deepEqual(await unfinished(), stopped, 'a false start took its place');
 
       user.recast({ ...PUPIL, candidates: () => void running.kill('SIGKILL') });
