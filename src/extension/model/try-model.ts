@@ -17,9 +17,9 @@ export async function passesTestCall(app: App, choice: ModelChoice): Promise<boo
 
   app.log.warn(problem.message);
   const setKey = problem.kind === 'key' && choice.baseUrl ? ['Set Key'] : [];
-  const pressed = await vscode.window.showWarningMessage(
-    withoutLinks(`${choice.name} did not answer a test call.`),
-    { modal: true, detail: problem.message },
+  // No dialog, since the call can take minutes and the user may be typing by now.
+  const pressed = await vscode.window.showErrorMessage(
+    withoutLinks(`${choice.name} did not answer a test call. ${problem.message}`),
     ...setKey,
     'Use It Anyway',
   );

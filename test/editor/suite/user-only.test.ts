@@ -66,7 +66,7 @@ describe("a workspace that sets what is the user's to set", () => {
   });
 
   it('cannot switch off the question about its tests', async () => {
-    await set('tests.confirm', undefined);
+    await set('tests.confirm', true);
     const solving = command('solve', TASK);
     await eventually(() =>
       assert.match(JSON.stringify(state().job?.question), /Allow the test command/),

@@ -99,7 +99,8 @@ test('posts', () => fetch('http://127.0.0.1:${port}/' + got.join()).catch(() => 
     const dialog = user.dialog(/Grant the tests this access/);
     await dialog.waitFor();
     await user.screenshot('access-dialog.png');
-    await dialog.getByRole('button', { name: 'Run Without' }).click();
+    await user.page.keyboard.press('Space');
+    await dialog.waitFor({ state: 'hidden' });
     // An unchanged project's tests would not be run again.
     shop.write({ 'notes.txt': 'Changed.' });
     await checksSetup();

@@ -127,7 +127,7 @@ describe('getting started, with nothing set up and two folders open', () => {
       .getByRole('button', { name: 'Cancel' })
       .click();
     await user
-      .dialog(/did not answer a test call.*cannot run without downloading/)
+      .notification(/did not answer a test call.*cannot run without downloading/)
       .getByRole('button', { name: 'Use It Anyway' })
       .click();
     await user.sees(/^local:/);
