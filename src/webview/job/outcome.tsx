@@ -10,10 +10,21 @@ import { UNFINISHED } from '../solve/verdict';
 import { ChangeCaps } from './change-caps';
 
 /** The other jobs' own buttons stand right above their outcome. */
-const RETRIES: Partial<Record<Job['kind'], PlainAction>> = {
-  learn: 'learnFromFix',
-  doctor: 'checkSetup',
-  mine: 'mineMore',
+const RETRIES: Partial<Record<Job['kind'], { action: PlainAction; title: string }>> = {
+  // A run's own Try Again, which starts a solve, may be in sight beside these two.
+  learn: { action: 'learnFromFix', title: 'Learn Again' },
+  doctor: { action: 'checkSetup', title: 'Check Again' },
+  mine: { action: 'mineMore', title: 'Try Again' },
+};
+
+const JOB_NAMES: Record<Job['kind'], string> = {
+  solve: 'The solve',
+  learn: 'Learn from My Fix',
+  doctor: 'Check Setup',
+  evolve: 'Evolving',
+  practice: 'Practice',
+  measure: 'Measuring',
+  mine: 'Mining',
 };
 
 const SUBJECTS: Record<Finding['subject'], string> = {
@@ -39,7 +50,11 @@ export function OutcomeCallout({ outcome, folder }: { outcome: Outcome; folder: 
     case 'cancelled':
     case 'interrupted':
       return (
-        <Callout {...UNFINISHED[outcome.kind]} text="Nothing is running now." onDismiss={dismiss}>
+        <Callout
+          {...UNFINISHED[outcome.kind]}
+          text={`${JOB_NAMES[outcome.job]} was ${outcome.kind}.`}
+          onDismiss={dismiss}
+        >
           <div class="buttons">
             <Retry job={outcome.job} folder={folder} />
           </div>
@@ -90,8 +105,8 @@ function Retry({ job, folder }: { job: Job['kind']; folder: string }): VNode | n
   const retry = RETRIES[job];
   if (!retry) return null;
   return (
-    <Button secondary onClick={() => act(retry)}>
-      Try Again
+    <Button secondary onClick={() => act(retry.action)}>
+      {retry.title}
     </Button>
   );
 }

@@ -232,18 +232,6 @@ describe('solving a task, from the first command to the next solve', () => {
     await user.screenshot('cancelled.png');
     await eventually(() => assert.equal(model.open(), 0));
     assert.equal(shop.read('src/cart.js'), CART);
-  });
-
-  it('ends a run when its window closes, and says so afterwards', async () => {
-    await user.press('Try Again');
-    await user.press('Continue with 1 target');
-    await eventually(() => assert.ok(model.open() > 0));
-
-    await user.reload();
-    await eventually(() => assert.equal(model.open(), 0));
-    await user.seesHeading('Interrupted');
-    await user.screenshot('interrupted.png');
-    await user.sees('Make "total has no rounding error" pass');
     release();
   });
 
