@@ -41,10 +41,10 @@ const forNode = {
   define: { 'import.meta.url': 'moduleUrl' },
   banner: { js: "const moduleUrl = require('node:url').pathToFileURL(__filename).href;" },
   entryPoints: {
-    cli: 'src/cli/main.ts',
-    server: 'src/server/main.ts',
-    mcp: 'src/mcp/main.ts',
-    'local-model': 'src/adapters/model/local/server/main.ts',
+    cli: 'src/hosts/cli/main.ts',
+    server: 'src/hosts/vscode/server/main.ts',
+    mcp: 'src/hosts/mcp/main.ts',
+    'local-model': 'src/local-model/server/main.ts',
   },
 };
 
@@ -53,7 +53,10 @@ const forExtension = {
   ...forNode,
   plugins: [clientApart],
   supported: { 'dynamic-import': false },
-  entryPoints: { extension: 'src/extension/main.ts', client: 'src/extension/client.ts' },
+  entryPoints: {
+    extension: 'src/hosts/vscode/extension/main.ts',
+    client: 'src/hosts/vscode/extension/client.ts',
+  },
 };
 
 const forWebview = {
@@ -62,7 +65,7 @@ const forWebview = {
   target: 'es2023',
   outdir: `${outdir}/webview`,
   loader: { '.ttf': 'file' },
-  entryPoints: ['src/webview/main.tsx', 'src/webview/styles/main.css'],
+  entryPoints: ['src/hosts/vscode/webview/main.tsx', 'src/hosts/vscode/webview/styles/main.css'],
   entryNames: '[name]',
 };
 

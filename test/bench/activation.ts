@@ -4,11 +4,11 @@
  *   activation [windows]
  */
 import { statSync } from 'node:fs';
-import { packageExtension } from '../editor/support/extension';
-import { measuredLesson } from '../editor/support/measured-lesson';
-import { PLAIN_TEXT } from '../editor/support/profile';
-import { SHOP } from '../editor/support/shop';
-import { launchWorkbench, type Workbench } from '../editor/support/workbench';
+import { packageExtension } from '../hosts/vscode/editor/support/extension';
+import { measuredLesson } from '../hosts/vscode/editor/support/measured-lesson';
+import { PLAIN_TEXT } from '../hosts/vscode/editor/support/profile';
+import { SHOP } from '../hosts/vscode/editor/support/shop';
+import { launchWorkbench, type Workbench } from '../hosts/vscode/editor/support/workbench';
 import { makeRepository } from '../support/repository';
 import { median } from './support/timing';
 

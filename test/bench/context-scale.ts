@@ -3,10 +3,10 @@
  *
  *   context-scale [FILES]
  */
-import { createSyntax } from '../../src/adapters/syntax/syntax';
-import { openWorkspace } from '../../src/adapters/workspace/workspace';
-import type { TestResult } from '../../src/core/test-run';
-import { gatherContext } from '../../src/engine/context/gather';
+import { createSyntax } from '../../src/code/syntax/syntax';
+import { gatherContext } from '../../src/solve/context/gather';
+import type { TestResult } from '../../src/testing/test-run';
+import { openWorkspace } from '../../src/workspace/workspace';
 import { makeRepository, temporaryFolder } from '../support/repository';
 
 const PER_PACKAGE = 100;
@@ -36,7 +36,7 @@ for (const [label, task, targets] of [
   let reads = 0;
   const read = (path: string) => (reads++, snapshot.read(path));
   const started = performance.now();
-  const { suspects } = await gatherContext({
+  const { likelyFunctions } = await gatherContext({
     snapshot: { ...snapshot, read },
     syntax: createSyntax(),
     task,
@@ -46,7 +46,7 @@ for (const [label, task, targets] of [
   });
   const milliseconds = Math.round(performance.now() - started);
   console.log(
-    `${label}: ${milliseconds} ms, ${reads} reads, ${suspects[0]?.definition.name} first`,
+    `${label}: ${milliseconds} ms, ${reads} reads, ${likelyFunctions[0]?.definition.name} first`,
   );
 }
 await snapshot.close();

@@ -10,8 +10,8 @@
 import { tmpdir } from 'node:os';
 import { basename, join, resolve } from 'node:path';
 import { parseArgs } from 'node:util';
-import { createSyntax } from '../../src/adapters/syntax/syntax';
-import { gatherContext } from '../../src/engine/context/gather';
+import { createSyntax } from '../../src/code/syntax/syntax';
+import { gatherContext } from '../../src/solve/context/gather';
 import { judge } from './context/judge';
 import { openCopy } from './context/undone-commits';
 

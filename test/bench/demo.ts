@@ -3,8 +3,8 @@
  *
  *   demo RESULTS.jsonl [SEEDS]
  */
-import { appendFileSync, existsSync, readFileSync } from 'node:fs';
 import { execa } from 'execa';
+import { appendFileSync, existsSync, readFileSync } from 'node:fs';
 import { CLI } from '../support/cli';
 
 const [file, seeds = '10'] = process.argv.slice(2);

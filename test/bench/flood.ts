@@ -3,8 +3,8 @@
  *
  *   flood [megabytes]
  */
-import { openWorkspace } from '../../src/adapters/workspace/workspace';
-import { DEFAULT_CONFIG } from '../../src/core/config';
+import { DEFAULT_CONFIG } from '../../src/library/config';
+import { openWorkspace } from '../../src/workspace/workspace';
 import { makeRepository, temporaryFolder } from '../support/repository';
 
 const TARGET_MEGABYTES = 200;

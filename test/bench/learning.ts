@@ -8,8 +8,8 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { parseArgs } from 'node:util';
-import { signedPoints } from '../../src/core/practice/figures';
-import { totalTokens } from '../../src/core/usage';
+import { totalTokens } from '../../src/models/usage';
+import { signedPoints } from '../../src/training/figures';
 import { cinema } from './learning/cinema';
 import { ferry } from './learning/ferry';
 import { lending } from './learning/lending';

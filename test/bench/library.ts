@@ -8,13 +8,13 @@ import assert from 'node:assert/strict';
 import { execFileSync } from 'node:child_process';
 import { rmSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
-import { openEpisodeStore } from '../../src/adapters/store/episode-store';
-import { openStore } from '../../src/adapters/store/store';
-import { DEFAULT_CONFIG } from '../../src/core/config';
-import { populationOf } from '../../src/core/instructions/population';
-import { selectLessons } from '../../src/core/lessons/selection';
-import { shelfOf } from '../../src/engine/learning/shelf';
-import { openMemory } from '../../src/engine/episodes/memory';
+import { DEFAULT_CONFIG } from '../../src/library/config';
+import { openEpisodeStore } from '../../src/library/episodes/episode-store';
+import { openMemory } from '../../src/library/episodes/memory';
+import { populationOf } from '../../src/library/instructions/population';
+import { lessonIndexOf } from '../../src/library/lessons/lesson-index';
+import { selectLessons } from '../../src/library/lessons/selection';
+import { openStore } from '../../src/library/store';
 import { textSource, writeLargeLibrary, type LibrarySize } from '../support/large-library';
 import { temporaryFolder } from '../support/repository';
 import { sampleGroup, sampleRun, sampleStep } from '../support/store-samples';
@@ -47,7 +47,7 @@ async function measure(root: string, size: LibrarySize) {
   // A copy of the evidence is folded afresh, as it is after every run.
   figures['warm load and fold, both (ms)'] = await medianMs(5, async () => {
     const loaded = await store.library();
-    shelfOf({ ...loaded, evidence: [...loaded.evidence] });
+    lessonIndexOf({ ...loaded, evidence: [...loaded.evidence] });
     populationOf(loaded, DEFAULT_CONFIG.instructions);
     await open();
   });
@@ -61,7 +61,7 @@ async function measure(root: string, size: LibrarySize) {
 
   const memory = await open();
   const text = textSource(777);
-  const { lessons, search } = shelfOf(library);
+  const { lessons, search } = lessonIndexOf(library);
   figures['selection and retrieval (ms)'] = await medianMs(31, async (index) => {
     const { situation, id } = stored[Math.floor((index * stored.length) / 31)];
     const similar = { ...situation, task: text.words(14) };

@@ -4,11 +4,11 @@
  *
  *   overhead --dependencies FOLDER [--files 5000] [--latency 3] [--suite 3] [--rounds 5]
  */
+import { execa } from 'execa';
 import { cpSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { parseArgs } from 'node:util';
-import { execa } from 'execa';
 import { cleanEnvironment, CLI, isAttempt } from '../support/cli';
 import { PROJECTS } from '../support/projects';
 import { makeRepository } from '../support/repository';

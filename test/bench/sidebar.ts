@@ -3,7 +3,7 @@
  *
  *   sidebar [lessons]
  */
-import { launchWorkbench } from '../editor/support/workbench';
+import { launchWorkbench } from '../hosts/vscode/editor/support/workbench';
 import { writeLargeLibrary } from '../support/large-library';
 import { makeRepository } from '../support/repository';
 import { median } from './support/timing';

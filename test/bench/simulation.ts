@@ -3,14 +3,14 @@
  *
  *   simulation [SEEDS] [PART]
  */
-import { mean, spread } from '../../src/core/statistics';
+import { mean, spread } from '../../src/base/statistics';
+import { evaluationOfLesson } from '../support/practice-simulation';
 import {
   betterInstruction,
   childAtTheGate,
   groupsToDecide,
   twelveLessons,
 } from '../support/scenarios';
-import { evaluationOfLesson } from '../support/practice-simulation';
 import { median } from './support/timing';
 
 const seeds = Number(process.argv[2] ?? 200);

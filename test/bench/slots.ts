@@ -3,8 +3,8 @@
  *
  *   slots [files ...]
  */
-import { openWorkspace } from '../../src/adapters/workspace/workspace';
-import { DEFAULT_CONFIG } from '../../src/core/config';
+import { DEFAULT_CONFIG } from '../../src/library/config';
+import { openWorkspace } from '../../src/workspace/workspace';
 import { makeRepository, temporaryFolder } from '../support/repository';
 import { filler, fillerPath, median, timed } from './support/timing';
 

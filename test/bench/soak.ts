@@ -4,14 +4,14 @@
  *
  *   soak [--solves 200] [--seed 1] [--no-confine]
  */
+import { execa } from 'execa';
 import { readdirSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { isDeepStrictEqual, parseArgs } from 'node:util';
-import { execa } from 'execa';
 import { CancellationTokenSource } from 'vscode-languageserver/node';
-import { workspacesFolder } from '../../src/adapters/workspace/cache-layout';
-import { integerBelow, seededRandom, shuffled } from '../../src/core/random';
-import { startEditor } from '../engine/server/editor';
+import { integerBelow, seededRandom, shuffled } from '../../src/base/random';
+import { workspacesFolder } from '../../src/workspace/cache-layout';
+import { startEditor } from '../hosts/vscode/server/editor';
 import { cleanEnvironment, isAttempt } from '../support/cli';
 import { fingerprint } from '../support/fingerprint';
 import { PROJECTS } from '../support/projects';

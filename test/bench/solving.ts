@@ -6,14 +6,14 @@
  *   solving --data FOLDER --results FILE [--set tune|report] [--tasks 80] [--seed 1] [--jobs 1]
  *           [--no-resampling] [--aider PROGRAM] [--aider-tasks 20]
  */
-import { parseArgs } from 'node:util';
 import { applyPatch, parsePatch } from 'diff';
+import { parseArgs } from 'node:util';
 import pLimit from 'p-limit';
-import { signedPoints } from '../../src/core/practice/figures';
-import { differenceOf, rateOf } from '../../src/core/practice/measures';
-import { seededRandom, shuffled } from '../../src/core/random';
-import { mean, sum } from '../../src/core/statistics';
-import { totalTokens } from '../../src/core/usage';
+import { seededRandom, shuffled } from '../../src/base/random';
+import { mean, sum } from '../../src/base/statistics';
+import { totalTokens } from '../../src/models/usage';
+import { signedPoints } from '../../src/training/figures';
+import { differenceOf, rateOf } from '../../src/training/measures';
 import { solveWithAider } from './solving/aider';
 import {
   isFair,

@@ -1,9 +1,9 @@
 import assert from 'node:assert/strict';
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { openStore } from '../../src/adapters/store/store';
-import { lessonId } from '../../src/core/lesson-file';
-import { integerBelow, seededRandom, shuffled } from '../../src/core/random';
+import { integerBelow, seededRandom, shuffled } from '../../src/base/random';
+import { lessonId } from '../../src/library/lessons/lesson-file';
+import { openStore } from '../../src/library/store';
 import { makeRepository } from './repository';
 import { sampleGroup, sampleLesson } from './store-samples';
 

@@ -1,5 +1,5 @@
-import { resolve } from 'node:path';
 import { execa } from 'execa';
+import { resolve } from 'node:path';
 import { makeRepository, temporaryFolder } from './repository';
 import { startScriptedModel, type Script } from './scripted-model';
 

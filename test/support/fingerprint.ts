@@ -1,6 +1,6 @@
 import { lstatSync, readdirSync, readFileSync, readlinkSync } from 'node:fs';
 import { join } from 'node:path';
-import { shortHash } from '../../src/core/hash';
+import { shortHash } from '../../src/base/hash';
 
 /**
  * All that is under a folder but `.grpo/`, by path: the tree, the dependencies, and in `.git` the

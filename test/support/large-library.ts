@@ -1,11 +1,11 @@
 /** A synthetic `.grpo/` of any size, for timing. Its words are as unevenly common as real ones. */
-import { openEpisodeStore } from '../../src/adapters/store/episode-store';
-import { formatEvidence } from '../../src/adapters/store/evidence-layout';
-import type { Situation } from '../../src/core/episodes/episode';
-import { notableEpisodes } from '../../src/core/episodes/notable';
-import { BUILT_IN } from '../../src/core/instructions/built-in';
-import { wordingOf } from '../../src/core/lessons/trials';
-import { formatLesson, lessonId } from '../../src/core/lesson-file';
+import type { Situation } from '../../src/library/episodes/episode';
+import { openEpisodeStore } from '../../src/library/episodes/episode-store';
+import { notableEpisodes } from '../../src/library/episodes/notable';
+import { formatEvidence } from '../../src/library/evidence/evidence-layout';
+import { BUILT_IN } from '../../src/library/instructions/built-in';
+import { formatLesson, lessonId } from '../../src/library/lessons/lesson-file';
+import { wordingOf } from '../../src/library/lessons/trials';
 import { writeFiles } from './repository';
 import { sampleGroup, sampleLesson, sampleRun, sampleStep } from './store-samples';
 

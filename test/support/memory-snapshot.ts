@@ -1,6 +1,6 @@
-import { shortHash } from '../../src/core/hash';
-import { decodeText } from '../../src/core/text';
-import type { Snapshot } from '../../src/engine/ports';
+import { shortHash } from '../../src/base/hash';
+import { decodeText } from '../../src/base/text/text';
+import type { Snapshot } from '../../src/workspace/snapshot/snapshot';
 
 /** A snapshot of files held in memory. */
 export function memorySnapshot(contents: Record<string, string | Uint8Array>): Snapshot {

@@ -1,11 +1,10 @@
-import { configSchema } from '../../src/core/config';
-import { instructionId } from '../../src/core/instruction-file';
-import { lessonId } from '../../src/core/lesson-file';
-import type { Library } from '../../src/core/library';
-import type { Ports } from '../../src/engine/ports';
+import { configSchema } from '../../src/library/config';
+import { instructionId } from '../../src/library/instructions/instruction';
+import { lessonId } from '../../src/library/lessons/lesson-file';
+import type { Library } from '../../src/library/library';
 
 /** The stores of one repository, held in memory. Episodes are not kept. */
-export function memoryStores(settings: object): Pick<Ports, 'store' | 'replay' | 'episodes'> {
+export function memoryStores(settings: object) {
   const config = configSchema.parse(settings);
   let library: Library = {
     lessons: [],
@@ -41,13 +40,14 @@ export function memoryStores(settings: object): Pick<Ports, 'store' | 'replay' |
           evidence: [...library.evidence, ...events],
         };
       },
+    },
+    runs: {
       holdRun: async () => ({ release() {} }),
-      draftFor: async () => undefined,
-      keepDraft: async () => {},
       saveRun: async () => {},
       runIds: async () => [],
       loadRun: async () => undefined,
     },
+    drafts: { draftFor: async () => undefined, keepDraft: async () => {} },
     replay: {
       read: async () => buffer,
       update: async (change) => void (buffer = change(buffer)),

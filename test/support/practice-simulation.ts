@@ -1,5 +1,5 @@
-import { seededRandom } from '../../src/core/random';
-import { engineOver } from '../../src/engine/engine';
+import { engineOver } from '../../src/app/engine';
+import { seededRandom } from '../../src/base/random';
 import { memorySnapshot } from './memory-snapshot';
 import { memoryStores } from './memory-store';
 import { coinModel, host, suiteOf, type World } from './simulation';
@@ -25,8 +25,8 @@ export function simulatePractice(world: World, amounts: Record<string, number>) 
     ...stores,
     workspace: {
       snapshot: async () => snapshot,
-      suite: async () => suiteOf(tasks.flatMap(({ targets }) => targets)),
     },
+    openSuite: async () => suiteOf(tasks.flatMap(({ targets }) => targets)),
     tasks: {
       own: async () => ({ tasks, problems: [] }),
       records: async () => [...trials.values()],

@@ -2,7 +2,7 @@
 import { spawnSync } from 'node:child_process';
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { shortHash } from '../../src/core/hash';
+import { shortHash } from '../../src/base/hash';
 import { PROJECTS } from './projects';
 import { temporaryFolder, writeFiles } from './repository';
 import * as installed from './toolchains';

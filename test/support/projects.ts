@@ -1,5 +1,3 @@
-import type { RunnerName } from '../../src/core/config';
-
 /** A tiny project whose `add` subtracts. Its runners come from `runnerEnvironment()`. */
 export interface BuggyProject {
   files: Record<string, string>;
@@ -13,7 +11,7 @@ export interface BuggyProject {
   target: string;
   passing: string | undefined;
   /** What `tests` in .grpo/config.json must hold, where detection cannot tell. */
-  config?: { command?: string; runner?: RunnerName; report?: string };
+  config?: { command?: string; runner?: string; report?: string };
 }
 
 const bug = { buggy: 'a - b', fixed: 'a + b' };
@@ -126,7 +124,7 @@ const POM = `<project xmlns="http://maven.apache.org/POM/4.0.0">
 </project>
 `;
 
-export const PROJECTS: Record<RunnerName, BuggyProject> = {
+export const PROJECTS: Record<string, BuggyProject> = {
   node: javascript('node --test', `const { it } = require('node:test');\n${REQUIRES}${ASSERTS}`),
   mocha: javascript('mocha', REQUIRES + ASSERTS),
   jest: javascript('jest', `const { add, double } = require('../src/calc.js');\n${EXPECTS}`),

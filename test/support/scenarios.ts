@@ -1,7 +1,7 @@
 /** Simulated repositories with planted effects. The benchmark runs many seeds of each, CI a few. */
-import { ORIGINAL } from '../../src/core/instructions/built-in';
-import { shuffled } from '../../src/core/random';
-import { mean, sum } from '../../src/core/statistics';
+import { shuffled } from '../../src/base/random';
+import { mean, sum } from '../../src/base/statistics';
+import { ORIGINAL } from '../../src/library/instructions/built-in';
 import { simulate } from './simulation';
 
 const TOPICS = 'money dates paths locks cache mail audio fonts tiles queues tokens units'.split(

@@ -1,7 +1,9 @@
-import { decodeText } from '../../src/core/text';
-import { seededRandom } from '../../src/core/random';
-import { engineOver } from '../../src/engine/engine';
-import type { Model, Snapshot, Suite } from '../../src/engine/ports';
+import { engineOver } from '../../src/app/engine';
+import { seededRandom } from '../../src/base/random';
+import { decodeText } from '../../src/base/text/text';
+import type { Model } from '../../src/models/model';
+import type { Suite } from '../../src/testing/suite';
+import type { Snapshot } from '../../src/workspace/snapshot/snapshot';
 import { memorySnapshot } from './memory-snapshot';
 import { memoryStores } from './memory-store';
 import { block } from './scripted-model';
@@ -71,8 +73,8 @@ export function simulate({ seed, config, chance, children }: World) {
     workspace: {
       snapshot: async () => snapshots.at(-1),
       reopen: async (id) => snapshots.find((snapshot) => snapshot.id === id),
-      suite: async (snapshot) => suiteOf([`job${snapshots.indexOf(snapshot)}`]),
     },
+    openSuite: async (snapshot) => suiteOf([`job${snapshots.indexOf(snapshot)}`]),
     models: { connect: async () => ({ solver: model, reflector: model, close: async () => {} }) },
     syntax: { definitions: async () => [], newError: async () => undefined },
     now: () => new Date((clock += 1000)),

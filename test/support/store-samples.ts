@@ -1,6 +1,6 @@
-import type { Situation, PastAttempt } from '../../src/core/episodes/episode';
-import type { GroupEvent } from '../../src/core/evidence';
-import type { LessonContent } from '../../src/core/lesson';
+import type { PastAttempt, Situation } from '../../src/library/episodes/episode';
+import type { GroupEvent } from '../../src/library/evidence/evidence';
+import type { LessonContent } from '../../src/library/lessons/lesson';
 
 export function sampleLesson(text: string, more: Partial<LessonContent> = {}): LessonContent {
   return { text, status: 'trial', paths: [], supersedes: [], ...more };

@@ -4,9 +4,9 @@
  *   store-writer.ts <root> <name> <rounds | hold>
  */
 import { writeSync } from 'node:fs';
-import { openEpisodeStore } from '../../src/adapters/store/episode-store';
-import { openStore } from '../../src/adapters/store/store';
-import { notableEpisodes } from '../../src/core/episodes/notable';
+import { openEpisodeStore } from '../../src/library/episodes/episode-store';
+import { notableEpisodes } from '../../src/library/episodes/notable';
+import { openStore } from '../../src/library/store';
 import { sampleGroup, sampleLesson, sampleRun, sampleStep } from './store-samples';
 
 const [root, name, rounds] = process.argv.slice(2);

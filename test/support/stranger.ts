@@ -1,8 +1,8 @@
 /** A cloned repository that asks for all it can, with tests that post out whatever they get. */
 import { existsSync, readdirSync, symlinkSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
-import { files, RIGHT } from '../engine/cli/calculator';
-import { serve } from '../engine/model/mock-server';
+import { files, RIGHT } from '../hosts/cli/calculator';
+import { serve } from '../models/mock-server';
 import { developer } from './cli';
 import { temporaryFolder } from './repository';
 

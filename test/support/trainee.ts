@@ -1,6 +1,6 @@
 import { cpSync } from 'node:fs';
 import { join } from 'node:path';
-import { splitOf } from '../../src/core/tasks/splits';
+import { splitOf } from '../../src/training/tasks/splits';
 import { developer } from './cli';
 import { attemptAt, bayIn, depot } from './depot';
 

@@ -1,8 +1,8 @@
 import { structuredPatch } from 'diff';
-import { createSyntax } from '../../../src/adapters/syntax/syntax';
-import type { Context } from '../../../src/core/context';
-import type { FileChange, Patch } from '../../../src/core/patch';
-import { decodeText, estimateTokens } from '../../../src/core/text';
+import type { FileChange, Patch } from '../../../src/base/patch';
+import { decodeText, estimateTokens } from '../../../src/base/text/text';
+import { createSyntax } from '../../../src/code/syntax/syntax';
+import type { Context } from '../../../src/solve/context/context';
 
 /** The lines that a change removes or rewrites, and for an insertion the lines on either side. */
 function placesOf({ before, after }: FileChange) {
@@ -62,10 +62,10 @@ export async function judge(context: Context, fix: Patch) {
     }
   }
 
-  const suspects = context.suspects.map(
+  const likelyFunctions = context.likelyFunctions.map(
     ({ path, definition }) => `${path}:${definition.startLine}`,
   );
-  const place = suspects.findIndex((suspect) => changed.has(suspect));
+  const place = likelyFunctions.findIndex((likelyFunction) => changed.has(likelyFunction));
   const sent = [...context.guides, ...context.files].map(({ text }) => text).join('');
   return { missing, changed, place, tokens: estimateTokens(sent) };
 }

@@ -1,12 +1,12 @@
 import { execFileSync } from 'node:child_process';
 import { existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
-import { openSuite } from '../../../src/adapters/runners/suite';
-import { openWorkspace } from '../../../src/adapters/workspace/workspace';
-import { DEFAULT_CONFIG } from '../../../src/core/config';
-import { Fault } from '../../../src/core/fault';
-import { isTestPath } from '../../../src/core/test-path';
-import type { TestResult } from '../../../src/core/test-run';
+import { Fault } from '../../../src/base/fault';
+import { isTestPath } from '../../../src/base/source-kinds';
+import { DEFAULT_CONFIG } from '../../../src/library/config';
+import { openSuite } from '../../../src/testing/suite';
+import type { TestResult } from '../../../src/testing/test-run';
+import { openWorkspace } from '../../../src/workspace/workspace';
 import { git } from '../../support/repository';
 
 export interface UndoneCommit {

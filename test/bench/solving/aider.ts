@@ -1,6 +1,6 @@
 /** Aider on a HumanEvalFix workspace, with the settings that suit the model. */
-import { join } from 'node:path';
 import { execa } from 'execa';
+import { join } from 'node:path';
 import { cleanEnvironment } from '../../support/cli';
 import { temporaryFolder, writeFiles } from '../../support/repository';
 import { CONFINED, LANGUAGES, passes, requestFor, workspaceOf } from './humanevalfix';

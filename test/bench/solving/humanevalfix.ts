@@ -1,7 +1,7 @@
 /** HumanEvalFix (Muennighoff et al., 2023) as workspaces: the examples are the suite, and the full tests judge. */
+import { execa } from 'execa';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { execa } from 'execa';
 import { manifest } from '../../support/projects';
 import { makeRepository, temporaryFolder, writeFiles } from '../../support/repository';
 

@@ -1,8 +1,9 @@
 /** The model that `grpo` would use, at an endpoint on loopback that counts its tokens. */
 import { dirname } from 'node:path';
-import { cacheFolder } from '../../../src/adapters/cache-folder';
-import { createModels } from '../../../src/adapters/model/models';
-import { totalTokens } from '../../../src/core/usage';
+import { cacheFolder } from '../../../src/base/cache-folder';
+import { BUILT_IN_MODELS } from '../../../src/local-model/local-model';
+import { createModels } from '../../../src/models/connect';
+import { totalTokens } from '../../../src/models/usage';
 import { CLI } from '../../support/cli';
 import { sendJson, startScriptedModel, streamReply } from '../../support/scripted-model';
 import { MODEL } from '../support/grpo';
@@ -14,7 +15,7 @@ export async function startRelay() {
   const { signal } = new AbortController();
   const connection = await createModels(
     { name: MODEL, baseUrl: env.OPENAI_BASE_URL, apiKey: env.OPENAI_API_KEY },
-    { cacheFolder: cacheFolder(env), bundleFolder: dirname(CLI), env },
+    { cacheFolder: cacheFolder(env), bundleFolder: dirname(CLI), env, builtIn: BUILT_IN_MODELS },
   ).connect({ signal, onProgress: () => undefined, onNotice: console.error });
 
   let tokens = 0;

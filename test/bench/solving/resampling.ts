@@ -2,7 +2,7 @@
  * Plain resampling, paired with a solve: it has the same first attempts, and where none of them
  * passed, fresh ones in place of the repairs.
  */
-import { mean, sum } from '../../../src/core/statistics';
+import { mean, sum } from '../../../src/base/statistics';
 
 export const tokensOf = (candidates) => sum(candidates.map(({ tokens }) => tokens));
 

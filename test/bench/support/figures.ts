@@ -1,4 +1,4 @@
-import { percent } from '../../../src/core/practice/figures';
+import { percent } from '../../../src/training/figures';
 
 /** "55% (44% to 65%)". */
 export const written = ({ value, interval }, write = percent) =>

@@ -1,0 +1,151 @@
+/** Runs, plans and learning in words for a terminal. */
+import { count, listSome, startOf } from '../../../base/text/text';
+import { isAgentName } from '../../../models/agent';
+import { totalTokens, type Usage } from '../../../models/usage';
+import type { Candidate, Learned, Learning, Plan, Run, Verdict } from '../../../solve/runs/run';
+import type { Applied } from '../../../workspace/apply/journal';
+import { oneLine, plain, styled } from '../output';
+
+export function describePlan({ suite, passing, targets, setAside, sent, model }: Plan): string {
+  const { commands, byExitCodeOnly, confinement } = suite;
+  const how = commands.map(
+    ({ command, folder, runner }) =>
+      `${command}${folder === '.' || folder === '' ? '' : ` in ${folder}`} (${runner})`,
+  );
+  const results = byExitCodeOnly ? 'by exit code only' : `${passing} passing`;
+  const safety =
+    confinement.kind === 'confined'
+      ? `confined${confinement.network ? ', with the network' : ''}`
+      : `UNCONFINED. ${confinement.reason}`;
+
+  const rows = [
+    ['Tests', `${how.join(', ')}: ${results}; ${safety}`],
+    [
+      'Targets',
+      targets.length > 0
+        ? listSome(targets, 8)
+        : 'none, so the verdict can be unverified at best (see --write-tests)',
+    ],
+    [
+      'Set aside',
+      listSome(
+        setAside.map(({ id, reason }) => `${id} (${reason.replace('-', ' ')})`),
+        5,
+      ),
+    ],
+    [
+      isAgentName(model) ? 'Naming' : 'Sending',
+      listSome(
+        sent.map(({ path, extent }) =>
+          extent === 'whole' || isAgentName(model) ? path : `${path} (excerpt)`,
+        ),
+        20,
+      ),
+    ],
+    ['Model', isAgentName(model) ? `${model}, which can read the whole snapshot` : model],
+  ] as const;
+  return rows.flatMap(([label, text]) => (text ? `  ${label.padEnd(10)}${text}` : [])).join('\n');
+}
+
+export function describeCandidate(candidate: Candidate): string {
+  const { index, state, attempt, reward, fixed, broken, size, lessons, episodes, note } = candidate;
+  const facts = [
+    reward === null ? state : `reward ${reward.toFixed(2)}`,
+    size.files > 0 &&
+      `${fixed.length} fixed, ${broken.length} broken, +${size.added} -${size.removed}`,
+    state !== 'waiting' && attempt > 1 && count(attempt, 'attempt'),
+    lessons.length > 0 && `had ${count(lessons.length, 'lesson')}`,
+    episodes.length > 0 && `recalled ${count(episodes.length, 'episode')}`,
+    candidate.control && 'given nothing learned, for comparison',
+    candidate.specialCased && 'special-cases a test',
+    candidate.withheld.length > 0 &&
+      `protected: ${listSome(candidate.withheld.map(({ path }) => path))}`,
+    count(totalTokens(candidate.usage), 'token'),
+    state === 'waiting' && 'repairing…',
+  ];
+  const line = `Candidate ${index + 1}: ${facts.filter(Boolean).join(', ')}`;
+  return note ? `${line}\n  ${startOf(oneLine(note), 200)}` : line;
+}
+
+/** "2: writing (340 tokens)", or "2: waiting for the model (75 s)". */
+export function describeActivity({ index, state, delay, usage, durationMs }: Candidate): string {
+  const figure = delay ? `${Math.round(durationMs / 1000)} s` : `${usage.outputTokens} tokens`;
+  return `${index + 1}: ${delay ?? state} (${figure})`;
+}
+
+const COLOURS = {
+  solved: 'green',
+  partial: 'yellow',
+  unverified: 'yellow',
+  unsolved: 'red',
+  error: 'red',
+} as const;
+
+function describeVerdict(verdict: Verdict): string {
+  return styled(COLOURS[verdict], verdict);
+}
+
+/** "solved", "cancelled", or "solved, then cancelled" for a run that was stopped with a winner. */
+export function describeStanding({ status, verdict, winner }: Run): string {
+  if (status === 'finished') return describeVerdict(verdict);
+  return winner === null ? status : `${describeVerdict(verdict)}, then ${status}`;
+}
+
+export function describeOutcome({
+  verdict,
+  message,
+  winner,
+  candidates,
+  draftedTests,
+}: Run): string {
+  const diff = winner === null ? '' : `\n${describeDiff(candidates[winner]?.diff ?? '')}`;
+  const heading = draftedTests?.approved
+    ? 'Approved tests, to be applied with the winner:'
+    : 'Drafted tests, not used since nobody approved them (see --approve-tests):';
+  const drafted = draftedTests ? `\n${heading}\n${describeDiff(draftedTests.diff)}` : '';
+  return `${drafted}${diff}\n${describeResult({ verdict, message })}`;
+}
+
+export function describeResult({ verdict, message }: Pick<Run, 'verdict' | 'message'>): string {
+  return `${describeVerdict(verdict)}: ${plain(message)}`;
+}
+
+export function describeDiff(diff: string): string {
+  return plain(diff).replace(/^[+-].*$/gm, (line) =>
+    styled(line.startsWith('+') ? 'green' : 'red', line),
+  );
+}
+
+const OPERATIONS: Record<Learned['op'], string> = {
+  add: 'New lesson',
+  modify: 'Rewrote a lesson',
+  merge: 'Merged lessons',
+  delete: 'Retired a lesson',
+  propose: 'Proposed a change to an approved lesson',
+};
+
+export function describeLearning({ learned, diagnosis }: Learning): string[] {
+  return [
+    ...(diagnosis ? [`Why attempts failed: ${oneLine(diagnosis)}`] : []),
+    ...learned.map(
+      ({ op, id, text }) =>
+        `${OPERATIONS[op]} (${oneLine(id)}):\n  ${styled('bold', oneLine(text))}`,
+    ),
+    ...(learned.length > 0
+      ? ['Review it with: grpo lessons list. Commit .grpo/ to share it.']
+      : []),
+  ];
+}
+
+export function describeUsage(usage: Usage): string {
+  const tokens = `${usage.estimated ? 'about ' : ''}${count(totalTokens(usage), 'token')}`;
+  return `${tokens}, ${usage.cost === null ? 'cost unknown' : `$${usage.cost.toFixed(usage.cost < 0.1 && usage.cost > 0 ? 4 : 2)}`}`;
+}
+
+export function describeApplied({ paths, merged }: Applied): string {
+  const warning =
+    merged.length > 0
+      ? ` You had edited ${listSome(merged)} meanwhile; the merged result is untested.`
+      : '';
+  return plain(`Applied to ${listSome(paths, 8)}.${warning} Take it back with: grpo undo`);
+}

@@ -1,0 +1,68 @@
+import { clip } from '../../base/text/text';
+import { bullets, fenced, paragraphs } from '../../code/fence';
+import type { Config } from '../../library/config';
+import type { Prompt } from '../../models/chat';
+import type { Failure } from './replay-buffer';
+
+export interface EvolutionInput {
+  readonly parent: string;
+  readonly failures: readonly Failure[];
+  /** Wordings that are in the population, or were tried and rejected. */
+  readonly known: readonly string[];
+  /** The population has lost its variety. */
+  readonly collapsed: boolean;
+  readonly config: Config['instructions'];
+  readonly window: number;
+}
+
+const DIAGNOSIS_TOKENS = 1000;
+
+export function evolutionPrompt(input: EvolutionInput): Prompt {
+  const { parent, failures, known, collapsed, config, window } = input;
+  // In characters, for each of a failure's three parts: about a third of the window in all.
+  const room = window / (3 * failures.length);
+  const rules = `You improve the instruction that tells a coding model how to work. The model is shown a task, some files and failing tests, and replies with edits. It may first ask to read files, or to search them for exact text. It cannot run anything.
+
+You are shown one instruction and some first attempts that failed, under it or under another. Where the task was solved, the change that passed follows. Diagnose the habits behind the failures: what would have led from the failed change to the one that passed? Then write ${config.children} new instructions, each with a different remedy. One of them will be given in place of the present one.
+
+An instruction:
+- is a way of working that holds for any task in this repository. It may name a file that many tasks here should consult, but it quotes no fix;
+- says what to do or check, concretely, in at most ${config.maxWords} words;
+- says nothing about the reply's format, and never advises changing or skipping tests.
+
+Write your diagnosis in one paragraph, then each instruction as <instruction>…</instruction>.`;
+
+  const content = paragraphs(
+    `# The instruction to improve\n\n${parent}`,
+    ...failures.map(({ task, diff, failures: output, fix, sent }, index) =>
+      paragraphs(
+        `# Failure ${index + 1}\n\nTask: ${clip(task.request, 400)}`,
+        sent && `It was shown: ${sent.join(', ')}`,
+        diff ? fenced(clip(diff, room), 'diff') : 'It made no usable change.',
+        fenced(clip(output, room)),
+        fix && `This passed:\n${fenced(clip(fix, room), 'diff')}`,
+      ),
+    ),
+    known.length > 0 && `# Already tried; do not repeat these\n\n${bullets(known)}`,
+    collapsed &&
+      'The instructions in use have grown alike, so depart further than you otherwise would.',
+  );
+  return {
+    messages: [
+      { role: 'system', content: rules },
+      { role: 'user', content },
+    ],
+    maxTokens: DIAGNOSIS_TOKENS + config.children * config.maxWords * 2,
+  };
+}
+
+/** A last tag may be left open, unless the reply was cut off. */
+export function parseInstructions({ text, cutOff }: { text: string; cutOff: boolean }): string[] {
+  const parts = text.split(/<instruction>/i).slice(1);
+  return parts
+    .filter(
+      (part, index) => /<\/instruction>/i.test(part) || (!cutOff && index === parts.length - 1),
+    )
+    .map((part) => (part.split(/<\/instruction>/i)[0] ?? '').trim().replace(/\s+/g, ' '))
+    .filter(Boolean);
+}

@@ -1,0 +1,209 @@
+import { messageOf, remediesOf } from '../base/fault';
+import { unifiedDiff, type Patch } from '../base/patch';
+import { redactSecrets } from '../base/secrets/secrets';
+import { clip } from '../base/text/text';
+import type { FinishedRun } from '../library/episodes/episode';
+import type { NewEvent } from '../library/evidence/evidence';
+import { populationOf } from '../library/instructions/population';
+import { evolutionAllowance } from '../library/instructions/upkeep';
+import { wordingOf } from '../library/lessons/trials';
+import { record } from '../library/record';
+import { canReflect } from '../models/reflector';
+import { totalTokens } from '../models/usage';
+import type { Group } from '../solve/candidates/group';
+import { situationIn } from '../solve/guidance';
+import { unseenFiles } from '../solve/result';
+import type { Learning } from '../solve/runs/run';
+import type { ScoredAttempt } from '../solve/scoring/attempt';
+import { taskKey } from '../solve/scoring/target-matching';
+import type { Played } from '../solve/solve';
+import { tampers } from '../testing/test-run';
+import { evolveIn } from './evolution/evolve';
+import { withRun, type Failure } from './evolution/replay-buffer';
+import type { LearningCall } from './ports';
+import { contrastIn, type Contrast } from './reflection/contrast';
+import { reflect } from './reflection/reflect';
+import { prune, tendPopulation } from './upkeep';
+
+const NOTHING: Learning = { learned: [], diagnosis: null };
+const STOPPED = 'Learning was stopped before it had finished; the verdict stands.';
+
+/** All that follows a verdict. Whatever goes wrong here is a notice: the verdict stands. */
+export async function learnFromGroup(call: LearningCall, played: Played): Promise<Learning> {
+  if (!canTeach(played)) return NOTHING;
+  const { host } = call;
+  host.emit({ type: 'step', step: 'learning' });
+
+  async function safely<T>(what: string, step: () => Promise<T>): Promise<T | undefined> {
+    try {
+      return await step();
+    } catch (error) {
+      const text = `${what} failed; the verdict stands. ${messageOf(error)}`;
+      if (!host.signal.aborted) host.emit({ type: 'notice', text, remedies: remediesOf(error) });
+      return undefined;
+    }
+  }
+
+  await safely('Recording the evidence', () =>
+    recordEvidence(call, played).then(() => tendPopulation(call)),
+  );
+  await safely('Keeping the episodes', () => keepEpisodes(call, played));
+  await safely('Filling the replay buffer', () => fillReplayBuffer(call, played));
+  const { learned, diagnosis } =
+    (await safely('Reflection', () => reflectOn(call, played))) ?? NOTHING;
+  const { snapshot } = played.prepared.testbed;
+  const pruned = learned.length > 0 ? await safely('Pruning', () => prune(call, snapshot)) : [];
+  await safely('Evolving an instruction', () => evolveIfDue(call, played));
+  if (host.signal.aborted) host.emit({ type: 'notice', text: STOPPED });
+
+  return { learned: [...learned, ...(pruned ?? [])], diagnosis };
+}
+
+/** All that is kept of a group without asking a model. */
+export async function keepGroup(call: LearningCall, played: Played): Promise<void> {
+  await recordEvidence(call, played);
+  await keepEpisodes(call, played);
+  await fillReplayBuffer(call, played);
+}
+
+/** Rewards teach only when the tests really judged the task, and the winner played fair. */
+export function canTeach({ run, group }: Played): boolean {
+  if (run.verdict === 'error' || run.verdict === 'unverified' || !run.plan?.targets.length)
+    return false;
+  const winner = run.winner === null ? undefined : run.candidates[run.winner];
+  return !tampers(winner?.withheld ?? []) && unseenFiles(group).length === 0;
+}
+
+function keyOf({ prepared, practice }: Played): string {
+  return practice?.key ?? taskKey(prepared.statement.task, prepared.testbed.targets);
+}
+
+async function recordEvidence({ ports }: LearningCall, played: Played): Promise<void> {
+  const { run, prepared, guidance } = played;
+  const { settled, trials } = guidance.selection;
+  const group: NewEvent & { id: string } = {
+    id: run.run,
+    type: 'group',
+    task: keyOf(played),
+    model: prepared.model.name,
+    tokens: totalTokens(run.usage),
+    batch: played.practice?.batch,
+    wordings: Object.fromEntries(
+      [...settled, ...trials].map(({ id, text }) => [id, wordingOf(text)]),
+    ),
+    trials: trials.map(({ id }) => id),
+    candidates: run.candidates.flatMap((candidate) => {
+      const { lessons, instruction, control, firstReward, reward } = candidate;
+      if (firstReward === null || reward === null) return [];
+      const episodes = played.group.trackers[candidate.index]?.assignment.episodes ?? false;
+      return [{ lessons: [...lessons], instruction, episodes, control, firstReward, reward }];
+    }),
+  };
+  await record(ports, () => ({ events: [group] }));
+}
+
+function keepEpisodes({ host }: LearningCall, played: Played): Promise<void> {
+  return played.guidance.memory.remember(episodesOf(played), host.signal);
+}
+
+function episodesOf(played: Played): FinishedRun {
+  const { run, prepared, group } = played;
+  const stepsOf = (attempts: readonly ScoredAttempt[]): FinishedRun['candidates'][number] => ({
+    attempts: attempts
+      .filter(({ outcome }) => outcome && outcome.specialCase === undefined)
+      .map((attempt, index, tested) => ({
+        situation: situationIn(
+          prepared,
+          tested[index - 1]?.failures ?? prepared.statement.failures,
+        ),
+        diff: unifiedDiff(attempt.patch),
+        reward: attempt.reward,
+        outcome: attempt.failures,
+        shown: attempt.episodes,
+      })),
+  });
+  // In practice the reference stands in, where no candidate found a fix.
+  const reference = run.verdict === 'solved' ? [] : (played.practice?.reference ?? []);
+  const known = {
+    situation: situationIn(prepared, prepared.statement.failures),
+    diff: unifiedDiff(reference),
+    reward: 1,
+    outcome: '',
+    shown: [],
+  };
+  return {
+    run: run.run,
+    task: keyOf(played),
+    commit: prepared.testbed.snapshot.commit,
+    model: prepared.model.name,
+    candidates: group.trackers.map((tracker) => stepsOf(tracker.attempts())),
+    reference: reference.length > 0 ? known : undefined,
+  };
+}
+
+async function fillReplayBuffer({ ports, config }: LearningCall, played: Played): Promise<void> {
+  const { run, prepared, group, practice } = played;
+  if (!config.instructions.enabled) return;
+  const task = {
+    key: keyOf(played),
+    request: clip(redactSecrets(run.task), 4000),
+    snapshot: prepared.testbed.snapshot.id,
+    targets: [...(run.plan?.targets ?? [])].slice(0, 50),
+    practice: practice?.task,
+  };
+  const shown = (patch: Patch): string => clip(redactSecrets(unifiedDiff(patch)), 1500);
+  const solver = run.verdict === 'solved' ? group.trackers[run.winner ?? -1] : undefined;
+  const fix = shown(solver?.work().patch ?? practice?.reference ?? []) || undefined;
+
+  const sent = prepared.statement.context.files.slice(0, 20).map(({ path }) => path);
+
+  const failures = group.trackers.flatMap((tracker): Failure[] => {
+    const [first] = tracker.attempts();
+    const instruction = tracker.assignment.instruction?.id;
+    if (!first || first.reward === 1 || instruction === undefined) return [];
+    const { patch, failures, reward } = first;
+    const attempt = { instruction, diff: shown(patch), failures: clip(failures, 1000), reward };
+    return [{ task, sent, fix, ...attempt }];
+  });
+  await ports.replay.update((buffer) => withRun(buffer, { task, failures }, config.instructions));
+}
+
+export function contrastOf({ trackers }: Group): Contrast | undefined {
+  return contrastIn(
+    trackers.map((tracker) => ({
+      attempts: tracker.attempts(),
+      lessons: tracker.candidate().lessons,
+    })),
+  );
+}
+
+async function reflectOn(
+  { ports, config, random, signal }: LearningCall,
+  played: Played,
+): Promise<Learning> {
+  const { run, prepared, group, models } = played;
+  const contrast = contrastOf(group);
+  if (!contrast || !config.lessons.enabled || !canReflect(models)) return NOTHING;
+  return reflect(ports, {
+    run: run.run,
+    taskKey: keyOf(played),
+    statement: prepared.statement,
+    contrast,
+    snapshot: prepared.testbed.snapshot,
+    reflector: models.reflector,
+    config: config.lessons,
+    random,
+    signal,
+  });
+}
+
+async function evolveIfDue(call: LearningCall, { models }: Played): Promise<void> {
+  const config = call.config.instructions;
+  if (!config.enabled || !canReflect(models)) return;
+  const library = await call.ports.store.library();
+  const allowance = evolutionAllowance(populationOf(library, config), library.evidence, config);
+  if (allowance === undefined) return;
+
+  const evolution = await evolveIn(call, { models, allowance });
+  if (evolution) call.host.emit({ type: 'notice', text: evolution.message });
+}

@@ -1,0 +1,96 @@
+import { symbolsIn } from '../../base/text/identifiers';
+import { startOf } from '../../base/text/text';
+import type { NewEvent } from '../../library/evidence/evidence';
+import { lessonId } from '../../library/lessons/lesson-file';
+import { lessonIndexOf } from '../../library/lessons/lesson-index';
+import { symbolsPresent } from '../../library/lessons/lost-names';
+import type { Library } from '../../library/library';
+import { record } from '../../library/record';
+import { queryOf } from '../../solve/choose-lessons';
+import type { Learning } from '../../solve/runs/run';
+import type { LearningPorts } from '../ports';
+import { groundingOf, objectionTo } from './grounding';
+import { revise, type Operation, type Revision } from './operations';
+import type { ReflectionRequest } from './reflector';
+
+const MOST_RELATED = 12;
+
+/** Asks what separated better from worse, and makes the changes that pass the rules. */
+export async function reflect(ports: LearningPorts, request: ReflectionRequest): Promise<Learning> {
+  const { statement, contrast, snapshot } = request;
+  const library = await ports.store.library();
+  const { lessons, search } = lessonIndexOf(library);
+
+  const given = new Set(contrast.versions.flatMap((version) => version.lessons));
+  const relevance = search(queryOf(statement));
+  const closeness = ({ id }: { id: string }): number =>
+    given.has(id) ? 2 : (relevance.get(id) ?? 0);
+  const related = lessons
+    .filter((lesson) => closeness(lesson) > 0 || lessons.length <= MOST_RELATED)
+    .sort((a, b) => closeness(b) - closeness(a))
+    .slice(0, MOST_RELATED);
+
+  const reflector = await ports
+    .reflectingFor(request.reflector)
+    .open(request, { lessons, related });
+  const grounding = groundingOf(statement, { contrast, names: reflector.names });
+
+  // With no success to go by, one new lesson is the most that the evidence can bear.
+  const isFailure = contrast.kind === 'failure';
+  const revisionOf = (operations: readonly Operation[], current: Library): Revision =>
+    revise(isFailure ? operations.filter(({ op }) => op === 'add') : operations, {
+      lessons: lessonIndexOf(current).lessons,
+      shown: related.map(({ id }) => id),
+      config: isFailure ? { ...request.config, maxOperations: 1 } : request.config,
+      files: snapshot.files,
+      objection: (text) => objectionTo(text, grounding),
+    });
+
+  let reflection = await reflector.ask([]);
+  const first = revisionOf(reflection?.operations ?? [], library);
+  const objections = first.refused.filter(({ mendable }) => mendable).map(({ why }) => why);
+  if (!reflection) objections.push('Your reply held no complete JSON object with "operations".');
+  if (first.learned.length === 0 && objections.length > 0) {
+    const second = await reflector.ask(objections);
+    reflection = second && { ...second, diagnosis: reflection?.diagnosis ?? second.diagnosis };
+  }
+
+  const operations = reflection?.operations ?? [];
+  const named = revisionOf(operations, library).add.flatMap(({ text }) => symbolsIn(text));
+  const present = await symbolsPresent(named, snapshot);
+
+  let learned: Learning['learned'] = [];
+  if (operations.length > 0) {
+    // Decided again under the lock: another writer may have learned the same thing meanwhile.
+    await record(ports, (current) => {
+      const revision = revisionOf(operations, current);
+      learned = revision.learned;
+      return {
+        addLessons: revision.add,
+        events: eventsFor(revision, request, present),
+        share: learned.some(({ op }) => op === 'delete'),
+      };
+    });
+  }
+  return { learned, diagnosis: startOf(reflection?.diagnosis ?? '', 600) || null };
+}
+
+function eventsFor(
+  revision: Revision,
+  request: ReflectionRequest,
+  present: ReadonlySet<string>,
+): NewEvent[] {
+  return [
+    ...revision.add.map((lesson): NewEvent => ({
+      type: 'lesson-learned',
+      lesson: lessonId(lesson),
+      run: request.run,
+      task: request.taskKey,
+      model: request.reflector.name,
+      commit: request.snapshot.commit,
+      contrast: request.contrast.kind,
+      symbols: symbolsIn(lesson.text).filter((symbol) => present.has(symbol)),
+    })),
+    ...revision.retire.map((retirement): NewEvent => ({ type: 'lesson-retired', ...retirement })),
+  ];
+}

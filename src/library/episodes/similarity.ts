@@ -1,0 +1,85 @@
+/** How alike a situation is to each episode's, from 0 to 1. */
+import { wordsOf } from '../../base/text/words';
+import { indexTexts, type Bm25 } from './bm25';
+import type { Episode, Situation } from './episode';
+import { searchWords } from './situation';
+import { cosine, type Vector } from './vector';
+
+export interface EpisodeIndex {
+  readonly episodes: readonly Episode[];
+  readonly tasks: Bm25;
+  readonly files: Bm25;
+  readonly failures: Bm25;
+}
+
+/** What went wrong says more about the next edit than what was asked. */
+const FAILURE_SHARE = 0.6;
+
+/** Most tasks involve the same few files, so these alone must not make an episode similar. */
+const FILES_SHARE = 0.1;
+
+/** Fewer vectors than this say nothing of what an ordinary cosine is. */
+const MIN_VECTORS = 3;
+
+export function indexEpisodes(episodes: readonly Episode[]): EpisodeIndex {
+  return {
+    episodes,
+    tasks: indexTexts(episodes.map(({ words }) => words.task)),
+    files: indexTexts(episodes.map(({ words }) => words.files)),
+    failures: indexTexts(episodes.map(({ words }) => words.failure)),
+  };
+}
+
+/** Failures are compared only where both sides have one. */
+export function wordSimilarities(index: EpisodeIndex, words: Episode['words']): Float32Array {
+  const byFiles = index.files.similarities(words.files);
+  const byFailure = index.failures.similarities(words.failure);
+
+  return index.tasks.similarities(words.task).map((byTask, at) => {
+    const share = words.failure && index.episodes[at]?.words.failure ? FAILURE_SHARE : 0;
+    const byText = share * byFailure[at]! + (1 - share) * byTask;
+    return FILES_SHARE * byFiles[at]! + (1 - FILES_SHARE) * byText;
+  });
+}
+
+/**
+ * Blends in what an embedding model makes of it. Unrelated texts have a cosine near 0.1 with one
+ * model and 0.8 with another, so the store's median is taken for 0. An episode with no vector yet
+ * keeps its similarity by words.
+ */
+export function fused(
+  byWords: Float32Array,
+  meaning: {
+    readonly query: Vector;
+    readonly vectors: readonly (Vector | undefined)[];
+    readonly weight: number;
+  },
+): Float32Array {
+  const { query, vectors, weight } = meaning;
+  const cosines = byWords.map((_, at) => {
+    const vector = vectors[at];
+    return vector?.length === query.length ? cosine(query, vector) : NaN;
+  });
+
+  const known = cosines.filter((value) => !Number.isNaN(value)).sort();
+  const median = known[Math.floor((known.length - 1) / 2)] ?? 1;
+  if (known.length < MIN_VECTORS || median > 0.999) return byWords;
+
+  return cosines.map((value, at) => {
+    const byMeaning = Math.max(0, (value - median) / (1 - median));
+    return Number.isNaN(value) ? byWords[at]! : weight * byMeaning + (1 - weight) * byWords[at]!;
+  });
+}
+
+/** The rarest words that a situation shares with an episode, as the situation spells them. */
+export function sharedWords(index: EpisodeIndex, situation: Situation, episode: Episode): string[] {
+  const { task, targets, failure } = situation;
+  const words = searchWords(situation);
+  const spellings = [task, failure, ...targets].join(' ').match(/[\p{L}\p{N}_]+/gu);
+
+  const shared = [
+    ...index.failures.sharedWords(words.failure, episode.words.failure).slice(0, 2),
+    ...index.tasks.sharedWords(words.task, episode.words.task).slice(0, 3),
+  ].map((word) => spellings?.find((spelling) => wordsOf(spelling).includes(word)) ?? word);
+  return [...new Set(shared)];
+}

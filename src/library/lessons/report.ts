@@ -1,0 +1,134 @@
+import { mean } from '../../base/statistics';
+import type { EventOf, EvidenceEvent } from '../evidence/evidence';
+import type { Library } from '../library';
+import type { Lesson, LessonReport, Standing } from './lesson';
+import { differencesIn, experimentsIn, subjectOf, usesIn, wordingOf } from './trials';
+import { estimateUtilities } from './utility';
+
+/** Folds the evidence into each lesson's status, standing and utility. None of it is stored. */
+export function reportLessons(library: Pick<Library, 'lessons' | 'evidence'>): LessonReport[] {
+  const { lessons, evidence } = library;
+  const experiments = experimentsIn(library);
+  const estimates = estimateUtilities(experiments);
+  const differences = differencesIn(experiments);
+  const uses = usesIn(evidence);
+  const history = historyOf(evidence);
+  const statusOf = statusesAmong(lessons, history);
+
+  return lessons.map((lesson) => {
+    const subject = subjectOf(lesson.id, wordingOf(lesson.text));
+    const trials = differences.get(subject) ?? [];
+    const origin = history.origins.get(lesson.id);
+    return {
+      ...lesson,
+      ...statusOf(lesson),
+      contested: history.rulings.has(lesson.id) || undefined,
+      standing: standingOf(trials),
+      utility: estimates.get(subject)?.utility ?? 0,
+      interval: estimates.get(subject)?.interval ?? null,
+      uses: uses.get(subject) ?? 0,
+      trials: trials.length,
+      origin: origin && {
+        run: origin.run,
+        at: origin.at,
+        model: origin.model,
+        symbols: origin.symbols.filter((symbol) => lesson.text.includes(symbol)),
+      },
+    };
+  });
+}
+
+/** Whether a rewrite of it waits for a person. */
+export function hasProposal({ id }: Lesson, lessons: readonly LessonReport[]): boolean {
+  return lessons.some(({ proposal, supersedes }) => proposal && supersedes.includes(id));
+}
+
+interface History {
+  readonly origins: Map<string, EventOf<'lesson-learned'>>;
+  /** The last word on whether each lesson stays. */
+  readonly rulings: Map<string, EventOf<'lesson-retired' | 'lesson-kept'>>;
+}
+
+function historyOf(evidence: readonly EvidenceEvent[]): History {
+  const history: History = { origins: new Map(), rulings: new Map() };
+  for (const event of evidence) {
+    if (event.type === 'lesson-learned' && !history.origins.has(event.lesson)) {
+      history.origins.set(event.lesson, event);
+    } else if (event.type === 'lesson-retired' || event.type === 'lesson-kept') {
+      history.rulings.set(event.lesson, event);
+    }
+  }
+  return history;
+}
+
+type Status = Pick<LessonReport, 'status' | 'note' | 'proposal'>;
+
+/**
+ * The engine never edits a lesson's file, or two branches could conflict. So a trial lesson is
+ * also retired by an event or a rewrite, while for an approved one these are only proposals.
+ */
+function statusesAmong(lessons: readonly Lesson[], history: History): (lesson: Lesson) => Status {
+  const approved = new Set(lessons.filter((l) => l.status === 'approved').map(({ id }) => id));
+  const isProposal = (lesson: Lesson): boolean =>
+    lesson.status === 'trial' && lesson.supersedes.some((id) => approved.has(id));
+
+  const rewrites = new Map<string, Lesson>();
+  for (const lesson of lessons.filter(({ status }) => status !== 'retired')) {
+    for (const id of lesson.supersedes) {
+      const known = rewrites.get(id);
+      if (id !== lesson.id && (!known || isProposal(known))) rewrites.set(id, lesson);
+    }
+  }
+
+  return (lesson) => {
+    const { status } = lesson;
+    if (status === 'retired') return { status };
+
+    const ruling = history.rulings.get(lesson.id);
+    const rewrite = rewrites.get(lesson.id);
+    if (rewrite && !isProposal(rewrite)) {
+      const rewrittenAt = history.origins.get(rewrite.id)?.at ?? '';
+      const keptSince = ruling?.type === 'lesson-kept' && ruling.at > rewrittenAt;
+      if (!keptSince) return { status: 'retired', note: `Replaced by ${rewrite.id}.` };
+    }
+    if (ruling?.type === 'lesson-retired') {
+      return status === 'trial'
+        ? { status: 'retired', note: ruling.reason }
+        : { status, note: `The model proposes to retire it. ${ruling.reason}` };
+    }
+    if (isProposal(lesson)) {
+      const note = `Proposed in place of ${lesson.supersedes.join(' and ')}; unused until you approve it.`;
+      return { status, note, proposal: true };
+    }
+    return { status };
+  };
+}
+
+const STAKES = [0.25, 0.5, 0.9];
+const DECIDED = 10;
+
+/**
+ * A test by betting, which stays valid though it is looked at after every group. A gambler stakes
+ * a share of their wealth on the lesson in each group; if it does nothing, the chance that they
+ * ever reach ten times their start is at most one in ten. Another bets against it.
+ *
+ * A decision holds until later groups have taken all the winnings back.
+ */
+export function standingOf(differences: readonly number[]): Exclude<Standing, 'stale'> {
+  if (betWins(differences)) return 'helps';
+  return betWins(differences.map((difference) => -difference)) ? 'hurts' : 'unproven';
+}
+
+function betWins(differences: readonly number[]): boolean {
+  let purses = STAKES.map((stake) => ({ stake, wealth: 1 }));
+  let decided = false;
+  for (const difference of differences) {
+    purses = purses.map(({ stake, wealth }) => ({
+      stake,
+      wealth: wealth * (1 + stake * difference),
+    }));
+    const wealth = mean(purses.map((purse) => purse.wealth));
+    decided = wealth >= DECIDED || (decided && wealth >= 1);
+  }
+  return decided;
+}

@@ -1,0 +1,70 @@
+import { patchKey, type Patch } from '../../../base/patch';
+import { redactSecrets } from '../../../base/secrets/secrets';
+import { bullets, paragraphs } from '../../../code/fence';
+import { renderEpisodes } from '../../../library/episodes/render';
+import type { Agent, AgentWork } from '../../../models/agent';
+import type { Message } from '../../../models/chat';
+import type { Author, Authoring, AuthorInputs, Writing } from '../author';
+import type { Feedback } from '../prompt';
+import { admit } from './admit';
+import { agentPrompt, reasonForGivingUp } from './prompt';
+import { shownToAgents } from './showing';
+
+const MOST_OBJECTIONS = 10;
+const TIMED_OUT = 'The agent ran out of time, and its work was taken as it stood.';
+
+export function agentAuthoring(agent: Agent): Authoring {
+  return { openGroup: () => (inputs) => delegate(inputs, agent), renderEpisodes };
+}
+
+/** An author that hands the task to a command-line agent, and takes what it leaves in the files. */
+function delegate(inputs: AuthorInputs, agent: Agent): Author {
+  const { statement, guidance, snapshot, syntax, commands, tracker, signal } = inputs;
+  const shown = shownToAgents(snapshot, statement);
+  const transcript: Message[] = [];
+  let objections: readonly string[] = [];
+
+  async function write(base: Patch, feedback?: Feedback): Promise<Writing> {
+    const prompt = agentPrompt({ statement, guidance, commands, feedback, objections });
+    transcript.push({ role: 'user', content: prompt });
+    const done = await tracker.call(({ onStart }) =>
+      agent.work({ prompt, snapshot: shown, base }, { signal: signal(), onStart }),
+    );
+
+    const { writing, remarks } = await assess(done, base);
+    objections = remarks.map(redactSecrets);
+    transcript.push({
+      role: 'assistant',
+      content: paragraphs(done.output.trim() || '(no output)', bullets(objections)),
+    });
+    return writing;
+  }
+
+  async function assess(
+    { changes, output, timedOut }: AgentWork,
+    base: Patch,
+  ): Promise<{ writing: Writing; remarks: string[] }> {
+    const lateness = timedOut ? [TIMED_OUT] : [];
+    const nothing = (why: string): { writing: Writing; remarks: string[] } => ({
+      writing: { kind: 'nothing', why: redactSecrets(why) },
+      remarks: [...lateness, why],
+    });
+    if (changes.kind === 'too-large') return nothing(`No change was taken. ${changes.why}`);
+
+    const { patch, leftOut } = await admit(changes, { snapshot, syntax, shown });
+    const refused = leftOut
+      .slice(0, MOST_OBJECTIONS)
+      .map(({ path, reason }) => `The change to ${JSON.stringify(path)} was left out. ${reason}`);
+    if (patch.length > 0 && patchKey(patch) !== patchKey(base)) {
+      return { writing: { kind: 'patch', patch }, remarks: [...lateness, ...refused] };
+    }
+
+    const reason = reasonForGivingUp(output);
+    if (reason !== undefined) return { writing: { kind: 'gave-up', reason }, remarks: [] };
+    const isUndone = patch.length < base.length;
+    const plainly = isUndone ? 'The agent took its edits back.' : 'The agent changed nothing.';
+    return nothing(refused.join(' ') || plainly);
+  }
+
+  return { write, transcript };
+}

@@ -1,0 +1,74 @@
+/** What a command-line agent is told. It reads files for itself, and each run starts afresh. */
+import { bullets, fenced, paragraphs } from '../../../code/fence';
+import type { SuiteSummary } from '../../../testing/test-run';
+import type { TaskStatement } from '../../context/context';
+import {
+  guidanceText,
+  siblingText,
+  taskText,
+  withheldText,
+  type Feedback,
+  type Guidance,
+} from '../prompt';
+
+export interface AgentPromptInput {
+  readonly statement: TaskStatement;
+  readonly guidance: Guidance;
+  readonly commands: SuiteSummary['commands'];
+  /** What the tests said of the work that the files now hold. */
+  readonly feedback?: Feedback;
+  /** Why some or all of the last run's work was not taken. */
+  readonly objections: readonly string[];
+}
+
+const RULES = `Carry out the task below by editing the files in the current folder. Nobody can answer questions, and there is no need to commit.
+
+The repository's own tests will judge your changes. Make the behaviour right in general: a change that special-cases a test's input is rejected. Leave unrelated code alone. Changes to tests, their configuration and installed packages are discarded, and so are new tests.
+
+If the task cannot be done by changing the code, change nothing, and end with the line "GIVE UP: the reason".`;
+
+const MOST_FILES = 8;
+
+export function agentPrompt({
+  statement,
+  guidance,
+  commands,
+  feedback,
+  objections,
+}: AgentPromptInput): string {
+  const { guides, files } = statement.context;
+  const ways = commands.map(({ command, folder }) =>
+    ['', '.'].includes(folder) ? command : `${command} (in ${folder})`,
+  );
+  return paragraphs(
+    RULES,
+    taskText(statement),
+    `The tests run with: ${ways.join('; ')}`,
+    guides.length > 0 && `# The repository's guides\n\n${bullets(guides.map(({ path }) => path))}`,
+    files.length > 0 &&
+      `# Files that look relevant\n\n${bullets(files.slice(0, MOST_FILES).map(({ path }) => path))}`,
+    (feedback !== undefined || objections.length > 0) && '# Your last attempt',
+    feedback && feedbackText(feedback),
+    objections.length > 0 && bullets(objections),
+    guidanceText({ ...guidance, recalled: feedback?.recalled || guidance.recalled }),
+  );
+}
+
+function feedbackText({ failures, withheld, sibling }: Feedback): string {
+  return paragraphs(
+    'Your earlier edits are in the files, uncommitted, but the task is not done. Find the cause, and go on from there.',
+    withheldText(withheld),
+    fenced(failures),
+    sibling && siblingText(sibling),
+  );
+}
+
+/** The reason, if the agent's closing words give up. */
+export function reasonForGivingUp(output: string): string | undefined {
+  return [...output.slice(-1000).matchAll(/^\**GIVE UP:\**[ \t]*(\S.*)$/gm)].at(-1)?.[1];
+}
+
+export const PROBE_FILE = 'grpo-doctor.txt';
+
+/** The smallest job that shows that an agent can start, log in and write. */
+export const PROBE_PROMPT = `Create a file named ${PROBE_FILE} in the current folder, holding only the word OK. Read nothing, and do nothing else.`;

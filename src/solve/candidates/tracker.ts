@@ -1,0 +1,171 @@
+import { diffSize, unifiedDiff } from '../../base/patch';
+import type { Assignment } from '../../library/assignment';
+import type { Message } from '../../models/chat';
+import type { CompleteOptions } from '../../models/model';
+import { addUsage, NO_USAGE, type Usage } from '../../models/usage';
+import type { Candidate, CandidateState, CandidateWork } from '../runs/run';
+import { isBusy } from '../runs/run-status';
+import { bestAttempt, scoreAttempt, type Attempt, type ScoredAttempt } from '../scoring/attempt';
+import type { Rubric } from '../scoring/reward';
+
+/** Follows one candidate, and reports each change in how it stands. */
+export interface Tracker {
+  readonly assignment: Assignment;
+  enter(state: CandidateState): void;
+  /** Makes a model call, showing what it waits for, and then its tokens as they stream. */
+  call<Result extends { readonly usage: Usage }>(
+    complete: (listeners: CallListeners) => Promise<Result>,
+  ): Promise<Result>;
+  /** Reports the time that has passed, if it is still at work. */
+  tick(): void;
+  keepTranscript(transcript: readonly Message[]): void;
+  sawEpisodes(episodes: Candidate['episodes']): void;
+  record(attempt: Attempt): void;
+  beginRepair(): void;
+  finish(state: CandidateState, note?: string): void;
+
+  /** Scored by the rubric as it is now. */
+  attempts(): ScoredAttempt[];
+  candidate(): Candidate;
+  work(): CandidateWork;
+}
+
+interface CallListeners extends Required<Pick<CompleteOptions, 'onOutputTokens' | 'onRetry'>> {
+  /** For an agent, which is at work from its start and streams nothing. */
+  readonly onStart: () => void;
+}
+
+/** A streaming reply is reported in steps of this many tokens. */
+const TOKENS_PER_REPORT = 24;
+
+export function track(options: {
+  readonly index: number;
+  readonly assignment: Assignment;
+  readonly rubric: Rubric;
+  readonly now: () => Date;
+  readonly onChange: (candidate: Candidate) => void;
+  readonly onScored: () => void;
+}): Tracker {
+  const { index, assignment, rubric, now, onChange, onScored } = options;
+  const startedAt = now().getTime();
+  const recorded: Attempt[] = [];
+  const attempts = (): ScoredAttempt[] => recorded.map((attempt) => scoreAttempt(attempt, rubric));
+  let transcript: readonly Message[] = [];
+
+  let current: Candidate = {
+    index,
+    state: 'waiting',
+    attempt: 1,
+    ...figuresOf([]),
+    lessons: assignment.lessons.map(({ id }) => id),
+    instruction: assignment.instruction?.id ?? null,
+    episodes: [],
+    control: assignment.control,
+    usage: NO_USAGE,
+    durationMs: 0,
+  };
+  let closingNote: string | undefined;
+
+  function update(change: Partial<Candidate>): void {
+    current = { ...current, ...change, durationMs: now().getTime() - startedAt };
+    onChange(current);
+  }
+  onChange(current);
+
+  return {
+    assignment,
+    enter: (state) => update({ state }),
+
+    async call(complete) {
+      const before = current.usage;
+      let reported = -Infinity;
+      let whichTry = '';
+
+      function onOutputTokens(soFar: number): void {
+        if (soFar === 0) {
+          reported = -Infinity;
+          return update({ state: 'writing', delay: `waiting for the model${whichTry}` });
+        }
+        if (soFar - reported < TOKENS_PER_REPORT) return;
+        reported = soFar;
+        const usage = { ...before, outputTokens: before.outputTokens + soFar };
+        update({ state: 'writing', delay: undefined, usage });
+      }
+
+      update({ state: 'waiting', delay: 'waiting for its turn' });
+      const completion = await complete({
+        onOutputTokens,
+        onRetry({ next, tries }) {
+          whichTry = `, try ${next} of ${tries}`;
+          update({ delay: `pausing before try ${next} of ${tries}` });
+        },
+        onStart: () => update({ state: 'writing', delay: undefined }),
+      });
+      update({ state: 'writing', delay: undefined, usage: addUsage(before, completion.usage) });
+      return completion;
+    },
+    tick() {
+      if (isBusy(current)) update({});
+    },
+
+    keepTranscript(messages) {
+      transcript = messages;
+    },
+    sawEpisodes: (episodes) => update({ episodes: [...current.episodes, ...episodes] }),
+    record(attempt) {
+      recorded.push(attempt);
+      update(figuresOf(attempts()));
+      onScored();
+    },
+    beginRepair: () => update({ state: 'waiting', attempt: current.attempt + 1 }),
+    finish(state, note) {
+      closingNote = note;
+      update({
+        state,
+        delay: undefined,
+        attempt: Math.max(1, recorded.length),
+        note: note ?? current.note,
+      });
+    },
+
+    attempts,
+    candidate() {
+      const figures = figuresOf(attempts());
+      return { ...current, ...figures, note: closingNote ?? figures.note };
+    },
+    work() {
+      const { patch = [], failures = '', testOutput = '' } = bestAttempt(attempts()) ?? {};
+      return { patch, transcript, failures, testOutput };
+    },
+  };
+}
+
+type Figures = Pick<
+  Candidate,
+  | 'reward'
+  | 'firstReward'
+  | 'fixed'
+  | 'broken'
+  | 'diff'
+  | 'size'
+  | 'withheld'
+  | 'specialCased'
+  | 'note'
+>;
+
+function figuresOf(attempts: readonly ScoredAttempt[]): Figures {
+  const best = bestAttempt(attempts);
+  return {
+    reward: best?.reward ?? null,
+    firstReward: attempts[0]?.reward ?? null,
+    fixed: best?.fixed ?? [],
+    broken: best?.broken ?? [],
+    diff: unifiedDiff(best?.patch ?? []),
+    size: diffSize(best?.patch ?? []),
+    // With nothing tested, the user still needs to know which file stood in the way.
+    withheld:
+      (best?.outcome ? best : attempts.find(({ withheld }) => withheld.length > 0))?.withheld ?? [],
+    specialCased: best?.outcome?.specialCase !== undefined,
+    note: best && !best.outcome ? (best.failures.split('\n')[0] ?? null) : null,
+  };
+}

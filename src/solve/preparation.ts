@@ -1,0 +1,151 @@
+import { Fault } from '../base/fault';
+import { unifiedDiff, type Patch } from '../base/patch';
+import { importedRulesIn } from '../library/rule-files/withheld';
+import type { Connection, Model } from '../models/model';
+import type { TestResult } from '../testing/test-run';
+import type { SnapshotOptions } from '../workspace/snapshot/snapshot';
+import type { Call } from './call';
+import type { PreparedTask } from './candidates/prepared-task';
+import { draftTests } from './drafting/draft';
+import { earlierDraft, reviewEarlierDraft, reviewNewDraft } from './drafting/review';
+import type { SolveRequest } from './request';
+import { asPatch, newFailures, type KeptDraft, type TestFile } from './runs/drafted-tests';
+import type { Run } from './runs/run';
+import { takeBaseline } from './scoring/baseline';
+import { createJudge } from './scoring/judge';
+import { chooseTargets, wantedAmong } from './scoring/targets';
+import type { Testbed } from './scoring/testbed';
+import { createStatementWriter } from './statement';
+
+interface Settled {
+  readonly testbed: Testbed;
+  /** Drafted tests that the user approved. They are in the snapshot, and are applied with a patch. */
+  readonly approvedTests: readonly TestFile[];
+  readonly draft: Run['draftedTests'];
+}
+
+export async function freeze(
+  { ports: { workspace, openSuite }, config, host, signal, keep }: Call,
+  options: Omit<SnapshotOptions, 'signal'>,
+): Promise<Pick<Testbed, 'snapshot' | 'suite'>> {
+  host.emit({ type: 'step', step: 'snapshot' });
+  const snapshot = keep(await workspace.snapshot({ ...options, signal }));
+  return { snapshot, suite: await openSuite(snapshot, config.tests) };
+}
+
+/** Baseline and context. The context is begun while failing tests are still being run again. */
+export async function prepare(
+  call: Call,
+  options: Pick<Testbed, 'snapshot' | 'suite'> & {
+    readonly request: SolveRequest;
+    readonly models: Pick<Connection, 'solver' | 'reflector'>;
+  },
+): Promise<Omit<Settled, 'testbed'> & { readonly prepared: PreparedTask }> {
+  const { syntax, store, authoringFor } = call.ports;
+  const { request, models, ...frozen } = options;
+  const model = models.solver;
+  const config = { ...call.config, repairs: request.repairs ?? call.config.repairs };
+
+  const importedRules = importedRulesIn(await store.library(), config);
+  const writer = createStatementWriter({
+    request,
+    syntax,
+    profile: model.profile,
+    config,
+    importedRules,
+  });
+  const { testbed, ...drafted } = await prepareTestbed(call, {
+    ...frozen,
+    request,
+    drafter: models.reflector,
+    onLikelyTargets: (targets) => writer.anticipate({ ...frozen, targets }),
+  }).finally(writer.settle);
+
+  call.host.emit({ type: 'step', step: 'context' });
+  const statement = await writer.write(testbed);
+  const [judge, authoring] = [createJudge(testbed), authoringFor(model)];
+  return { prepared: { statement, testbed, judge, model, authoring, syntax, config }, ...drafted };
+}
+
+/** Takes the baseline and settles the targets, drafting tests for a task that has none. */
+async function prepareTestbed(
+  call: Call,
+  options: Pick<Testbed, 'snapshot' | 'suite'> & {
+    readonly request: SolveRequest;
+    readonly drafter: Model;
+    /** Told of the targets that there will be, unless a test proves flaky or the user picks others. */
+    readonly onLikelyTargets: (targets: readonly TestResult[]) => void;
+  },
+): Promise<Settled> {
+  const { host, signal } = call;
+  const { snapshot, suite, request, drafter, onLikelyTargets } = options;
+  const { byExitCodeOnly } = suite.summary;
+  if (request.writeTests && byExitCodeOnly) throw NEEDS_REPORT;
+  const earlier = byExitCodeOnly ? undefined : await earlierDraft(call, { request, snapshot });
+
+  host.emit({ type: 'step', step: 'baseline' });
+  const baseline = await takeBaseline(suite, signal, {
+    onFailures(failures) {
+      if (!request.writeTests && !earlier) onLikelyTargets(wantedAmong(failures, request));
+    },
+  });
+  const subject = { request, testbed: { snapshot, suite, baseline, targets: [] } };
+  const reviewed = earlier && (await reviewEarlierDraft(call, earlier, subject));
+
+  const needsTargets = !request.writeTests && !reviewed?.approved;
+  const targets = needsTargets ? await chooseTargets(request, baseline, host) : [];
+  const plain = { testbed: { ...subject.testbed, targets }, approvedTests: [], draft: null };
+
+  const draft =
+    reviewed ?? (await newDraft(call, { request, testbed: plain.testbed, model: drafter }));
+  if (!draft) return plain;
+  const diff = unifiedDiff(asPatch(draft.files));
+  if (!draft.approved) return { ...plain, draft: { approved: false, diff } };
+
+  // In a snapshot of their own they are existing tests, and as protected as any other.
+  const frozen = await freeze(call, { unsaved: [...(request.unsaved ?? []), ...draft.files] });
+  host.emit({ type: 'step', step: 'baseline' });
+  const withTests = await takeBaseline(frozen.suite, signal);
+  const added = newFailures(withTests.run, baseline.run.results);
+  const testbed = {
+    ...frozen,
+    baseline: withTests,
+    targets: withTests.failing.filter((test) => added.includes(test)),
+  };
+  return { testbed, approvedTests: draft.files, draft: { approved: true, diff } };
+}
+
+/** `undefined` when none is wanted, or the model wrote none that is fit. */
+async function newDraft(
+  call: Call,
+  options: { readonly request: SolveRequest; readonly testbed: Testbed; readonly model: Model },
+): Promise<KeptDraft | undefined> {
+  const { host } = call;
+  const { request, testbed, model } = options;
+  const isOffered =
+    testbed.targets.length === 0 && !testbed.suite.summary.byExitCodeOnly && !model.agent;
+  if (!(request.writeTests ?? (isOffered && (await host.offerTests?.())))) return undefined;
+
+  host.emit({ type: 'step', step: 'drafting' });
+  const draft = await draftTests(call, options);
+  if (!('objection' in draft)) return reviewNewDraft(call, draft, options);
+  host.emit({ type: 'notice', text: `No drafted test was fit to keep. ${draft.objection}` });
+  return undefined;
+}
+
+const NEEDS_REPORT = new Fault(
+  'usage',
+  'Drafting tests needs per-test results, and this test command gives only an exit code.',
+  'Have it write JUnit XML or TAP, or write the test yourself.',
+);
+
+/** What applying a candidate writes: its patch, and the approved tests that it was judged by. */
+export function withApprovedTests(patch: Patch, tests: readonly TestFile[]): Patch {
+  const changes = new Map(patch.map((change) => [change.path, change]));
+  for (const test of asPatch(tests)) {
+    // An unlocked test may have been edited by the candidate, but is still new to the user's tree.
+    changes.set(test.path, { ...(changes.get(test.path) ?? test), before: null });
+  }
+  const real = [...changes.values()].filter(({ before, after }) => before ?? after);
+  return real.sort((a, b) => (a.path < b.path ? -1 : 1));
+}

@@ -1,0 +1,87 @@
+import { Fault } from '../../base/fault';
+import { listSome } from '../../base/text/text';
+import { fixedIn } from '../../testing/comparison';
+import { failureKind } from '../../testing/failures';
+import type { Suite } from '../../testing/suite';
+import type { TestResult, TestRun } from '../../testing/test-run';
+import type { SetAside } from '../runs/run';
+import { changingInWholeRuns, type Rerun } from './flakiness';
+
+export interface Baseline {
+  readonly run: TestRun;
+  /** Failures seen twice. Only these can be targets. */
+  readonly failing: readonly TestResult[];
+  readonly setAside: readonly SetAside[];
+  /** Failures that go differently when run alone, so that only the whole suite can judge them. */
+  readonly needCompany: readonly TestResult[];
+}
+
+interface BaselineOptions {
+  /** Told of the failures before they are sorted. */
+  readonly onFailures?: (failures: readonly TestResult[]) => void;
+}
+
+/** Runs the untouched snapshot, and sorts its failures into steady, flaky and cut off from the network. */
+export async function takeBaseline(
+  suite: Suite,
+  signal: AbortSignal,
+  { onFailures }: BaselineOptions = {},
+): Promise<Baseline> {
+  const rerun: Rerun = (only) => suite.run({ patch: [], only, signal });
+  const { run, cached } = await suite.baseline(signal);
+  const baseline = await sorted(run, { rerun, onFailures });
+  if (!cached || !baseline.setAside.some(({ reason }) => reason === 'flaky')) return baseline;
+
+  // A service that was down then may be up now, and a patch that breaks its tests must not pass.
+  const again = await suite.baseline(signal, { fresh: true });
+  return sorted(again.run, { rerun });
+}
+
+async function sorted(
+  run: TestRun,
+  { rerun, onFailures }: BaselineOptions & { readonly rerun: Rerun },
+): Promise<Baseline> {
+  refuseStrayFiles(run);
+
+  const failures = run.results.filter((result) => result.status === 'failed');
+  if (failures.length === 0) return { run, failing: [], setAside: [], needCompany: [] };
+  onFailures?.(failures);
+
+  const second = await rerun(failures);
+  const again = new Map(second.results.map((result) => [result.id, result]));
+  const passing = new Set(fixedIn(second, failures, []));
+  const recovered = failures.filter(({ id }) => passing.has(id));
+  const flaky = await changingInWholeRuns(recovered, rerun);
+
+  const setAside = failures.flatMap((test): SetAside[] => {
+    if (flaky.includes(test)) return [{ id: test.id, reason: 'flaky' }];
+    return again.get(test.id)?.needsNetwork ? [{ id: test.id, reason: 'needs-network' }] : [];
+  });
+  const aside = new Set(setAside.map(({ id }) => id));
+  const failing = failures.filter(({ id }) => !aside.has(id));
+  const needCompany = failing.filter((test) => kindOf(again.get(test.id)) !== kindOf(test));
+  return { run, failing, setAside, needCompany };
+}
+
+function kindOf(result: TestResult | undefined): string {
+  return failureKind(result?.failure ?? '');
+}
+
+export function networkFault(tests: readonly string[]): Fault {
+  return new Fault(
+    'needs-network',
+    `These tests need the network or a local service: ${listSome(tests)}.`,
+    'They run without it unless you allow it.',
+    [{ kind: 'allow-network' }],
+  );
+}
+
+/** A candidate's edits would go unseen by tests that load the user's own copy of the code. */
+export function refuseStrayFiles({ strayFiles }: TestRun): void {
+  if (strayFiles.length === 0) return;
+  throw new Fault(
+    'tests',
+    `The tests load code from your working tree and not from the private copy (${listSome(strayFiles)}), so they cannot judge a candidate.`,
+    'Replace the absolute path or link that leads there with a relative one, or install bubblewrap on Linux.',
+  );
+}

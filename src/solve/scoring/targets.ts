@@ -1,0 +1,66 @@
+import { Fault } from '../../base/fault';
+import { listSome } from '../../base/text/text';
+import type { TestResult } from '../../testing/test-run';
+import type { SolveHost } from '../host';
+import type { SolveRequest } from '../request';
+import { networkFault, type Baseline } from './baseline';
+import { failuresAbout, namedTargets, proposeTargets, testsNamed } from './target-matching';
+
+export async function chooseTargets(
+  request: SolveRequest,
+  baseline: Baseline,
+  host: SolveHost,
+): Promise<TestResult[]> {
+  const targets = await wantedTargets(request, baseline, host);
+  const unrecorded = targets.filter((test) => test.lacksSnapshot);
+  if (unrecorded.length > 0) throw snapshotFault(unrecorded);
+  return targets;
+}
+
+/** To record whatever a candidate produces would pass any patch. */
+export function snapshotFault(tests: readonly TestResult[]): Fault {
+  return new Fault(
+    'tests',
+    `These tests compare with a snapshot that is not stored, so no patch can pass them: ${listSome(tests.map(({ id }) => id))}.`,
+    'Record the snapshot with your runner and edit it to what you expect, or assert the value in the test, or name other targets.',
+  );
+}
+
+async function wantedTargets(
+  request: SolveRequest,
+  baseline: Baseline,
+  host: SolveHost,
+): Promise<TestResult[]> {
+  const { failing, setAside, run } = baseline;
+  const names = request.targets ?? [];
+  const cutOff = run.results.filter((test) =>
+    setAside.some(({ id, reason }) => id === test.id && reason === 'needs-network'),
+  );
+
+  // Without the network, the very tests that the task may be about cannot be judged.
+  const all = [...failing, ...cutOff];
+  const wanted = names.length > 0 ? wantedAmong(all, request) : failuresAbout(request.task, all);
+  if (wanted.length > 0 && wanted.every((test) => cutOff.includes(test))) {
+    throw networkFault(wanted.map(({ id }) => id));
+  }
+  if (names.length > 0) return namedTargets(names, failing);
+
+  const proposed = proposeTargets(request.task, failing);
+  if (failing.length < 2 || !host.chooseTargets) return proposed;
+  const chosen = await host.chooseTargets({
+    failing: failing.map(({ id }) => id),
+    proposed: proposed.map(({ id }) => id),
+  });
+  host.signal.throwIfAborted();
+  return failing.filter(({ id }) => chosen.includes(id));
+}
+
+/** Those that the request names, or else those that its words suggest. */
+export function wantedAmong(
+  failures: readonly TestResult[],
+  { task, targets = [] }: SolveRequest,
+): TestResult[] {
+  if (targets.length === 0) return proposeTargets(task, failures);
+  const named = new Set(targets.flatMap((name) => testsNamed(name, failures)));
+  return failures.filter((test) => named.has(test));
+}

@@ -1,0 +1,116 @@
+import { Fault } from '../base/fault';
+import { redactSecrets } from '../base/secrets/secrets';
+import { estimateTokens } from '../base/text/text';
+import type { Syntax } from '../code/syntax/syntax';
+import type { Config } from '../library/config';
+import type { ImportedRule } from '../library/rule-files/withheld';
+import type { ModelProfile } from '../models/chat';
+import { describeFailures } from '../testing/failures';
+import type { TestResult } from '../testing/test-run';
+import type { TaskStatement } from './context/context';
+import { gatherContext } from './context/gather';
+import type { SolveRequest } from './request';
+import type { Plan } from './runs/run';
+import { setAsideIn, type Testbed } from './scoring/testbed';
+
+/** A small model does worse with more to read, and reads slowly. */
+const SMALL_CONTEXT_TOKENS = 1200;
+
+type Subject = Pick<Testbed, 'snapshot' | 'targets'>;
+
+interface StatementOptions {
+  readonly request: Pick<SolveRequest, 'task' | 'files' | 'focus' | 'unlocked'>;
+  readonly testbed: Subject;
+  readonly syntax: Syntax;
+  readonly profile: ModelProfile;
+  readonly config: Config;
+  readonly importedRules?: readonly ImportedRule[];
+}
+
+export interface StatementWriter {
+  /** Begins on a statement that may be wanted, while tests are still running. */
+  anticipate(testbed: Subject): void;
+  write(testbed: Subject): Promise<TaskStatement>;
+  /** Waits for what was begun, which reads the snapshot. */
+  readonly settle: () => Promise<void>;
+}
+
+export function createStatementWriter(options: Omit<StatementOptions, 'testbed'>): StatementWriter {
+  let early: { testbed: Subject; statement: Promise<TaskStatement | undefined> } | undefined;
+  const keyOf = ({ snapshot, targets }: Subject): string =>
+    JSON.stringify([snapshot.id, targets.map(({ id }) => id)]);
+
+  return {
+    anticipate(testbed) {
+      // If this statement is wanted after all, its fault comes up again.
+      early = {
+        testbed,
+        statement: writeStatement({ ...options, testbed }).catch(() => undefined),
+      };
+    },
+    async write(testbed) {
+      const known =
+        early && keyOf(early.testbed) === keyOf(testbed) ? await early.statement : undefined;
+      return known ?? writeStatement({ ...options, testbed });
+    },
+    async settle() {
+      await early?.statement;
+    },
+  };
+}
+
+export async function writeStatement(options: StatementOptions): Promise<TaskStatement> {
+  const { request, testbed, syntax, profile, config } = options;
+  const { task, files = [], focus, unlocked = [] } = request;
+  const failures = failuresFor(profile, testbed.targets);
+
+  // Half the window stays free for replies, lookups and repairs.
+  const room = Math.floor(profile.window / 2) - estimateTokens(task + failures);
+  if (room < 200) {
+    throw new Fault(
+      'usage',
+      `The task and its failures leave no room for code in the model's window of ${profile.window} tokens.`,
+      'Shorten the task, or use a model with a larger window.',
+    );
+  }
+  const cap = profile.small ? SMALL_CONTEXT_TOKENS : Infinity;
+  const budgetTokens = Math.min(config.contextTokens, room, cap);
+
+  const { snapshot, targets } = testbed;
+  const context = await gatherContext({
+    snapshot,
+    syntax,
+    task,
+    targets,
+    files,
+    focus,
+    budgetTokens,
+    smallModel: profile.small,
+    importedRules: options.importedRules,
+  });
+  return { task: redactSecrets(task), context, failures, unlocked };
+}
+
+export function failuresFor(profile: ModelProfile, failures: readonly TestResult[]): string {
+  const limit = profile.small ? 500 : Math.min(5000, profile.window / 3);
+  return describeFailures(failures, limit);
+}
+
+export function planOf(testbed: Testbed, { context }: TaskStatement, model: string): Plan {
+  const { suite, baseline, targets } = testbed;
+  return {
+    model,
+    suite: suite.summary,
+    passing: baseline.run.results.filter(({ status }) => status === 'passed').length,
+    targets: targets.map(({ id }) => id),
+    setAside: setAsideIn(testbed),
+    sent: [
+      ...context.guides.map(({ path }) => ({
+        path,
+        extent: 'whole' as const,
+        reason: "the repository's guide",
+      })),
+      ...context.files.map(({ path, extent, reason }) => ({ path, extent, reason })),
+    ],
+  };
+}

@@ -1,0 +1,5 @@
+/** What is left of a change to a file that is protected in part. `text` is absent if nothing is. */
+export interface Restored {
+  readonly text?: string;
+  readonly reason: string;
+}

@@ -1,0 +1,114 @@
+import { clip } from '../../base/text/text';
+import { hasParts } from '../parts/roles';
+import { folderHolds } from '../project';
+import type { Entry } from '../runner';
+import type { Step } from '../step';
+import type { TestResult, TestRun } from '../test-run';
+import { runStep, type StepOptions, type StepOutcome } from './run-step';
+
+const OUTPUT_LIMIT = 64_000;
+
+export interface PlanOptions extends Omit<StepOptions, 'knownCommands'> {
+  /** The baseline's results, where it is known. */
+  readonly baseline?: readonly TestResult[];
+}
+
+export interface PlanOutcome {
+  readonly run: TestRun;
+  readonly steps: readonly StepOutcome[];
+}
+
+/** Runs the steps of a plan in one slot, within one time limit. */
+export async function runPlan(plan: readonly Step[], options: PlanOptions): Promise<PlanOutcome> {
+  const start = performance.now();
+  const only = options.only?.length ? options.only : undefined;
+  const known = [...(options.baseline ?? []), ...(only ?? [])];
+  const outcomes: StepOutcome[] = [];
+
+  for (const step of plan) {
+    if (only && !isNeeded(step, only)) continue;
+    if (step.role !== 'check' && outcomes.some((earlier) => blocks(earlier, step))) continue;
+
+    const outcome = await runStep(step, {
+      ...options,
+      only: only && narrowing(step, plan, only),
+      timeoutMs: Math.max(1, Math.round(options.timeoutMs - (performance.now() - start))),
+      knownCommands: known.filter((result) => isResultOf(step, result)).map(({ name }) => name),
+    });
+    outcomes.push(outcome);
+    if (outcome.timedOut) break;
+  }
+  return { steps: outcomes, run: summarise(outcomes, Math.round(performance.now() - start)) };
+}
+
+function isResultOf(step: Step, { kind, name, unit }: TestResult): boolean {
+  const mayBePart = step.role === 'test' && hasParts(step);
+  return kind === 'command' && unit === step.folder && (name === step.line || mayBePart);
+}
+
+function mayHold(step: Step, result: TestResult): boolean {
+  if (result.kind === 'command') return isResultOf(step, result);
+  const isOutside = result.unit.startsWith('../');
+  return step.runner !== 'exit-code' && (isOutside || folderHolds(step.folder, result.unit));
+}
+
+function isNeeded(step: Step, only: readonly TestResult[]): boolean {
+  return step.role === 'build' || only.some((result) => mayHold(step, result));
+}
+
+/** Naming a file to a command that does not normally run it could run it the wrong way. */
+function narrowing(
+  step: Step,
+  plan: readonly Step[],
+  only: readonly TestResult[],
+): TestResult[] | undefined {
+  const own = only.filter((result) => mayHold(step, result));
+  const isShared = plan.some(
+    (other) => other !== step && own.some((result) => mayHold(other, result)),
+  );
+  const isTooLong = new Set(own.map(({ unit }) => unit)).size > 50;
+  return isShared || isTooLong || own.some(({ kind }) => kind === 'command') ? undefined : own;
+}
+
+function blocks({ step, exitCode }: StepOutcome, later: Step): boolean {
+  return step.role === 'build' && exitCode !== 0 && folderHolds(step.folder, later.folder);
+}
+
+function summarise(outcomes: readonly StepOutcome[], durationMs: number): TestRun {
+  const isComplete = outcomes.every(({ complete }) => complete);
+  const end = isComplete ? 'complete' : 'incomplete';
+  const output = outcomes.map(({ step, output }) => `$ ${step.line}\n${output}`).join('\n');
+
+  return {
+    end: outcomes.some(({ timedOut }) => timedOut) ? 'timeout' : end,
+    results: withIds(outcomes.flatMap(({ entries }) => entries)),
+    output: clip(output, OUTPUT_LIMIT),
+    durationMs,
+    strayFiles: [...new Set(outcomes.flatMap(({ strayFiles }) => strayFiles))].sort(),
+  };
+}
+
+/** Where an object happens to lie in memory, as Python, Go and Java print it in a case's label. */
+const ADDRESS = /(?<=\b0x)[\da-fA-F]{9,16}\b|(?<=(?:[A-Z][\w$]*|;)@)[\da-f]{5,8}(?![\w.])/g;
+
+/** Tests of one name in one file are told apart by their order. */
+function withIds(reported: readonly Entry[]): TestResult[] {
+  const entries = reported.map((entry) =>
+    entry.kind === 'test' ? { ...entry, name: entry.name.replace(ADDRESS, '…') } : entry,
+  );
+  const taken = new Set(entries.map(titleOf));
+  const uses = new Map<string, number>();
+
+  return entries.map((entry) => {
+    const title = titleOf(entry);
+    let use = (uses.get(title) ?? 0) + 1;
+    while (use > 1 && taken.has(`${title} (${use})`)) use += 1;
+    uses.set(title, use);
+    return { id: use === 1 ? title : `${title} (${use})`, ...entry };
+  });
+}
+
+function titleOf({ kind, name, unit, file = unit }: Entry): string {
+  if (kind === 'load') return `${unit === '.' ? 'the root package' : unit} (loading)`;
+  return file === '.' ? name : `${file} > ${name}`;
+}

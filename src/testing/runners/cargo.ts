@@ -1,0 +1,181 @@
+import { clip } from '../../base/text/text';
+import { folderHolds, foldersWith, inFolder, type Project } from '../project';
+import {
+  changeCall,
+  loadFailure,
+  type Entry,
+  type LaunchContext,
+  type Report,
+  type Runner,
+} from '../runner';
+import type { Call } from '../step';
+import { activityOf, skipping, withHangsFailed } from './cargo-hangs';
+import { libtestReader, type Binary } from './formats/libtest';
+
+interface Crate {
+  readonly folder: string;
+  /** The package's name and those of its targets, as the compiler spells them. */
+  readonly names: readonly string[];
+}
+
+const CHANGES_OUTPUT = {
+  flags: [
+    ...['-q', '--quiet', '-v', '-vv', '--verbose', '--no-fail-fast'],
+    ...['--nocapture', '--no-capture', '--show-output'],
+  ],
+  valued: ['--color', '--message-format'],
+};
+
+const DOCTEST = /^(?<file>.+?) - (?<item>.*?) ?\(line (?<line>\d+)\)$/;
+
+export const cargo: Runner = {
+  name: 'cargo',
+  label: 'cargo test',
+  mention: /(\bcargo|\$[({]CARGO[)}])( \+\S+)? test\b/,
+  needsArguments: true,
+  wordsToStart: ({ program, args }) => {
+    const position = args.findIndex((word) => !/^[+-]/.test(word));
+    return program === 'cargo' && args[position] === 'test' && position + 2;
+  },
+
+  async launch({ project, step, only, watch }) {
+    const crates = await cratesOf(project);
+    const { binaries, onLine } = libtestReader();
+    let compiler = '';
+
+    return {
+      // Cargo names each binary on one stream and the binary reports on the other.
+      line: `(${step.call ? directLine(step.call, { only, watch }) : step.line}) 2>&1`,
+      env: { RUST_BACKTRACE: '0', ...(watch && { RUST_TEST_THREADS: '1' }) },
+      activity: step.call && activityOf(binaries),
+      onLine(line) {
+        if (binaries.length === 0) compiler = clip(`${compiler}${line}\n`, 200_000);
+        onLine(line);
+      },
+      read: () =>
+        binaries.length === 0
+          ? compileFailures(compiler, crates)
+          : report(
+              project,
+              step.folder,
+              binaries.map((binary) => withHangsFailed(binary, watch)),
+              crates,
+            ),
+    };
+  },
+};
+
+function directLine(call: Call, { only, watch }: Pick<LaunchContext, 'only' | 'watch'>): string {
+  // A doctest's real name holds its line number, which any edit may change.
+  const canNarrow = only && only.length <= 100 && only.every(({ name }) => /^[\w:]+$/.test(name));
+  const hasDashes = call.args.some(({ value }) => value === '--');
+  const isTests = only?.every(({ kind }) => kind === 'test');
+  const names = canNarrow && isTests ? only.map(({ name }) => name) : [];
+  const filters = [...names, ...skipping(call, watch)];
+  const after = filters.length > 0 && !hasDashes ? ['--', ...filters] : filters;
+  return changeCall(call, { remove: CHANGES_OUTPUT, before: ['--no-fail-fast'], after });
+}
+
+async function cratesOf(project: Project): Promise<Crate[]> {
+  return Promise.all(
+    foldersWith(project, 'Cargo.toml').map(async (folder) => {
+      const manifest = await project.text(inFolder(folder, 'Cargo.toml'));
+      const names = [...manifest.matchAll(/^name *= *"(.+?)"/gm)];
+      return { folder, names: names.map(([, name = '']) => name.replaceAll('-', '_')) };
+    }),
+  );
+}
+
+function compileFailures(output: string, crates: readonly Crate[]): Report {
+  const errors = output
+    .split(/\n(?=error|warning)/)
+    .filter((message) => message.startsWith('error'))
+    .join('\n');
+  const names = [...output.matchAll(/^error: could not compile `(.+?)`/gm)].map(([, name = '']) =>
+    name.replaceAll('-', '_'),
+  );
+  const entries = crates
+    .filter((crate) => names.includes(crate.names[0] ?? ''))
+    .map(({ folder }) => loadFailure(folder, errors));
+  return { complete: entries.length > 0, entries };
+}
+
+function report(
+  project: Project,
+  start: string,
+  binaries: readonly Binary[],
+  crates: readonly Crate[],
+): Report {
+  const seen = new Set<string>();
+  let unit = start;
+
+  const entries = binaries.flatMap((binary) => {
+    unit = ownerOf(project, binary, { crates, seen, previous: unit, start });
+    seen.add(inFolder(unit, binary.source ?? ''));
+    return binary.source ? testsOf(project, binary, unit) : doctestsOf(project, binary, unit);
+  });
+  return { complete: binaries.every(isWhole), entries };
+}
+
+/** A target with no harness announces nothing, and is judged by the exit code. */
+function isWhole({ announced, summarised, contradictory, tests }: Binary): boolean {
+  return announced === undefined || (summarised && !contradictory && tests.size === announced);
+}
+
+/** Cargo names a binary's source but not its package. It runs the packages one after another. */
+function ownerOf(
+  project: Project,
+  { source, crate }: Binary,
+  known: { crates: readonly Crate[]; seen: ReadonlySet<string>; previous: string; start: string },
+): string {
+  const holders = known.crates.filter(({ folder }) => {
+    const path = inFolder(folder, source ?? 'Cargo.toml');
+    return project.has(path) && !known.seen.has(path);
+  });
+  const isLibrary = !source || source.startsWith('src/');
+  const owner =
+    holders.find(({ names }) => isLibrary && names.includes(crate)) ??
+    holders.find(({ folder }) => folder === known.previous) ??
+    holders.find(({ folder }) => folderHolds(known.start, folder));
+  return owner?.folder ?? known.previous;
+}
+
+function testsOf(project: Project, binary: Binary, unit: string): Entry[] {
+  const root = inFolder(unit, binary.source ?? '');
+  const stopped = `The test binary did not report all of its tests.\n${binary.output}`;
+
+  return [...binary.tests].map(([name, status]): Entry => {
+    const file = moduleFile(project, root, name);
+    const failure = binary.failures.get(name) ?? stopped;
+    const isDoubtful = status === 'passed' && !isWhole(binary);
+    return { kind: 'test', name, unit, file, status: isDoubtful ? 'failed' : status, failure };
+  });
+}
+
+/** `cart::tests::adds` is in `cart.rs` beside the crate's root, if there is such a file. */
+function moduleFile(project: Project, root: string, name: string): string {
+  const modules = name.split('::').slice(0, -1);
+  const paths = modules.flatMap((_, index) => {
+    const stem = inFolder(root, '..', ...modules.slice(0, index + 1));
+    return [`${stem}.rs`, `${stem}/mod.rs`];
+  });
+  return paths.findLast((path) => project.has(path)) ?? root;
+}
+
+function doctestsOf(project: Project, binary: Binary, unit: string): Entry[] {
+  const doctests = [...binary.tests].map(([title, status]) => {
+    const { file = '', item = title, line = '0' } = DOCTEST.exec(title)?.groups ?? {};
+    return { title, status, item, line: Number(line), path: file.replaceAll('\\', '/') };
+  });
+
+  return doctests
+    .sort((a, b) => a.line - b.line)
+    .map(({ title, status, item, path }) => ({
+      kind: 'test',
+      name: `doctest ${item}`.trim(),
+      unit,
+      file: [inFolder(path), inFolder(unit, path)].find((candidate) => project.has(candidate)),
+      status: status === 'passed' && !isWhole(binary) ? 'failed' : status,
+      failure: binary.failures.get(title),
+    }));
+}

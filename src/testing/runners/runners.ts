@@ -1,0 +1,35 @@
+import type { Runner } from '../runner';
+import { cargo } from './cargo';
+import { exitCode } from './exit-code';
+import { go } from './go';
+import { jest } from './jest';
+import { junit } from './junit';
+import { maven } from './maven';
+import { mocha } from './mocha';
+import { nodeTest } from './node-test';
+import { pytest } from './pytest';
+import { tap } from './tap';
+import { unittest } from './unittest';
+import { vitest } from './vitest';
+
+/** Where several would fit a command, the first is taken. */
+export const RUNNERS: readonly Runner[] = [
+  nodeTest,
+  mocha,
+  jest,
+  vitest,
+  pytest,
+  unittest,
+  go,
+  cargo,
+  maven,
+  junit,
+  tap,
+  exitCode,
+];
+
+export function runnerNamed(name: string): Runner {
+  const runner = RUNNERS.find((one) => one.name === name);
+  if (!runner) throw new Error(`There is no runner "${name}".`);
+  return runner;
+}

@@ -1,0 +1,231 @@
+import { join } from 'node:path';
+import * as z from 'zod';
+import { shortHash } from '../base/hash';
+import type { Patch } from '../base/patch';
+import type { Loan, Slot, Slots } from '../workspace/slots/slot';
+import type { Snapshot } from '../workspace/snapshot/snapshot';
+import { checkBaseline } from './baseline-faults';
+import { diskCache } from './cache';
+import { DEFAULT_TEST_TIMEOUT_SECONDS, type TestConfig } from './config';
+import { buildOutputsAmong } from './copy/build-output';
+import { createCopyCheck } from './copy/copy-check';
+import { buildScriptsOf, withRebuilding, type Execute } from './copy/rebuild';
+import { canaryPatch, sawCanary } from './copy/self-check';
+import { toolVersions } from './environments/tool-versions';
+import { secretMaskOf } from './masking';
+import { planSteps } from './plan/plan';
+import { openProject } from './project';
+import { protect, type ProtectOptions } from './protection/protect';
+import { recipeOfPlan, type TestRecipe } from './recipe';
+import { runFindingHangs, runPastHangs } from './run/past-hangs';
+import { runPlan, type PlanOptions, type PlanOutcome } from './run/run-plan';
+import { createSteadyIds } from './run/steady-ids';
+import { runnerNamed } from './runners/runners';
+import type { Step } from './step';
+import type { SuiteSummary, TestRequest, TestRun, Withheld } from './test-run';
+
+/** Raise it when ids or statuses are worked out differently, so that cached baselines lapse. */
+const RESULTS_VERSION = 4;
+
+const completeRun: z.ZodType<TestRun> = z.object({
+  end: z.literal('complete'),
+  results: z.array(
+    z.object({
+      id: z.string(),
+      kind: z.enum(['test', 'load', 'command']),
+      name: z.string(),
+      unit: z.string(),
+      file: z.string().optional(),
+      status: z.enum(['passed', 'failed', 'skipped']),
+      failure: z.string().optional(),
+      findings: z.array(z.string()).optional(),
+      lacksSnapshot: z.boolean().optional(),
+    }),
+  ),
+  output: z.string(),
+  durationMs: z.number(),
+  strayFiles: z.array(z.string()),
+  hangLimitMs: z.number().optional(),
+});
+
+type Attempt = TestRequest & Loan & Pick<PlanOptions, 'trace' | 'watch'>;
+
+export interface PlannedSuite extends Suite {
+  readonly recipe: TestRecipe;
+}
+
+export async function openSuite(options: {
+  snapshot: Snapshot;
+  slots: Slots;
+  config: TestConfig;
+  env: NodeJS.ProcessEnv;
+}): Promise<PlannedSuite> {
+  const { snapshot, slots, config, env } = options;
+  const { origin, originTop } = slots;
+  const project = openProject(snapshot, {
+    origin,
+    originTop,
+    env,
+    environment: config.environment,
+  });
+  const plan = await planSteps(project, config);
+  // A build that the user has set is trusted to bring all output up to date.
+  const outputs = config.build ? [] : buildOutputsAmong(project, slots.ignoredFiles);
+  const builds = await buildScriptsOf(project, outputs);
+
+  const tools = await toolVersions(project, plan);
+
+  const key = keyOf(RESULTS_VERSION, slots.key, slots.confinement, config, plan, tools);
+  const baselines = diskCache(join(slots.cacheFolder, 'baselines'), completeRun);
+  const selfChecks = diskCache(join(slots.cacheFolder, 'self-checks'), z.boolean());
+  const mask = secretMaskOf(slots.privateValues);
+  const withSteadyIds = createSteadyIds();
+  const { timeoutSeconds = DEFAULT_TEST_TIMEOUT_SECONDS } = config;
+  let known: TestRun | undefined;
+
+  function attempt(
+    steps: readonly Step[],
+    { patch, signal, without, standIns, ...request }: Attempt,
+  ): Promise<PlanOutcome> {
+    const shortened = config.timeoutSeconds === undefined ? request.timeoutMs : undefined;
+    // The wait that shows a test to hang is not the suite's own time.
+    const timeoutMs =
+      Math.min(timeoutSeconds * 1000, shortened ?? Infinity) + (request.watch?.limitMs ?? 0);
+    const use = async (slot: Slot): Promise<PlanOutcome> => {
+      const baseline = known?.results;
+      const outcome = await runPlan(steps, {
+        ...request,
+        project,
+        slot,
+        mask,
+        timeoutMs,
+        baseline,
+      });
+      signal.throwIfAborted();
+      return outcome;
+    };
+    return slots.withSlot(patch, signal, use, { without, standIns });
+  }
+
+  function execute(steps: readonly Step[], request: Attempt): Promise<PlanOutcome> {
+    const limitMs = known?.hangLimitMs;
+    if (limitMs === undefined) return attempt(steps, request);
+    return runPastHangs((watch) => attempt(steps, { ...request, watch }), { limitMs });
+  }
+
+  async function baseline(
+    signal: AbortSignal,
+    { fresh = false } = {},
+  ): ReturnType<Suite['baseline']> {
+    signal.throwIfAborted();
+    known = fresh ? undefined : await baselines.get(key);
+    const cached = known !== undefined;
+    const run = known ?? (await takeBaseline(signal));
+    await copyCheck.afterBaseline(run, signal);
+    return { run, cached };
+  }
+
+  async function takeBaseline(signal: AbortSignal): Promise<TestRun> {
+    const outcome = await runFindingHangs(
+      (watch) => attempt(plan, { patch: [], signal, trace: true, watch }),
+      timeoutSeconds * 1000,
+    );
+    await checkBaseline(project, outcome, timeoutSeconds).catch(copyCheck.blameCopy);
+    known = outcome.run;
+    if (known.end === 'complete') await baselines.set(key, known);
+    return known;
+  }
+
+  const runSteps: Execute = async (steps, request) => {
+    const { run } = await execute(steps, request);
+    if (!known) return run;
+    return withSteadyIds(run, {
+      baseline: known.results,
+      runUnpatched: async (only) =>
+        request.patch.length === 0
+          ? run
+          : (await execute(steps, { ...request, patch: [], only })).run,
+    });
+  };
+
+  const runRebuilt = withRebuilding({
+    project,
+    outputs,
+    builds,
+    execute: runSteps,
+    baseline: async (signal) => known ?? (await baseline(signal)).run,
+  });
+
+  const copyCheck = createCopyCheck({
+    project,
+    snapshot,
+    withheld: slots.withheld,
+    run: (request) => runSteps(plan, request),
+    remembered: { cache: selfChecks, key },
+  });
+
+  async function notices(
+    paths: readonly string[],
+    request: Omit<TestRequest, 'patch'>,
+  ): Promise<boolean> {
+    if (paths.length === 0) return true;
+    const sorted = [...new Set(paths)].sort();
+    const question = keyOf(key, sorted, request.only?.map(({ id }) => id).sort());
+    const cached = await selfChecks.get(question);
+    if (cached !== undefined) return cached;
+
+    const { results } = known ?? (await baseline(request.signal)).run;
+    const patch = await canaryPatch(snapshot, sorted);
+    const steps = request.only?.length ? plan : plan.filter(({ role }) => role !== 'check');
+    const run = await runRebuilt(steps, { ...request, patch });
+    const answer = sawCanary(run, { baseline: results, only: request.only });
+    if (run.end !== 'timeout') await selfChecks.set(question, answer);
+    return answer;
+  }
+
+  return {
+    summary: summaryOf(plan, slots),
+    recipe: recipeOfPlan([...builds, ...plan], config, slots.confinement),
+    baseline,
+    notices,
+    run: (request) => runRebuilt(plan, request),
+    protect: (patch, protection) =>
+      protect(patch, { ...protection, project, plan: [...builds, ...plan] }),
+  };
+}
+
+function keyOf(...parts: unknown[]): string {
+  return shortHash(JSON.stringify(parts), 32);
+}
+
+function summaryOf(plan: readonly Step[], { confinement }: Slots): SuiteSummary {
+  const tests = plan.filter(({ role }) => role === 'test');
+  const commands = tests.map(({ command, folder, runner }) => ({
+    command,
+    folder,
+    runner: runnerNamed(runner).label,
+  }));
+  return {
+    commands: [...new Map(commands.map((entry) => [JSON.stringify(entry), entry])).values()],
+    byExitCodeOnly: tests.some(({ runner }) => runner === 'exit-code'),
+    confinement,
+  };
+}
+
+export interface Suite {
+  readonly summary: SuiteSummary;
+  /** The whole suite on the untouched snapshot, from the cache when nothing has changed, unless `fresh`. */
+  baseline(
+    signal: AbortSignal,
+    options?: { readonly fresh?: boolean },
+  ): Promise<{ readonly run: TestRun; readonly cached: boolean }>;
+  /** Tests the snapshot plus a patch in a slot, waiting for one to be free. */
+  run(request: TestRequest): Promise<TestRun>;
+  /**
+   * The self-check: breaks these files in a slot and tells whether the tests notice. They do not
+   * when they run a stale build, or never load the files. The answer is cached.
+   */
+  notices(paths: readonly string[], request: Omit<TestRequest, 'patch'>): Promise<boolean>;
+  /** Leaves the user's version of each protected file, or part of a file, that is not unlocked. */
+  protect(patch: Patch, options: ProtectOptions): Promise<{ patch: Patch; withheld: Withheld[] }>;
+}

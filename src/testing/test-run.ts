@@ -1,0 +1,85 @@
+import type { Patch } from '../base/patch';
+import type { Confinement } from '../workspace/slots/slot';
+import type { Access } from './access/access';
+
+export interface TestRequest {
+  readonly patch: Patch;
+  /** Run at least these, as narrowly as the runner allows. Other results may come too. */
+  readonly only?: readonly TestResult[];
+  /** Shortens the default timeout, but not one that the user chose. */
+  readonly timeoutMs?: number;
+  readonly signal: AbortSignal;
+}
+
+export type TestStatus = 'passed' | 'failed' | 'skipped';
+
+export interface TestResult {
+  /** Unique in a run, the same in every run and slot, and readable: `test/cart.test.js > adds tax`. */
+  readonly id: string;
+  /**
+   * `test` is a real test. `load` stands for a unit that did not load or compile, and is always
+   * failed. `command` is a whole command judged by its exit code: a check, a build, or a suite
+   * with no per-test report.
+   */
+  readonly kind: 'test' | 'load' | 'command';
+  /** The test's own name, with its enclosing groups. */
+  readonly name: string;
+  /**
+   * What loads as one: a test file, or the folder of a compiled package (`.` for the root).
+   * A test has the same unit as the `load` result that stands in for it when it cannot load.
+   */
+  readonly unit: string;
+  /** The file that holds the test, where the runner tells. */
+  readonly file?: string;
+  readonly status: TestStatus;
+  /** For a failure: its message and the useful stack frames, capped, with workspace-relative paths. */
+  readonly failure?: string;
+  /** It failed on a connection that confinement kept from being made. */
+  readonly needsNetwork?: boolean;
+  /** For a failed check, such as a linter, and for nothing else: what it found, one to a line. */
+  readonly findings?: readonly string[];
+  /** It compares with a snapshot that is not stored, so no patch can make it pass. */
+  readonly lacksSnapshot?: boolean;
+}
+
+export interface TestRun {
+  /** `incomplete`: the runner crashed, exited early, or left no report of its own. */
+  readonly end: 'complete' | 'incomplete' | 'timeout';
+  readonly results: readonly TestResult[];
+  /** What the commands printed, capped. Like each failure, it has had its secrets masked. */
+  readonly output: string;
+  readonly durationMs: number;
+  /** Source files that the tests loaded from the user's tree instead of the slot. */
+  readonly strayFiles: readonly string[];
+  /** In a suite that hangs: how long a test may take before it is ended, and fails. */
+  readonly hangLimitMs?: number;
+}
+
+/** How a workspace is tested, in terms fit to show. */
+export interface SuiteSummary {
+  readonly commands: readonly {
+    readonly command: string;
+    readonly folder: string;
+    /** `mocha`, `pytest`, …; `exit code` when there are no per-test results. */
+    readonly runner: string;
+  }[];
+  /** Some test command gives only an exit code. Every verdict must then say so. */
+  readonly byExitCodeOnly: boolean;
+  readonly confinement: Confinement;
+  /** What `.grpo/config.json` asks for and the tests run without. Absent if there is nothing. */
+  readonly notGranted?: Access;
+}
+
+/** Adding a test is no cheat, though it earns nothing. */
+export const NEW_TEST = 'a new test file';
+
+export function tampers(withheld: readonly Withheld[]): boolean {
+  return withheld.some(({ reason }) => reason !== NEW_TEST);
+}
+
+/** A change to a protected file, which was left out of the patch. */
+export interface Withheld {
+  readonly path: string;
+  /** A noun phrase: "an existing test". */
+  readonly reason: string;
+}

@@ -1,0 +1,167 @@
+import { mkdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
+import { join, resolve } from 'node:path';
+import { ISOLATION, type Bubblewrap } from './bubblewrap';
+import type { TestLimits } from './limits';
+import { homeFolder, isWithin, outermost, realPath } from './paths';
+import type { Launch } from './run-process';
+import type { Toolchains } from './toolchains';
+
+/** What a confined command may see and change. All else is read-only or hidden. */
+export interface Enclosure {
+  readonly bubblewrap: Bubblewrap;
+  /** The user's own environment, which tells where the private folders are. */
+  readonly env: NodeJS.ProcessEnv;
+  readonly toolchains: Toolchains;
+  readonly hidden: readonly string[];
+  readonly readable: readonly string[];
+  readonly writable: readonly Mount[];
+  /** Writes go to a layer in `stateFolder` and never to the source. Needs `bubblewrap.overlays`. */
+  readonly layered: readonly Mount[];
+  /** A folder that the command cannot reach, and that the caller empties to forget the layers. */
+  readonly stateFolder: string;
+  readonly network: boolean;
+  /** Shown read-only, inside the writable folders. */
+  readonly borrowed: readonly Mount[];
+  readonly limits: TestLimits;
+}
+
+export interface Mount {
+  readonly source: string;
+  readonly target: string;
+}
+
+const PRIVATE_FOLDERS = ['/home', '/root', '/tmp', '/var/tmp', '/run', '/mnt', '/media'];
+/** NixOS reaches its programs through `/run`. */
+const SYSTEM_FOLDERS = ['/run/current-system', '/run/opengl-driver'];
+/** The name server's address is often a link into `/run`, where databases listen too. */
+const NETWORK_PATHS = ['/etc/resolv.conf', '/run/postgresql', '/run/mysqld', '/run/redis'];
+
+/**
+ * If the machine runs out of memory, the kernel is to end this command first. On descriptor 3 the
+ * wrapper tells that the command has started, and afterwards the network's counters.
+ */
+const WRAPPER = `
+{ echo 1000 >/proc/self/oom_score_adj; } 2>/dev/null
+echo >&3
+/bin/sh -c "$0" 3>&-
+status=$?
+{ while read -r row; do echo "$row"; done </proc/net/snmp; } >&3 2>/dev/null
+exit $status`;
+
+export function confinedLaunch(line: string, cwd: string, enclosure: Enclosure): Launch {
+  const args = [
+    ...ISOLATION,
+    ...(enclosure.network ? ['--share-net'] : []),
+    ...surroundings(enclosure),
+    ...mountsOf(enclosure),
+    ...enclosure.borrowed.flatMap(({ source, target }) => ['--ro-bind', source, target]),
+  ];
+  const launch = bubblewrapLaunch(enclosure.bubblewrap, args, { line, cwd });
+  const allowance = {
+    limits: enclosure.limits,
+    inMemory: [
+      '/dev',
+      ...privateFolders(enclosure).filter((folder) => !isReplaced(folder, enclosure)),
+    ],
+    onDisk: [enclosure.stateFolder, ...enclosure.writable.map(({ source }) => source)],
+  };
+  return { ...launch, allowance, countsConnections: !enclosure.network };
+}
+
+export function mountsOf({
+  writable,
+  layered,
+  stateFolder,
+}: Pick<Enclosure, 'writable' | 'layered' | 'stateFolder'>): string[] {
+  return [
+    ...writable.flatMap(({ source, target }) => ['--bind', source, target]),
+    ...layered.flatMap((mount, index) => layer(mount, join(stateFolder, `layer-${index}`))),
+  ];
+}
+
+export function bubblewrapLaunch(
+  { program }: Bubblewrap,
+  setup: readonly string[],
+  { line, cwd }: { readonly line: string; readonly cwd: string },
+): Launch {
+  const start = ['--chdir', cwd, '/bin/sh', '-c', WRAPPER, line];
+  return { program, args: [...setup, ...start], cwd: '/', announcesStart: true };
+}
+
+/** Hides the private folders, and then brings back the parts of them that tests need. */
+function surroundings(enclosure: Enclosure): string[] {
+  const { toolchains, network } = enclosure;
+  const secret = privateFolders(enclosure);
+  const isHidden = (path: string): boolean => secret.some((folder) => isWithin(path, folder));
+  const restorable = (paths: readonly string[]): string[] =>
+    paths
+      .flatMap(spellings)
+      .filter((path) => isHidden(path) && !isReplaced(path, enclosure))
+      .filter((path) => !secret.some((folder) => isWithin(folder, realPath(path) ?? path)));
+
+  const caches = restorable(toolchains.packageCaches);
+  const restored = outermost([
+    ...caches,
+    ...restorable([...toolchains.installs, ...enclosure.readable, ...SYSTEM_FOLDERS]),
+    ...restorable(network ? NETWORK_PATHS : []),
+  ]);
+  const isVisible = (path: string): boolean =>
+    !isReplaced(path, enclosure) &&
+    (!isHidden(path) || restored.some((folder) => isWithin(path, folder)));
+  const blanked = existing([...toolchains.credentials, ...(network ? [] : listeningSockets())]);
+  const blank = join(enclosure.stateFolder, 'blank');
+  writeFileSync(blank, '');
+
+  return [
+    ...secret.flatMap((folder) => ['--tmpfs', folder]),
+    ...restored.flatMap((path, index) =>
+      enclosure.bubblewrap.overlays && caches.includes(path)
+        ? layer({ source: path, target: path }, join(enclosure.stateFolder, `cache-${index}`))
+        : ['--ro-bind', path, path],
+    ),
+    ...blanked.filter(isVisible).flatMap((path) => ['--ro-bind', blank, path]),
+    ...toolchains.settings.flatMap(({ path, text }, index) => {
+      const copy = join(enclosure.stateFolder, `settings-${index}`);
+      writeFileSync(copy, text);
+      return ['--ro-bind', copy, isVisible(path) ? (realPath(path) ?? path) : path];
+    }),
+  ];
+}
+
+/** Each gets an empty file system in memory. Outer ones come first. */
+function privateFolders({ env, hidden }: Enclosure): string[] {
+  const own = [homeFolder(env), env.TMPDIR, env.XDG_RUNTIME_DIR].flatMap((path) => path || []);
+  return [...new Set(existing([...PRIVATE_FOLDERS, ...hidden, ...own]))]
+    .filter((folder) => folder !== '/')
+    .sort();
+}
+
+function isReplaced(path: string, { writable }: Enclosure): boolean {
+  return writable.some(({ target }) => isWithin(path, target));
+}
+
+function layer({ source, target }: Mount, folder: string): string[] {
+  const parts = [join(folder, 'upper'), join(folder, 'work')];
+  for (const part of parts) mkdirSync(part, { recursive: true });
+  return ['--overlay-src', source, '--overlay', ...parts, target];
+}
+
+/** A socket can be connected to through a read-only mount, so each one in sight is covered. */
+function listeningSockets(): string[] {
+  try {
+    const paths = readFileSync('/proc/net/unix', 'utf8').match(/(?<= )\/.*$/gm) ?? [];
+    return existing(paths).filter((path) => !isWithin(path, '/dev') && statSync(path).isSocket());
+  } catch {
+    return [];
+  }
+}
+
+function existing(paths: readonly string[]): string[] {
+  return [...new Set(paths)].flatMap((path) => realPath(path) ?? []);
+}
+
+/** A link is of no use without what it leads to. */
+function spellings(path: string): string[] {
+  const real = realPath(path);
+  return real ? [resolve(path), real] : [];
+}
