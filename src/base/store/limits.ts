@@ -1,7 +1,7 @@
 const KILOBYTE = 1024;
 const MEGABYTE = 1024 * KILOBYTE;
 
-/** docs/format.md states each of these. */
+/** docs/reference.md states each of these. */
 export const LIMITS = {
   configBytes: 256 * KILOBYTE,
   /** A lesson or an instruction. */

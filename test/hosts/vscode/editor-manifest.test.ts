@@ -15,7 +15,7 @@ describe("the extension's manifest", () => {
   });
 
   it('has every command in the manual', () => {
-    const manual = readFileSync('docs/editor.md', 'utf8');
+    const manual = readFileSync('docs/reference.md', 'utf8');
     assert.deepEqual(
       commands.filter((id) => !manual.includes(`\`${id}\``)),
       [],

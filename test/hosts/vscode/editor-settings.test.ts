@@ -54,7 +54,7 @@ describe("the extension's settings", () => {
   }
 
   it('are all in the manual', () => {
-    const manual = read('docs/editor.md');
+    const manual = read('docs/reference.md');
     const missing = names.filter((name) => !manual.includes(`\`${name.replace('grpo.', '')}\``));
     assert.deepEqual(missing, []);
   });
