@@ -25,7 +25,7 @@ import type { Step } from './step';
 import type { SuiteSummary, TestRequest, TestRun, Withheld } from './test-run';
 
 /** Raise it when ids or statuses are worked out differently, so that cached baselines lapse. */
-const RESULTS_VERSION = 4;
+const RESULTS_VERSION = 5;
 
 const completeRun: z.ZodType<TestRun> = z.object({
   end: z.literal('complete'),
@@ -78,7 +78,7 @@ export async function openSuite(options: {
   const key = keyOf(RESULTS_VERSION, slots.key, slots.confinement, config, plan, tools);
   const baselines = diskCache(join(slots.cacheFolder, 'baselines'), completeRun);
   const selfChecks = diskCache(join(slots.cacheFolder, 'self-checks'), z.boolean());
-  const mask = secretMaskOf(slots.privateValues);
+  const mask = secretMaskOf(project, slots);
   const withSteadyIds = createSteadyIds();
   const { timeoutSeconds = DEFAULT_TEST_TIMEOUT_SECONDS } = config;
   let known: TestRun | undefined;

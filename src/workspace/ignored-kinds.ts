@@ -25,6 +25,25 @@ const SECRET_LITERAL = new RegExp(
   'i',
 );
 
+/** Logins that are not given to a name of their own. */
+const LOGIN = new RegExp(
+  [
+    // "host=db password=…", "?token=…", "--password …"
+    /["'`][^"'`\n]{0,200}(?:(?:passw(?:or)?d|pwd|secret|token|api_?key)=|--password )[^\s"'`$%{&;]{3}/,
+    // auth=("admin", "…"), login("admin", "…"), getenv("DB_PASSWORD", "…")
+    /(?:auth|login|credentials?|authenticate)\w{0,20}["']?[\s:=]{0,9}[([]\s{0,9}["'][^"'\n]{1,100}["'],\s{0,9}["'][^"'\n]/,
+    /(?:passw(?:or)?d|secret|token|api_?key)["'](?:,|\)? (?:or|\|\||\?\?)) ?["'][^"'\s]{4}/,
+    // "Basic YWRtaW46…", curl -u admin:…
+    /authorization["'\]]{0,2}[\s:=,]{1,9}["'`]?(?:basic|bearer|token) [\w+/.=-]{4}/,
+    /\s(?:-u|--user) ["']?[\w.@-]{1,100}:[^\s"'$]{3}/,
+    // export PGPASSWORD=…
+    /^(?:export )?\w{0,40}(?:passw(?:or)?d|secret|token|api_?key)=[\w+/.!@#-]{4,200}(?:\s|$)/,
+  ]
+    .map(({ source }) => source)
+    .join('|'),
+  'im',
+);
+
 export function isCache(name: string): boolean {
   return CACHE.test(name);
 }
@@ -76,9 +95,13 @@ export function isPrivateCode(
 ): boolean {
   if (holdsSecret(text) || secretValues.some((value) => text.includes(value))) return true;
   if (isOutput || saysItIsGenerated(text)) {
-    return isSettingsPath(posix.basename(path)) && SECRET_LITERAL.test(text);
+    return isSettingsPath(posix.basename(path)) && holdsLogin(text);
   }
-  return isSettingsPath(path) || SECRET_LITERAL.test(text);
+  return isSettingsPath(path) || holdsLogin(text);
+}
+
+function holdsLogin(text: string): boolean {
+  return SECRET_LITERAL.test(text) || LOGIN.test(text);
 }
 
 /** `calc` for `calc.d.ts`, `calc_pb2.py` and `calc.cpython-311-x86_64-linux-gnu.so`. */

@@ -56,6 +56,59 @@ describe('the private copy', () => {
     assert.match((await user.grpo('doctor')).stdout, /2 passing and 1 failing/);
   });
 
+  it('lacks ignored code that holds a login, however it is written', async () => {
+    const logins = {
+      'a.py': 'connect("host=db user=app password=tulip")',
+      'b.py': 'requests.get(url, auth=("admin", "tulip"))',
+      'c.py': 'smtp.login("admin", "tulip")',
+      'd.py': 'os.getenv("DB_PASSWORD", "tulip")',
+      'e.js': "fetch(url, { headers: { Authorization: 'Basic dHVsaXA=' } });",
+      'f.sh': 'export PGPASSWORD=tulip',
+      'g.sh': 'curl -u admin:tulip "$URL"',
+    };
+    const harmless = {
+      '_version.py': "__version__ = version = '1.4.2'",
+      'open.py': 'connect(f"host={host} password={password}", auth=(user, password))',
+    };
+    const ignored = Object.entries({ ...logins, ...harmless });
+    const user = await developer(
+      {
+        ...files,
+        '.gitignore': 'mine/\n',
+        ...Object.fromEntries(ignored.map(([name, text]) => [`mine/${name}`, `${text}\n`])),
+        'test/list.test.js': testThat(
+          'lists',
+          "assert.equal(require('node:fs').readdirSync('mine').join(), '_version.py,open.py');",
+        ),
+      },
+      { candidates: [RIGHT] },
+    );
+    assert.equal((await user.solve(...ONE)).plan.passing, 2);
+  });
+
+  it('lets no line or string of ignored code reach a prompt', async () => {
+    const user = await developer(
+      {
+        ...files,
+        '.gitignore': 'db.js\ndist/\nnotes.js\n',
+        'db.js': "const word = 'tulip harbour';\nthrow new Error(word); // and crocus\n",
+        'dist/bundle.js': "null.open('orchid');\n",
+        'notes.js': '// The door opens to dahlia.\n',
+        'test/db.test.js': testThat(
+          'starts',
+          `const { spawnSync } = require('node:child_process');
+          const said = ['db.js', 'dist/bundle.js'].map((file) => spawnSync('node', [file]).stderr);
+          throw new Error(said.join('') + spawnSync('sh', ['-c', 'cat note*']).stdout);`,
+        ),
+      },
+      { candidates: ['GIVE UP: no idea.'] },
+    );
+    await user.solve(...ONE, '--target', 'starts');
+    const [{ text }] = user.attempts();
+    assert.match(text, /db\.js:2\n\[redacted\][^]*bundle\.js:1\n\[redacted\][^]*TypeError/);
+    assert.doesNotMatch(text, /tulip|crocus|orchid|dahlia/);
+  });
+
   const needs = [
     [
       'code that holds a password',
