@@ -48,6 +48,11 @@ describe('a script of several parts', () => {
       ),
     ],
     [
+      'that tests a pipeline',
+      'bash ci.sh',
+      script('set -o pipefail', LINT, `if ! ${TEST} 2>&1 | tee log; then exit 1; fi`, SCANS),
+    ],
+    [
       'that runs them through a function of another file',
       'bash ci.sh',
       {

@@ -38,6 +38,8 @@ const LEFT_ALONE = new Set(
   tee touch tr uname wc which`.split(/\s+/),
 );
 
+const PIPELINE_PARTS = ['pipeline', 'negated_command', 'redirected_statement'];
+
 const EXPECTS_FAILURE = / (-eq|-ne|[=!]?=) +["']?[1-9]/;
 
 /** A script that does not parse is left as it is. Its lines keep their numbers. */
@@ -100,11 +102,8 @@ function stakesOf(node: Node): Stakes {
       if (operator?.type === '||') return stakesOfHandler([parent.lastNamedChild]);
       return operator?.type === '&&' && isPassedOver(parent) ? unclear() : stakesOf(parent);
     case 'negated_command':
-      return parent.parent?.type === 'if_statement' && parent.previousSibling?.type === 'if'
-        ? stakesOfHandler(parent.parent.namedChildren.slice(1).filter((one) => !isBranch(one)))
-        : 'none';
     case 'pipeline':
-      return operator ? unclear() : stakesOf(parent);
+      return stakesInPipeline(node);
     case 'function_definition':
     case 'command_substitution':
       return unclear();
@@ -114,6 +113,23 @@ function stakesOf(node: Node): Stakes {
   const next = nextStatement(node);
   if (!next?.text.includes('$?')) return operator?.type === '&' ? unclear() : stakesOf(parent);
   return EXPECTS_FAILURE.test(next.text + (nextStatement(next)?.text ?? '')) ? 'none' : unclear();
+}
+
+/** The parser hangs the `!` of `! a >log | b` on its first command, though it negates the whole. */
+function stakesInPipeline(node: Node): Stakes {
+  let whole = node;
+  let feedsAnother = false;
+  while (whole.parent && PIPELINE_PARTS.includes(whole.parent.type)) {
+    feedsAnother ||= whole.parent.type === 'pipeline' && whole.nextSibling !== null;
+    whole = whole.parent;
+  }
+  const stakes = whole.text.startsWith('!') ? stakesOfNegated(whole) : stakesOf(whole);
+  return feedsAnother ? lower('unclear', stakes) : stakes;
+}
+
+function stakesOfNegated({ parent, previousSibling }: Node): Stakes {
+  if (parent?.type !== 'if_statement' || previousSibling?.type !== 'if') return 'none';
+  return stakesOfHandler(parent.namedChildren.slice(1).filter((one) => !isBranch(one)));
 }
 
 function isBranch(node: Node | null): boolean {
