@@ -13,7 +13,7 @@ import { PROBE_FILE, PROBE_PROMPT } from '../solve/candidates/agent/prompt';
 import type { SolveHost } from '../solve/host';
 import { freeze } from '../solve/preparation';
 import { networkFault, takeBaseline } from '../solve/scoring/baseline';
-import { snapshotFault } from '../solve/scoring/targets';
+import { missingPackageFault, snapshotFault } from '../solve/scoring/targets';
 import { describeNotGranted } from '../testing/access/access';
 import type { Confinement } from '../workspace/slots/slot';
 import type { Ports } from './ports';
@@ -103,6 +103,7 @@ async function checkTests(call: Call): Promise<Finding[]> {
     },
     flaky.length > 0 && `Flaky: ${listSome(flaky)}.`,
     unrecorded.length > 0 && snapshotFault(unrecorded),
+    missingPackageFault(failing) ?? false,
     cutOff.length > 0 && networkFault(cutOff),
   ].filter((warning) => warning !== false);
 

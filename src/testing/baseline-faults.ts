@@ -3,6 +3,7 @@ import type { Remedy } from '../base/remedy';
 import { endOf, escapeRegExp, listSome } from '../base/text/text';
 import { dependenciesOf, readPackage } from './plan/packages';
 import { inFolder, type Project } from './project';
+import { missingPackagesIn } from './run/missing-imports';
 import { needsNetwork } from './run/network-need';
 import type { PlanOutcome } from './run/run-plan';
 import type { StepOutcome } from './run/run-step';
@@ -21,9 +22,6 @@ const NOT_INSTALLED: readonly (readonly [RegExp, string])[] = [
   [/but --offline was specified|you're using offline mode/, 'a crate is not downloaded'],
   [/Cannot access .* in offline mode/, 'a Maven artifact is not downloaded'],
 ];
-
-const MISSING_IMPORT =
-  /(?:Cannot find (?:module|package)|No module named|Failed to (?:resolve import|load url)) ['"]?((?:@[\w.-]+\/)?\w[\w-]*)/g;
 
 /** Throws unless the run is one that candidates can be judged against. */
 export async function checkBaseline(
@@ -97,7 +95,7 @@ async function whyNotStarted(project: Project, outcome: StepOutcome): Promise<st
   if (known) return known[1];
 
   // A module that the project does not declare may be the very code that is still to be written.
-  for (const name of new Set([...text.matchAll(MISSING_IMPORT)].map(([, found = '']) => found))) {
+  for (const name of missingPackagesIn(text)) {
     if (await isDependency(project, step.folder, name)) return `${name} is not installed`;
   }
   return undefined;

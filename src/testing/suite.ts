@@ -40,6 +40,7 @@ const completeRun: z.ZodType<TestRun> = z.object({
       failure: z.string().optional(),
       findings: z.array(z.string()).optional(),
       lacksSnapshot: z.boolean().optional(),
+      missingPackage: z.string().optional(),
     }),
   ),
   output: z.string(),

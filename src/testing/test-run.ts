@@ -40,6 +40,8 @@ export interface TestResult {
   readonly findings?: readonly string[];
   /** It compares with a snapshot that is not stored, so no patch can make it pass. */
   readonly lacksSnapshot?: boolean;
+  /** A package that this test file imports, and that is not to be found. */
+  readonly missingPackage?: string;
 }
 
 export interface TestRun {

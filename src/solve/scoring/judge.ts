@@ -3,6 +3,7 @@ import { brokenIn, fixedIn, isInUnit, statusesIn } from '../../testing/compariso
 import { withoutOldFindings } from '../../testing/findings';
 import type { TestResult, TestRun } from '../../testing/test-run';
 import { refuseStrayFiles, type Baseline } from './baseline';
+import { confirmationsFor } from './chance';
 import { flakyAmong, type Rerun } from './flakiness';
 import type { Outcome, Rubric } from './reward';
 import { specialCaseIn } from './special-cases/find';
@@ -47,7 +48,7 @@ export function createJudge({ snapshot, suite, baseline, targets }: Testbed): Ju
     const fixedFirst = narrow ? fixedIn(narrow, targets, patch) : [];
     if (narrow && fixedFirst.length === 0) return fixesNothing(patch, narrow, signal);
 
-    const whole = await patched();
+    const whole = await worstWholeRun(patch, patched);
     const confirmed = new Set(fixedIn(whole, targets, patch));
     const fixed = fixedFirst.filter((id) => confirmed.has(id));
     const failedFirst = narrow ? await failingOnlyIn(narrow, { whole, unpatched }) : [];
@@ -72,6 +73,19 @@ export function createJudge({ snapshot, suite, baseline, targets }: Testbed): Ju
     };
     const failures = failuresIn([...whole.results, ...failedFirst], outcome);
     return { outcome, run: whole, failures, unseen: false };
+  }
+
+  /** The first run that shows harm, or else the last. */
+  async function worstWholeRun(patch: Patch, patched: Rerun): Promise<TestRun> {
+    let run = await patched();
+    const fixed = fixedIn(run, targets, patch).length;
+    const showsHarm = (): boolean =>
+      brokenIn(run, before).some((id) => !flaky.has(id)) ||
+      fixedIn(run, targets, patch).length < fixed;
+
+    let left = confirmationsFor(patch, run.durationMs);
+    while (left-- > 0 && !showsHarm()) run = await patched();
+    return run;
   }
 
   /** Steady tests that the patch failed in one run of two, other than for lack of their neighbours. */

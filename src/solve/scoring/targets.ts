@@ -14,7 +14,27 @@ export async function chooseTargets(
   const targets = await wantedTargets(request, baseline, host);
   const unrecorded = targets.filter((test) => test.lacksSnapshot);
   if (unrecorded.length > 0) throw snapshotFault(unrecorded);
+  const unloadable = request.targets?.length
+    ? undefined
+    : missingPackageFault(targets, request.task);
+  if (unloadable) throw unloadable;
   return targets;
+}
+
+/** A package that the task or the test's own name speaks of may be the code that is to be written. */
+export function missingPackageFault(tests: readonly TestResult[], task = ''): Fault | undefined {
+  const test = tests.find(
+    ({ missingPackage, unit }) =>
+      missingPackage && !`${task} ${unit}`.toLowerCase().includes(missingPackage.toLowerCase()),
+  );
+  return (
+    test &&
+    new Fault(
+      'tests',
+      `${test.unit} imports ${test.missingPackage}, which is not installed, so no patch can make it load.`,
+      'Install it, or name other targets. If it is code that is to be written, name it in the task.',
+    )
+  );
 }
 
 /** To record whatever a candidate produces would pass any patch. */

@@ -25,6 +25,8 @@ interface Rebuilding {
   readonly baseline: (signal: AbortSignal) => Promise<TestRun>;
 }
 
+const BUILD_SCRIPTS = ['build', 'compile', 'bundle'];
+
 const SET_BUILD =
   'Set "tests": { "build": "…" } in .grpo/config.json to the command that builds it.';
 
@@ -34,8 +36,10 @@ export async function buildScriptsOf(
 ): Promise<Step[]> {
   const steps = [];
   for (const folder of new Set(outputs.map(({ owner }) => owner))) {
-    if (!scriptOf(await readPackage(project, folder), 'build')) continue;
-    const command = `${await packageManagerOf(project, folder)} run build`;
+    const manifest = await readPackage(project, folder);
+    const script = BUILD_SCRIPTS.find((name) => scriptOf(manifest, name));
+    if (!script) continue;
+    const command = `${await packageManagerOf(project, folder)} run ${script}`;
     steps.push(...(await fixedSteps(project, folder, command, 'build')));
   }
   return steps;

@@ -17,6 +17,7 @@ import type { Step } from '../step';
 import { commandEntries, type Expectations } from './command-entries';
 import { failureText, plainText } from './failure-text';
 import { missingFiles } from './missing-files';
+import { missingPackageOf } from './missing-imports';
 import { lacksSnapshot } from './missing-snapshots';
 import { needsNetwork } from './network-need';
 import { strayFiles, tracingEnvironment } from './stray-files';
@@ -74,11 +75,13 @@ export async function runStep(step: Step, options: StepOptions): Promise<StepOut
   const explained = async (raw: Entry): Promise<Entry> => {
     const { failure = '', base = step.folder, checkOutputs, ...entry } = raw;
     if (entry.status !== 'failed') return entry;
+    const missingPackage = await missingPackageOf(project, raw);
     return {
       ...entry,
       failure: failureText(failure, { ...place, roots, base, mask }),
       ...(needsNetwork(failure, result) && { needsNetwork: true }),
       ...(checkOutputs && { findings: checkOutputs.flatMap(findingsOf) }),
+      ...(missingPackage && { missingPackage }),
       ...((await lacksSnapshot(project, raw)) && { lacksSnapshot: true }),
     };
   };

@@ -196,7 +196,7 @@ describe('ignored build output', () => {
   }
 
   it("is rebuilt with the package's own script", async () => {
-    const user = await builtProject({ build: 'mkdir -p dist && cp src/calc.js dist/bundle.js' });
+    const user = await builtProject({ compile: 'mkdir -p dist && cp src/calc.js dist/bundle.js' });
     user.recast({ candidates: [BREAKING, RIGHT] });
     const run = await user.solve(...ONE, '--candidates', '2');
     assert.equal(run.verdict, 'solved');

@@ -76,6 +76,31 @@ describe('awkward suites, through grpo solve', () => {
     });
   }
 
+  it('runs the suite again for a patch that brings in chance, though it passed at first', async () => {
+    const suite = withCountingTest(
+      "if (run === 5 && require('../src/calc.js').add(1, 1) === 2) throw new Error('Unlucky.');",
+    );
+    const random = block(source, '  return a - b;', '  return a + b + 0 * Math.random();');
+    const user = await developer(suite.files, { candidates: [random] });
+    const run = await user.solve(...ONE, '--no-confine');
+    assert.deepEqual(
+      [run.verdict, run.candidates[0].broken],
+      ['unsolved', ['test/counts.test.js > counts']],
+    );
+  });
+
+  it('stops for a package that a target imports and nobody installed, unless the task names it', async () => {
+    const importing = { ...files, [test]: `require('frozen-clock');\n${files[test]}` };
+    const user = await developer(importing, { candidates: [RIGHT] });
+    const run = await user.solve(...ONE);
+    assert.match(run.message, /imports frozen-clock, which is not installed/);
+    assert.match((await user.grpo('doctor')).stdout, /imports frozen-clock/);
+    assert.equal(user.attempts().length, 0);
+
+    await user.json('solve', 'Write frozen-clock.', ...ONE);
+    assert.equal(user.attempts().length, 1);
+  });
+
   it('does not excuse a test that failed only while the cached baseline was taken', async () => {
     const suite = withCountingTest(
       "if (run <= 2 || require('../src/calc.js').add(0, 0) === 1) throw new Error('Down.');",
