@@ -32,7 +32,33 @@ describe('TAP', () => {
     assert.equal(readTap('1..1', 'ok 1 a', '1..1', 'ok 1 b').complete, true);
   });
 
+  it('reads escaped names, and subtests in braces', () => {
+    const lines = ['ok 1 - file # time=3ms {', '    ok 1 - issue \\#7', '    1..1', '}', '1..1'];
+    assert.deepEqual(readTap(...lines), {
+      complete: true,
+      points: ['file > issue #7: passed', 'file: passed'],
+    });
+  });
+
+  it('gives a failure its diagnostics as printed, even those that are not YAML', () => {
+    const notes = ['  ---', '  actual: a: [', '  ...', '# at test/a.js:3'];
+    const reader = tapReader();
+    ['1..2', 'not ok 1 a', ...notes, 'a log line', 'ok 2 b'].forEach(reader.onLine);
+    assert.equal(reader.finish().points[0].failure, `${notes.join('\n')}\n`);
+  });
+
+  it('reads on past a progress bar and a flood of diagnostics', () => {
+    const flood = ['  ---', ...Array(10_000).fill('  - more'), '  ...'];
+    const subtest = ['    ok 1 inner', '    1..1', 'ok 2 b'];
+    assert.deepEqual(readTap('not ok 1 a', ...flood, ...subtest, '10%\r20%', '1..2'), {
+      complete: true,
+      points: ['a: failed', 'b > inner: passed', 'b: passed'],
+    });
+  });
+
   const unsound = {
+    'a point after its closing plan': ['ok 1 a', '1..1', 'not ok 1 a'],
+    'points out of order': ['1..2', 'ok 2 a', 'ok 1 b'],
     'no plan': ['ok 1 a'],
     'too few points': ['1..2', 'ok 1 a'],
     'a point too many': ['ok 1 a', 'ok 1 a', '1..1'],

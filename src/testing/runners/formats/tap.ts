@@ -1,3 +1,4 @@
+import { lineTypes, Parser, type Result } from 'tap-parser';
 import { clip } from '../../../base/text/text';
 import type { TestStatus } from '../../test-run';
 
@@ -8,88 +9,85 @@ interface TapPoint {
   failure: string;
 }
 
-interface Level {
-  points: TapPoint[];
-  count: number;
-  planned?: number;
-}
-
-const POINT = /^(not )?ok\b(?: +(\d+))?(?: +-)?(.*?)(?:(?<!\\)#\s*(skip|todo)\S*(?:\s.*)?)?$/i;
-
-const DOUBT = 'The TAP output does not match its own plan, so this pass is in doubt.';
+/** Its notes are the diagnostics and comments as printed, and grow until the next point. */
+type ReadPoint = Omit<TapPoint, 'failure'> & { notes: string[] };
 
 export interface TapReader {
   readonly onLine: (line: string) => void;
   readonly finish: () => { complete: boolean; points: TapPoint[] };
 }
 
-/** Reads TAP 12 to 14 as it streams. A plan that the points do not match spoils every pass. */
+const RESULT = /^(?: {4})*(?:(?:not )?ok\b|Bail out!)/;
+const PLAN_OR_YAML_END = /^\s*(?:1\.\.\d|\.\.\.$)/;
+
+/** The parser keeps what it is given, so after each result it gets only so much other text. */
+const MOST_NOTES = 20_000;
+
+const DOUBT = 'The TAP output does not match its own plan, so this pass is in doubt.';
+
+/** Reads TAP as it streams. A plan that the points do not match spoils every pass. */
 export function tapReader(): TapReader {
-  const levels: Level[] = [];
-  const levelAt = (depth: number): Level => (levels[depth] ??= { points: [], count: 0 });
-  const finished: TapPoint[] = [];
-  let last: TapPoint | undefined;
-  let yamlEnd: string | undefined;
-  let afterPoint = false;
+  const streams: { parser: Parser; points: ReadPoint[] }[] = [];
   let isSound = true;
-  let plans = 0;
+  let sinceResult = 0;
 
-  function closeStream(): void {
-    const { points, count, planned } = levelAt(0);
-    if (count !== (planned ?? 0)) isSound = false;
-    finished.push(...points);
-    levels.length = 0;
+  function openStream(): Parser {
+    const parser = new Parser();
+    parser.on('assert', ({ id }: Result) => (isSound &&= id === 0 || id === parser.count));
+    // The parser passes over results after a closing plan, which the tested code could have printed.
+    parser.on('extra', (text: string) => (isSound &&= !RESULT.test(text)));
+    streams.push({ parser, points: pointsOf(parser) });
+    return parser;
   }
 
-  function readPoint([, not, number, title = '', directive]: string[], depth: number): void {
-    const level = levelAt(depth);
-    level.count += 1;
-    if (number && Number(number) !== level.count) isSound = false;
+  let current = openStream();
 
-    const name = title.replace(/ # time=.*/, '').trim() || `test ${level.count}`;
-    const inner = levels.splice(depth + 1).flatMap(({ points }) => points);
-    last = { name, status: directive ? 'skipped' : not ? 'failed' : 'passed', failure: '' };
-    for (const point of inner) point.name = `${name} > ${point.name}`;
-    level.points.push(...inner, last);
-  }
-
-  function onLine(line: string): void {
-    const text = line.trim();
-    const indent = line.length - line.trimStart().length;
-    const point = indent % 4 === 0 ? POINT.exec(text) : null;
-    const plan = /^1\.\.(\d+)/.exec(line);
-    const opensYaml = afterPoint && text === '---';
-    afterPoint = false;
-
-    if (opensYaml) {
-      yamlEnd = line.replace('---', '...');
-    } else if (line === yamlEnd) {
-      yamlEnd = undefined;
-    } else if (yamlEnd !== undefined || text.startsWith('#')) {
-      if (last?.status === 'failed') last.failure = clip(`${last.failure}${line}\n`, 20_000);
-    } else if (point) {
-      readPoint([...point], indent / 4);
-      afterPoint = true;
-    } else if (plan) {
-      if (levelAt(0).planned !== undefined) closeStream();
-      levelAt(0).planned = Number(plan[1]);
-      plans += 1;
-    } else if (line.startsWith('TAP version')) {
-      closeStream();
-    } else if (text.startsWith('Bail out!')) {
-      isSound = false;
-    }
+  function onLine(printed: string): void {
+    sinceResult = RESULT.test(printed) ? 0 : sinceResult + printed.length + 1;
+    // The parser stalls at any other line break.
+    const line = `${printed.replace(/[\r\u2028\u2029]/g, ' ')}\n`;
+    const isSecondPlan = current.planStart !== -1 && lineTypes.plan.test(line);
+    if (isSecondPlan || lineTypes.version.test(line)) current = openStream();
+    if (sinceResult <= MOST_NOTES || PLAN_OR_YAML_END.test(printed)) current.write(line);
   }
 
   function finish(): ReturnType<TapReader['finish']> {
-    const { points, count, planned = 0 } = levelAt(0);
-    const complete = isSound && plans > 0 && count === planned;
-    const inDoubt = (point: TapPoint): TapPoint =>
-      complete || point.status !== 'passed'
-        ? point
-        : { ...point, status: 'failed', failure: DOUBT };
-    return { complete, points: [...finished, ...points].map(inDoubt) };
+    const parsers = streams.map(({ parser }) => parser.end());
+    const used = parsers.filter(({ syntheticPlan }) => !syntheticPlan);
+    const complete =
+      isSound &&
+      used.length > 0 &&
+      used.every(({ bailedOut, count, planEnd }) => !bailedOut && count === planEnd);
+    const judge = ({ name, status, notes }: ReadPoint): TapPoint => {
+      if (status === 'passed' && !complete) return { name, status: 'failed', failure: DOUBT };
+      return { name, status, failure: status === 'failed' ? clip(notes.join(''), MOST_NOTES) : '' };
+    };
+    return { complete, points: streams.flatMap(({ points }) => points).map(judge) };
   }
 
   return { onLine, finish };
+}
+
+/** A list that fills as the parser reads. */
+function pointsOf(parser: Parser): ReadPoint[] {
+  const points: ReadPoint[] = [];
+  let inner: ReadPoint[] = [];
+  let notes: string[] = [];
+
+  parser.on('line', (line: string) => {
+    if (lineTypes.testPoint.test(line)) notes = [];
+    else if (/^[ #]/.test(line)) notes.push(line);
+  });
+  parser.on('child', (child: Parser) => {
+    inner = pointsOf(child);
+    notes = [];
+  });
+  parser.on('assert', ({ name: title, ok, skip, todo }: Result) => {
+    const name = title || `test ${parser.count}`;
+    const status = skip || todo ? 'skipped' : ok ? 'passed' : 'failed';
+    for (const point of inner) points.push({ ...point, name: `${name} > ${point.name}` });
+    points.push({ name, status, notes });
+    inner = [];
+  });
+  return points;
 }
