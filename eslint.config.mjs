@@ -4,7 +4,7 @@ import globals from 'globals';
 import typescript from 'typescript-eslint';
 
 export default defineConfig(
-  { ignores: ['dist', 'test/fixtures/.installed', '.vscode-test'] },
+  { ignores: ['dist', 'test/fixtures/.installed', 'test/fixtures/94f9d13', '.vscode-test'] },
   js.configs.recommended,
   { languageOptions: { globals: globals.node } },
   {
