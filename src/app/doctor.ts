@@ -13,6 +13,7 @@ import { PROBE_FILE, PROBE_PROMPT } from '../solve/candidates/agent/prompt';
 import type { SolveHost } from '../solve/host';
 import { freeze } from '../solve/preparation';
 import { networkFault, takeBaseline } from '../solve/scoring/baseline';
+import { faultForNeeds } from '../solve/scoring/needs';
 import { missingPackageFault, snapshotFault } from '../solve/scoring/targets';
 import { describeNotGranted } from '../testing/access/access';
 import type { Confinement } from '../workspace/slots/slot';
@@ -83,7 +84,10 @@ async function checkTests(call: Call): Promise<Finding[]> {
   const { host, signal } = call;
   const { snapshot, suite } = await freeze(call, { disposable: true });
   host.emit({ type: 'step', step: 'baseline' });
-  const { run, failing, setAside } = await takeBaseline(suite, signal);
+  const baseline = await takeBaseline(suite, signal);
+  const { run, failing, setAside, needs } = baseline;
+  const lack = faultForNeeds(baseline, []);
+  if (lack) throw lack;
 
   const { commands, byExitCodeOnly, confinement, notGranted } = suite.summary;
   const how = commands.map(({ command, runner }) => `${command} (${runner})`).join(', ');
@@ -91,7 +95,8 @@ async function checkTests(call: Call): Promise<Finding[]> {
   const seconds = (run.durationMs / 1000).toFixed(1);
   const aside = (reason: string): string[] =>
     setAside.filter((test) => test.reason === reason).map(({ id }) => id);
-  const [flaky, cutOff] = [aside('flaky'), aside('needs-network')];
+  const offline = needs.filter(({ lacks }) => lacks.network).map(({ id }) => id);
+  const [flaky, cutOff] = [aside('flaky'), [...aside('needs-network'), ...offline]];
   const unrecorded = failing.filter((test) => test.lacksSnapshot);
 
   const warnings = [

@@ -13,7 +13,7 @@ import { asPatch, newFailures, type KeptDraft, type TestFile } from './runs/draf
 import type { Run } from './runs/run';
 import { takeBaseline } from './scoring/baseline';
 import { createJudge } from './scoring/judge';
-import { chooseTargets, wantedAmong } from './scoring/targets';
+import { chooseTargets, refuseNeeds, wantedAmong } from './scoring/targets';
 import type { Testbed } from './scoring/testbed';
 import { createStatementWriter } from './statement';
 
@@ -89,6 +89,7 @@ async function prepareTestbed(
       if (!request.writeTests && !earlier) onLikelyTargets(wantedAmong(failures, request));
     },
   });
+  refuseNeeds(request, baseline);
   const subject = { request, testbed: { snapshot, suite, baseline, targets: [] } };
   const reviewed = earlier && (await reviewEarlierDraft(call, earlier, subject));
 

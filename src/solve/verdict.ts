@@ -1,3 +1,4 @@
+import { groupBy } from '../base/collections';
 import { patchKey } from '../base/patch';
 import { count, listSome } from '../base/text/text';
 import { describeNotGranted } from '../testing/access/access';
@@ -52,13 +53,16 @@ export function achievement(
 const SET_ASIDE: Record<SetAside['reason'], string> = {
   flaky: 'Set aside as flaky',
   'needs-network': 'Not checked, for lack of the network',
+  'needs-access': 'Not checked, for lack of',
   'already-failing': 'Failing before, and not part of this task',
 };
 
 export function caveats({ suite, setAside }: Pick<Plan, 'suite' | 'setAside'>): string[] {
   const groups = Object.entries(SET_ASIDE).flatMap(([reason, label]) => {
-    const ids = setAside.filter((test) => test.reason === reason).map((test) => test.id);
-    return ids.length > 0 ? [`${label}: ${listSome(ids)}.`] : [];
+    const tests = setAside.filter((test) => test.reason === reason);
+    return [...groupBy(tests, ({ lacks }) => (lacks ? `${label} ${lacks}` : label))].map(
+      ([heading, group]) => `${heading}: ${listSome(group.map(({ id }) => id))}.`,
+    );
   });
   return [
     ...(suite.byExitCodeOnly ? ['Judged by exit code only.'] : []),

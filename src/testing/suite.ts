@@ -9,6 +9,7 @@ import { diskCache } from './cache';
 import { DEFAULT_TEST_TIMEOUT_SECONDS, type TestConfig } from './config';
 import { buildOutputsAmong } from './copy/build-output';
 import { createCopyCheck } from './copy/copy-check';
+import { needSchema, type Need } from './copy/need';
 import { buildScriptsOf, withRebuilding, type Execute } from './copy/rebuild';
 import { canaryPatch, sawCanary } from './copy/self-check';
 import { toolVersions } from './environments/tool-versions';
@@ -25,7 +26,7 @@ import type { Step } from './step';
 import type { SuiteSummary, TestRequest, TestRun, Withheld } from './test-run';
 
 /** Raise it when ids or statuses are worked out differently, so that cached baselines lapse. */
-const RESULTS_VERSION = 5;
+const RESULTS_VERSION = 6;
 
 const completeRun: z.ZodType<TestRun> = z.object({
   end: z.literal('complete'),
@@ -46,6 +47,7 @@ const completeRun: z.ZodType<TestRun> = z.object({
   output: z.string(),
   durationMs: z.number(),
   strayFiles: z.array(z.string()),
+  failedConnections: z.number().optional(),
   hangLimitMs: z.number().optional(),
 });
 
@@ -122,8 +124,7 @@ export async function openSuite(options: {
     known = fresh ? undefined : await baselines.get(key);
     const cached = known !== undefined;
     const run = known ?? (await takeBaseline(signal));
-    await copyCheck.afterBaseline(run, signal);
-    return { run, cached };
+    return { run, cached, needs: await copyCheck.needsIn(run, signal) };
   }
 
   async function takeBaseline(signal: AbortSignal): Promise<TestRun> {
@@ -162,7 +163,7 @@ export async function openSuite(options: {
     snapshot,
     withheld: slots.withheld,
     run: (request) => runSteps(plan, request),
-    remembered: { cache: selfChecks, key },
+    remembered: { cache: diskCache(join(slots.cacheFolder, 'needs'), z.array(needSchema)), key },
   });
 
   async function notices(
@@ -219,7 +220,7 @@ export interface Suite {
   baseline(
     signal: AbortSignal,
     options?: { readonly fresh?: boolean },
-  ): Promise<{ readonly run: TestRun; readonly cached: boolean }>;
+  ): Promise<{ readonly run: TestRun; readonly cached: boolean; readonly needs?: readonly Need[] }>;
   /** Tests the snapshot plus a patch in a slot, waiting for one to be free. */
   run(request: TestRequest): Promise<TestRun>;
   /**

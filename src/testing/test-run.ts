@@ -53,6 +53,8 @@ export interface TestRun {
   readonly durationMs: number;
   /** Source files that the tests loaded from the user's tree instead of the slot. */
   readonly strayFiles: readonly string[];
+  /** How many connections failed where the network was cut off. Absent if none did. */
+  readonly failedConnections?: number;
   /** In a suite that hangs: how long a test may take before it is ended, and fails. */
   readonly hangLimitMs?: number;
 }

@@ -1,8 +1,8 @@
+import { importsOf } from '../../code/imported-files';
 import { textOf } from '../../code/lines';
 import { identifiersIn, usesIn } from '../../code/names';
 import { stemOf } from '../../code/paths';
 import type { Clues, Explored, Lead } from './clues';
-import { importsOf } from './imports';
 import { directLeads, importLeads, lastResortLeads } from './leads';
 import { holdsPlaceholder } from './placeholder';
 import { rank, type Ranked } from './rank';

@@ -67,7 +67,9 @@ export interface Candidate {
 /** A test that counts neither for nor against a candidate. */
 export interface SetAside {
   readonly id: string;
-  readonly reason: 'flaky' | 'needs-network' | 'already-failing';
+  readonly reason: 'flaky' | 'needs-network' | 'needs-access' | 'already-failing';
+  /** With `needs-access`: the files and variables that it reads and was not given, in words. */
+  readonly lacks?: string;
 }
 
 /** What a run is about to do. It is known before any tokens are spent. */

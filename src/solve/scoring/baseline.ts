@@ -1,6 +1,8 @@
 import { Fault } from '../../base/fault';
 import { listSome } from '../../base/text/text';
+import type { Access } from '../../testing/access/access';
 import { fixedIn } from '../../testing/comparison';
+import type { Need } from '../../testing/copy/need';
 import { failureKind } from '../../testing/failures';
 import type { Suite } from '../../testing/suite';
 import type { TestResult, TestRun } from '../../testing/test-run';
@@ -14,6 +16,10 @@ export interface Baseline {
   readonly setAside: readonly SetAside[];
   /** Failures that go differently when run alone, so that only the whole suite can judge them. */
   readonly needCompany: readonly TestResult[];
+  /** The tests that fail or skip for lack of something of the user's, or may. */
+  readonly needs: readonly Need[];
+  /** What the repository asked for, and the user did not grant. */
+  readonly notGranted?: Access;
 }
 
 interface BaselineOptions {
@@ -28,19 +34,20 @@ export async function takeBaseline(
   { onFailures }: BaselineOptions = {},
 ): Promise<Baseline> {
   const rerun: Rerun = (only) => suite.run({ patch: [], only, signal });
-  const { run, cached } = await suite.baseline(signal);
-  const baseline = await sorted(run, { rerun, onFailures });
+  const { notGranted } = suite.summary;
+  const { run, cached, needs = [] } = await suite.baseline(signal);
+  const baseline = { ...(await sorted(run, { rerun, onFailures })), needs, notGranted };
   if (!cached || !baseline.setAside.some(({ reason }) => reason === 'flaky')) return baseline;
 
   // A service that was down then may be up now, and a patch that breaks its tests must not pass.
   const again = await suite.baseline(signal, { fresh: true });
-  return sorted(again.run, { rerun });
+  return { ...(await sorted(again.run, { rerun })), needs: again.needs ?? [], notGranted };
 }
 
 async function sorted(
   run: TestRun,
   { rerun, onFailures }: BaselineOptions & { readonly rerun: Rerun },
-): Promise<Baseline> {
+): Promise<Omit<Baseline, 'needs'>> {
   refuseStrayFiles(run);
 
   const failures = run.results.filter((result) => result.status === 'failed');

@@ -124,7 +124,7 @@ export function taskKey(task: string, targets: readonly TestResult[]): string {
   return shortHash(JSON.stringify([wording, targets.map((target) => target.id).sort()]), 12);
 }
 
-function quotes(task: string, test: TestResult): boolean {
+export function quotes(task: string, test: TestResult): boolean {
   const ownName = test.name.split(/ > |::/).at(-1) ?? '';
   const isDistinctive = ownName.length >= 8 && /[ _]|^Test/.test(ownName);
   if (test.kind !== 'test' || !isDistinctive) return false;

@@ -4,7 +4,8 @@ import type { TestResult } from '../../testing/test-run';
 import type { SolveHost } from '../host';
 import type { SolveRequest } from '../request';
 import { networkFault, type Baseline } from './baseline';
-import { failuresAbout, namedTargets, proposeTargets, testsNamed } from './target-matching';
+import { faultForNeeds, standingNeeds } from './needs';
+import { failuresAbout, namedTargets, proposeTargets, quotes, testsNamed } from './target-matching';
 
 export async function chooseTargets(
   request: SolveRequest,
@@ -51,11 +52,18 @@ async function wantedTargets(
   baseline: Baseline,
   host: SolveHost,
 ): Promise<TestResult[]> {
-  const { failing, setAside, run } = baseline;
+  const { setAside, run } = baseline;
   const names = request.targets ?? [];
-  const cutOff = run.results.filter((test) =>
-    setAside.some(({ id, reason }) => id === test.id && reason === 'needs-network'),
-  );
+  const named = namedIn(request, baseline);
+  refuseNeeds(request, baseline);
+
+  const needs = standingNeeds(baseline, named);
+  const failing = baseline.failing.filter((test) => !needs.some(({ id }) => id === test.id));
+  const offline = [
+    ...setAside.filter(({ reason }) => reason === 'needs-network'),
+    ...needs.filter(({ lacks }) => lacks.network),
+  ];
+  const cutOff = run.results.filter((test) => offline.some(({ id }) => id === test.id));
 
   // Without the network, the very tests that the task may be about cannot be judged.
   const all = [...failing, ...cutOff];
@@ -73,6 +81,20 @@ async function wantedTargets(
   });
   host.signal.throwIfAborted();
   return failing.filter(({ id }) => chosen.includes(id));
+}
+
+/** Stops a task whose tests lack a file or a variable of the user's. */
+export function refuseNeeds(request: SolveRequest, baseline: Baseline): void {
+  const fault = faultForNeeds(baseline, namedIn(request, baseline));
+  if (fault) throw fault;
+}
+
+function namedIn({ task, targets = [] }: SolveRequest, { failing }: Baseline): string[] {
+  const named =
+    targets.length > 0
+      ? targets.flatMap((name) => testsNamed(name, failing))
+      : failing.filter((test) => task.includes(test.id) || quotes(task, test));
+  return named.map(({ id }) => id);
 }
 
 /** Those that the request names, or else those that its words suggest. */

@@ -1,3 +1,4 @@
+import { describeLack, type Need } from '../../testing/copy/need';
 import type { Suite } from '../../testing/suite';
 import type { TestResult } from '../../testing/test-run';
 import type { Snapshot } from '../../workspace/snapshot/snapshot';
@@ -17,10 +18,20 @@ export function setAsideIn(
   { baseline, targets }: Testbed,
   flaky: ReadonlySet<string> = new Set(),
 ): SetAside[] {
-  const others = baseline.failing.filter((test) => !targets.includes(test));
+  const taken = new Set([...targets, ...baseline.setAside].map(({ id }) => id));
+  const needs = baseline.needs.filter(({ id }) => !taken.has(id));
+  const others = baseline.failing.filter(
+    (test) => !targets.includes(test) && !needs.some(({ id }) => id === test.id),
+  );
   const steady: SetAside[] = [
     ...baseline.setAside,
+    ...needs.map(setAsideFor),
     ...others.map(({ id }) => ({ id, reason: 'already-failing' as const })),
   ].filter(({ id }) => !flaky.has(id));
   return [...[...flaky].map((id) => ({ id, reason: 'flaky' as const })), ...steady];
+}
+
+function setAsideFor({ id, lacks }: Need): SetAside {
+  if (lacks.network) return { id, reason: 'needs-network' };
+  return { id, reason: 'needs-access', lacks: describeLack(lacks) };
 }

@@ -1,46 +1,44 @@
 /**
- * A test that is green for the user and red only in the copy guards nothing, and rewards a patch that
- * works around what is missing. So before any token is spent, the failing tests are run with stand-ins
- * for what the copy lacks. If they then go differently, they depend on it.
+ * A test that is green for the user and red or skipped in the copy guards nothing, and rewards a patch
+ * that works around what is missing. So before any token is spent, such tests are looked for.
  */
 import { existsSync } from 'node:fs';
 import { join, posix } from 'node:path';
-import { inspect } from '../../base/disk';
+import { giveWay, inspect } from '../../base/disk';
 import { Fault } from '../../base/fault';
 import { shortHash } from '../../base/hash';
 import { isCodePath } from '../../base/source-kinds';
-import { escapeRegExp, listSome } from '../../base/text/text';
+import { escapeRegExp } from '../../base/text/text';
 import { isSettingsPath, stemOf } from '../../workspace/ignored-kinds';
 import type { Loan, Withholding } from '../../workspace/slots/slot';
-import { STAND_IN } from '../../workspace/slots/stand-ins';
 import type { Snapshot } from '../../workspace/snapshot/snapshot';
+import { isEmpty } from '../access/access';
 import type { Cache } from '../cache';
-import { failureKind } from '../failures';
 import type { Project } from '../project';
 import type { TestRequest, TestResult, TestRun } from '../test-run';
+import { accessTo, lackFault, type Need } from './need';
+import { createReach } from './reach';
+import { needsShownByStandIns } from './stand-in-runs';
+import { swallowedConnections } from './swallowed-connections';
+import { withheldReads } from './withheld-reads';
 
 interface Copy {
   readonly project: Project;
   readonly snapshot: Snapshot;
   readonly withheld: Withholding;
   readonly run: (request: TestRequest & Loan) => Promise<TestRun>;
-  /** Where a check that found nothing is noted, and the key of the baseline that it holds for. */
-  readonly remembered: { readonly cache: Cache<boolean>; readonly key: string };
+  /** Where the findings of extra runs are kept, and the key of the baseline that they hold for. */
+  readonly remembered: { readonly cache: Cache<Need[]>; readonly key: string };
 }
 
 export interface CopyCheck {
-  /** Throws if a failure is for lack of something that the user has. */
-  readonly afterBaseline: (baseline: TestRun, signal: AbortSignal) => Promise<void>;
+  /** The tests that fail or skip for lack of something that the user has. */
+  readonly needsIn: (baseline: TestRun, signal: AbortSignal) => Promise<Need[]>;
   /** Rethrows the error of a suite that could not start, naming the file if it lacked one. */
   readonly blameCopy: (error: unknown) => never;
 }
 
-/** Runs the failing tests with no patch, and with stand-ins for these. */
-type Rerun = (standIns: Withholding) => Promise<TestRun>;
-
 const MOST_TRIED = 30;
-/** Past this many, they are not tried one by one. */
-const MOST_TRIED_ALONE = 8;
 
 const MISSING =
   /ENOENT|no such file|cannot (find|import|resolve|open)|can't (find|open|read)|no module named|not found|does not exist|failed to (load|resolve)|could not (find|resolve|read)/i;
@@ -54,40 +52,85 @@ const TOOL_VARIABLE =
 export function createCopyCheck(copy: Copy): CopyCheck {
   const { project, remembered, withheld } = copy;
 
+  async function once(question: unknown, find: () => Promise<Need[]>): Promise<Need[]> {
+    const key = shortHash(JSON.stringify([remembered.key, question]), 32);
+    const needs = (await remembered.cache.get(key)) ?? (await find());
+    await remembered.cache.set(key, needs);
+    return needs;
+  }
+
+  async function withheldNeeds(tests: readonly TestResult[], signal: AbortSignal): Promise<Need[]> {
+    const missing = await missingFor(tests, copy);
+    const changes = missing.files.map((path) => inspect(join(project.origin, path))?.mtimeMs);
+    const rerun = async (standIns: Withholding): Promise<readonly TestResult[]> =>
+      (await copy.run({ patch: [], only: tests, standIns, signal })).results;
+    const shown = isEmpty(accessTo(missing))
+      ? []
+      : await once([idsOf(tests), missing, changes], () =>
+          needsShownByStandIns(tests, { missing, rerun }),
+        );
+
+    const others = tests.filter((test) => !shown.some(({ id }) => id === test.id));
+    const suspects = { files: withheld.files, variables: missing.variables };
+    return [...shown, ...(await needsReadInCode(others, project, suspects))];
+  }
+
   return {
-    async afterBaseline({ results }, signal) {
-      const failures = results.filter(({ status }) => status === 'failed');
-      if (failures.length === 0) return;
+    async needsIn({ results, failedConnections }, signal) {
+      const tests = results.filter(({ status }) => status !== 'passed');
+      if (tests.length === 0) return [];
+      const failures = tests.filter(({ status }) => status === 'failed');
       checkHiddenFiles(failures.map(({ failure }) => failure).join('\n'), project);
 
-      const missing = await missingFor(failures, copy);
-      if (missing.files.length + missing.variables.length === 0) return;
-      const changes = missing.files.map((path) => inspect(join(project.origin, path))?.mtimeMs);
-      const key = shortHash(JSON.stringify([remembered.key, missing, changes]), 32);
-      if (await remembered.cache.get(key)) return;
-
-      const rerun: Rerun = (standIns) => copy.run({ patch: [], only: failures, standIns, signal });
-      await checkMissing(failures, { missing, rerun });
-      await remembered.cache.set(key, true);
+      const needs = await withheldNeeds(tests, signal);
+      if (!failedConnections) return needs;
+      const others = failures.filter((test) => !needs.some(({ id }) => id === test.id));
+      const cutOff = await swallowedConnections(others, {
+        project,
+        run: (only) => copy.run({ patch: [], only, signal }),
+        once,
+      });
+      return [...needs, ...cutOff];
     },
 
     blameCopy(error) {
       if (!(error instanceof Fault)) throw error;
       const complaints = error.reason.split('\n').filter((line) => MISSING.test(line));
       const files = withheld.files.filter(isNamedIn(complaints.join('\n')));
-      if (files.length > 0) throw lacking({ files, variables: [] }, []);
+      if (files.length > 0) throw lackFault(accessTo({ files, variables: [] }), []);
       checkHiddenFiles(error.reason, project);
       throw error;
     },
   };
 }
 
-/** What the failures may be for lack of: the user's settings, and whatever the failures name. */
-async function missingFor(failures: readonly TestResult[], copy: Copy): Promise<Withholding> {
+function idsOf(tests: readonly TestResult[]): string[] {
+  return tests.map(({ id }) => id);
+}
+
+async function needsReadInCode(
+  tests: readonly TestResult[],
+  project: Project,
+  withheld: Withholding,
+): Promise<Need[]> {
+  if (isEmpty(accessTo(withheld))) return [];
+  const [reachOf, readsIn] = [createReach(project), await withheldReads(project, withheld)];
+  const needs: Need[] = [];
+  for (const test of tests.filter(({ findings }) => !findings)) {
+    await giveWay();
+    const lacks = accessTo(readsIn(await reachOf(test)));
+    const status = test.status === 'failed' ? 'failed' : 'skipped';
+    if (!isEmpty(lacks)) needs.push({ id: test.id, status, lacks, isProven: false });
+  }
+  return needs;
+}
+
+/** What the tests may lack: the user's settings, and whatever they or their failures name. */
+async function missingFor(tests: readonly TestResult[], copy: Copy): Promise<Withholding> {
   const { project, withheld } = copy;
-  const testFiles = [...new Set(failures.flatMap(({ file }) => file ?? []))].slice(0, MOST_TRIED);
+  const testFiles = [...new Set(tests.flatMap(({ file }) => file ?? []))];
   const sources = await Promise.all(testFiles.map((path) => project.text(path)));
-  const said = failures.map(({ failure }) => failure).join('\n');
+  const said = tests.map(({ failure }) => failure).join('\n');
   const text = [said, ...sources].join('\n');
 
   const named = withheld.files.filter(isNamedIn(text));
@@ -110,50 +153,6 @@ async function variablesRead({ snapshot, withheld }: Copy, said: string): Promis
   const lines = matches.map(({ text }) => text).filter((line) => /env/i.test(line));
   const words = new Set([...lines, said].flatMap((line) => line.match(/\w+/g) ?? []));
   return names.filter((name) => words.has(name));
-}
-
-/** Throws if the failures depend on anything that the copy lacks. */
-async function checkMissing(
-  failures: readonly TestResult[],
-  { missing, rerun }: { readonly missing: Withholding; readonly rerun: Rerun },
-): Promise<void> {
-  const withAll = await rerun(missing);
-  if (affected(failures, { plain: failures, run: withAll }).length === 0) return;
-
-  // A test may also be flaky, or go differently when it runs alone.
-  const { results: plain } = await rerun({ files: [], variables: [] });
-  const tests = affected(failures, { plain, run: withAll });
-  if (tests.length === 0) return;
-
-  const alone = [
-    ...missing.files.map((file) => ({ files: [file], variables: [] })),
-    ...missing.variables.map((name) => ({ files: [], variables: [name] })),
-  ];
-  for (const one of alone.slice(0, MOST_TRIED_ALONE)) {
-    const hit = affected(tests, { plain, run: await rerun(one) });
-    if (hit.length > 0) throw lacking(one, hit);
-  }
-  const again = affected(tests, { plain, run: await rerun(missing) });
-  if (again.length > 0) throw lacking(missing, again);
-}
-
-function affected(
-  failures: readonly TestResult[],
-  { plain, run }: { readonly plain: readonly TestResult[]; readonly run: TestRun },
-): TestResult[] {
-  const wording = (result?: TestResult): string => (result?.failure ?? '').replace(/[\d.]+/g, '0');
-  return failures.filter((first) => {
-    const [without, within] = [plain, run.results].map((results) =>
-      results.find(({ id }) => id === first.id),
-    );
-    if (without?.status !== 'failed') return false;
-    if (within?.status !== 'failed' || within.failure?.includes(STAND_IN)) return true;
-    // The whole message tells most, unless it changes by itself, as with a temporary path.
-    const isSteady = without === first || wording(without) === wording(first);
-    return isSteady
-      ? wording(within) !== wording(without)
-      : failureKind(within.failure ?? '') !== failureKind(without.failure ?? '');
-  });
 }
 
 /** Confinement hides the home folder and others, whatever git ignores. */
@@ -184,18 +183,4 @@ function isNamedIn(text: string): (path: string) => boolean {
     folders.set(folder, isNamed);
     return isNamed;
   };
-}
-
-function lacking({ files, variables }: Withholding, tests: readonly TestResult[]): Fault {
-  const effect =
-    tests.length > 0
-      ? `these fail without it: ${listSome(tests.map(({ id }) => id))}`
-      : 'they cannot start without it';
-  const what = listSome([...files, ...variables.map((name) => `the variable ${name}`)]);
-  return new Fault(
-    'tests',
-    `The tests read ${what}, and ${effect}. It may be private, so their copy of your project gets it only if you allow that.`,
-    `Name it under "tests.${files.length > 0 ? 'ignoredFiles' : 'environment'}" in .grpo/config.json, and agree when you are asked.`,
-    [{ kind: 'allow', ignoredFiles: files.slice(0, 3), environment: variables.slice(0, 3) }],
-  );
 }

@@ -30,10 +30,19 @@ export function needsNetwork(
 ): boolean {
   if (failedConnections === undefined) return false;
   if (SERVICE_SOCKET.test(failure)) return true;
-  if (failedConnections === 0 || !CONNECTION_ERROR.test(failure)) return false;
+  if (failedConnections === 0 || !showsConnectionError(failure)) return false;
+  return localService(failure) !== 'absent';
+}
 
-  const ports = [...failure.matchAll(LOCAL_PORT)].map(([, port]) => Number(port));
-  return ports.length === 0 || listeningPorts().some((port) => ports.includes(port));
+export function showsConnectionError(failure: string): boolean {
+  return CONNECTION_ERROR.test(failure);
+}
+
+/** Whether anything listens for the user on the local ports that a text names. */
+export function localService(text: string): 'unnamed' | 'listening' | 'absent' {
+  const ports = [...text.matchAll(LOCAL_PORT)].map(([, port]) => Number(port));
+  if (ports.length === 0) return 'unnamed';
+  return listeningPorts().some((port) => ports.includes(port)) ? 'listening' : 'absent';
 }
 
 /** Each row holds a local address and port, a remote one, and a state, where `0A` is listening. */

@@ -78,8 +78,10 @@ function summarise(outcomes: readonly StepOutcome[], durationMs: number): TestRu
   const isComplete = outcomes.every(({ complete }) => complete);
   const end = isComplete ? 'complete' : 'incomplete';
   const output = outcomes.map(({ step, output }) => `$ ${step.line}\n${output}`).join('\n');
+  const failedConnections = outcomes.reduce((sum, step) => sum + (step.failedConnections ?? 0), 0);
 
   return {
+    ...(failedConnections > 0 && { failedConnections }),
     end: outcomes.some(({ timedOut }) => timedOut) ? 'timeout' : end,
     results: withIds(outcomes.flatMap(({ entries }) => entries)),
     output: clip(output, OUTPUT_LIMIT),

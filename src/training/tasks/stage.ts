@@ -85,6 +85,7 @@ async function stageOf(
       failing: masked([...damage.failures, ...sound.failing]),
       setAside: sound.setAside.filter(({ id }) => !mask.hides(id)),
       needCompany: masked(sound.needCompany),
+      needs: [],
     },
     // Only the first few failures are told to a model, and a hidden one says nothing.
     targets: masked(

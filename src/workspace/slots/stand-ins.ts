@@ -34,10 +34,18 @@ export function writeStandIns(
   }
 }
 
+/** The variables that a file sets, if it is a `.env` or the like. */
+export function dotenvNames(file: string): string[] {
+  return DOTENV.test(file) ? variablesIn(file).map(({ name }) => name) : [];
+}
+
 function dotenvLike(file: string): string {
+  return variablesIn(file)
+    .map(({ name, value }) => `${name}=${standInFor(value)}\n`)
+    .join('');
+}
+
+function variablesIn(file: string): { name: string; value: string }[] {
   // A line of a value that spans several, such as a key's last, can look like an assignment.
-  const assignments = assignmentsIn([file]).filter(({ name }) =>
-    /^([A-Z\d_]+|[a-z\d_]+)$/.test(name),
-  );
-  return assignments.map(({ name, value }) => `${name}=${standInFor(value)}\n`).join('');
+  return assignmentsIn([file]).filter(({ name }) => /^([A-Z\d_]+|[a-z\d_]+)$/.test(name));
 }

@@ -20,7 +20,7 @@ export async function knownFailures(folder: Folder, path: string): Promise<strin
   const seenBaseline = folder.seenBaseline;
   const seen = seenBaseline && seenBaseline.at >= (run?.startedAt ?? '') ? seenBaseline : undefined;
 
-  const unsteady = setAside(run?.plan, ['flaky', 'needs-network']);
+  const unsteady = setAside(run?.plan, ['flaky', 'needs-network', 'needs-access']);
   const planned = [...(run?.plan?.targets ?? []), ...setAside(run?.plan, ['already-failing'])];
   const failing = (seen?.failing ?? planned).filter(
     (id) => id.startsWith(`${path} `) && !unsteady.includes(id),

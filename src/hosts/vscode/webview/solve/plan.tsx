@@ -9,6 +9,7 @@ import { named, NameList } from '../name-list';
 const SET_ASIDE: Record<SetAside['reason'], string> = {
   flaky: 'flaky',
   'needs-network': 'needs the network',
+  'needs-access': 'needs a private file or variable',
   'already-failing': 'already failing',
 };
 

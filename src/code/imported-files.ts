@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
-import { isTestPath } from '../../base/source-kinds';
-import { moduleOf, modulesNamed, type PathIndex } from '../../code/paths';
-import type { SourceFile } from '../../code/source-file';
+import { isTestPath } from '../base/source-kinds';
+import { moduleOf, modulesNamed, type PathIndex } from './paths';
+import type { SourceFile } from './source-file';
 
 type Importer = Pick<SourceFile, 'path' | 'text'>;
 

@@ -1,0 +1,144 @@
+import assert from 'node:assert/strict';
+import { closeModels, developer } from '../../support/cli';
+import { block, startScriptedModel } from '../../support/scripted-model';
+import { files, RIGHT, source, target } from './calculator';
+
+const ONE = ['--candidates', '1', '--repairs', '0', '--no-learn'];
+const env = { ...process.env, SHOP_MODE: 'development' };
+
+const testFile = (...lines) =>
+  ["const assert = require('node:assert');", "const { it } = require('node:test');", ...lines].join(
+    '\n',
+  );
+
+const SETTINGS = `const fs = require('node:fs');
+const text = fs.existsSync('.env') ? fs.readFileSync('.env', 'utf8') : '';
+const settings = require('node:util').parseEnv(text);
+let info = {};
+try {
+  info = require('./build-info.json');
+} catch {}
+exports.isNorth = () => settings.SHOP_REGION === 'north';
+exports.isDevelopment = () => process.env.SHOP_MODE === 'development';
+exports.isReleased = () => info.version === '1.4.0';
+`;
+
+const shop = {
+  ...files,
+  '.gitignore': '.env\nsrc/build-info.json\ndata/\n',
+  '.env': 'SHOP_REGION=north\n',
+  'src/build-info.json': '{ "version": "1.4.0" }',
+  'data/rows.csv': 'a,b\n',
+  'src/settings.js': SETTINGS,
+};
+
+async function assertStops(user, { flags = [], ending }) {
+  const refused = await user.solve(...ONE, ...flags);
+  assert.deepEqual([refused.verdict, user.attempts().length], ['error', 0], refused.message);
+  assert.ok(refused.message.endsWith(ending), refused.message);
+}
+
+describe('a test that needs the real value of something withheld', () => {
+  afterEach(closeModels);
+
+  const checking = (name) => ({
+    'test/settings.test.js': testFile(
+      "const settings = require('../src/settings.js');",
+      `it('is set', () => assert.ok(settings.${name}()));`,
+    ),
+  });
+
+  for (const [name, flag] of [
+    ['isNorth', '--allow-file .env'],
+    ['isDevelopment', '--allow-env SHOP_MODE'],
+    ['isReleased', '--allow-file src/build-info.json'],
+  ]) {
+    it(`stops the solve, which names ${flag}`, async () => {
+      const user = await developer({ ...shop, ...checking(name) }, {}, { env });
+      await assertStops(user, { ending: `pass ${flag}.` });
+    });
+  }
+
+  it('is left unchecked when the user names another, and is a target when they name it', async () => {
+    const user = await developer({ ...shop, ...checking('isNorth') }, { candidates: [RIGHT] });
+    const run = await user.solve(...ONE, '--target', target);
+    assert.match(run.message, /fixes the target.*Not checked, for lack of \.env: .*is set/);
+
+    const id = 'test/settings.test.js > is set';
+    assert.deepEqual((await user.json('solve', `Fix ${id}`, ...ONE)).plan.targets, [id]);
+  });
+
+  it('is not a real bug in code that merely loads the settings', async () => {
+    const loading = `${files[source]}\nconst settings = require('./settings.js');\nexports.north = settings.isNorth();\n`;
+    const user = await developer({ ...shop, [source]: loading }, { candidates: [RIGHT] }, { env });
+    const run = await user.solve(...ONE);
+    assert.deepEqual([run.verdict, run.plan?.setAside], ['solved', []], run.message);
+  });
+});
+
+describe('a test that skips for lack of something withheld', () => {
+  afterEach(closeModels);
+
+  const skipping = (condition) => ({
+    'test/rows.test.js': testFile(
+      `it('reads rows', { skip: ${condition} }, () => {});`,
+      "it('is for later', { skip: true }, () => {});",
+    ),
+  });
+
+  it('stops the solve, and is named as not checked once the user has not granted it', async () => {
+    const project = { ...shop, ...skipping("!require('node:fs').existsSync('data/rows.csv')") };
+    const user = await developer(project, { candidates: [RIGHT] });
+    await assertStops(user, { ending: 'pass --allow-file data/rows.csv.' });
+
+    user.configure({ tests: { ignoredFiles: ['data/rows.csv'] } });
+    const run = await user.solve(...ONE);
+    assert.equal(run.verdict, 'solved');
+    assert.match(run.message, /Not checked, for lack of data\/rows\.csv: \S+ > reads rows\.$/);
+  });
+
+  it('is found for a variable too, and guards the code once that is granted', async () => {
+    const project = { ...files, ...skipping('!process.env.SHOP_MODE') };
+    const user = await developer(project, { candidates: [RIGHT] }, { env });
+    await assertStops(user, { ending: 'pass --allow-env SHOP_MODE.' });
+    const { plan } = await user.solve(...ONE, '--allow-env', 'SHOP_MODE');
+    assert.deepEqual([plan.passing, plan.setAside], [2, []]);
+  });
+});
+
+describe('a test whose code catches its connection error', () => {
+  afterEach(closeModels);
+
+  const health = (url, expected) => ({
+    'src/health.js': `exports.isUp = async () => {
+  try {
+    return Boolean(await fetch('${url}/chat/completions', { method: 'POST', body: '{"messages":[{"content":"ping"}]}' }));
+  } catch {
+    return ${!expected};
+  }
+};\n`,
+    'test/health.test.js': testFile(
+      "const { isUp } = require('../src/health.js');",
+      `it('knows the health', async () => assert.equal(await isUp(), ${expected}));`,
+    ),
+  });
+
+  it('is known to need the network, which it is not lent', async () => {
+    const user = await developer(files, { candidates: [RIGHT] });
+    user.write(health(user.model.baseUrl, true));
+    await assertStops(user, { flags: ['--target', 'health'], ending: 'pass --allow-network.' });
+    assert.equal(user.model.requests.length, 0);
+
+    const { message } = await user.solve(...ONE);
+    assert.match(message, /fixes the target.*lack of the network: .*knows the health/);
+  });
+
+  it('stays a target where nothing listens for the user either', async () => {
+    const closed = await startScriptedModel(() => '');
+    const fix = block('src/health.js', '    return true;', '    return false;');
+    const user = await developer(files, { candidates: [fix] });
+    await closed.close();
+    user.write(health(closed.baseUrl, false));
+    assert.equal((await user.json('solve', 'Mend the health.', ...ONE)).verdict, 'solved');
+  });
+});
