@@ -30,6 +30,9 @@ export function describeLack({ ignoredFiles, environment }: Access): string {
   return listSome([...ignoredFiles, ...environment.map((name) => `the variable ${name}`)]);
 }
 
+const WAY_ON =
+  'To leave these unchecked, name the test to fix instead, or refuse when you are asked.';
+
 /** With no `needs`, the suite cannot start. */
 export function lackFault(lacks: Access, needs: readonly Need[]): Fault {
   const { ignoredFiles, environment } = lacks;
@@ -37,15 +40,18 @@ export function lackFault(lacks: Access, needs: readonly Need[]): Fault {
     ...(ignoredFiles.length > 0 ? ['"tests.ignoredFiles"'] : []),
     ...(environment.length > 0 ? ['"tests.environment"'] : []),
   ].join(' and ');
-  const request = `name it under ${settings} in .grpo/config.json, and agree when you are asked.`;
-  const wayOn = needs.some(({ isProven }) => !isProven)
-    ? 'If a test fails for you too, give its full name in the task or as a target.'
-    : 'To leave these unchecked, give the full name of the test to fix in the task or as a target, or refuse the request below.';
+  const fix = [
+    ...(needs.some(({ isProven }) => !isProven)
+      ? ['If a test fails for you too, give its full name in the task or as a target.']
+      : []),
+    ...(needs.length > 0 ? [WAY_ON] : []),
+    `To be asked, name it under ${settings} in .grpo/config.json.`,
+  ];
 
   return new Fault(
     'tests',
     `The tests read ${describeLack(lacks)}, and ${effectOn(needs)}. It may be private, so their copy of your project gets it only if you allow that.`,
-    `${needs.length > 0 ? `${wayOn} ` : ''}To allow it, ${request}`,
+    fix.join(' '),
     [
       {
         kind: 'allow',
