@@ -115,6 +115,10 @@ class Reporter:
             path = self.locate(report)[0]
             for file in test_files(path) if os.path.isdir(path) else [path]:
                 write(type="load", file=file, failure=report.longreprtext)
+        elif report.skipped:
+            file = self.locate(report)[0]
+            if os.path.isfile(file) and grpo_report.is_wanted(file):
+                write(type="test", key=report.nodeid, file=file, name="the whole file", status="skipped")
 
     def pytest_runtest_logreport(self, report):
         if report.outcome == "rerun":

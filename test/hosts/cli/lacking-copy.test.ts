@@ -1,6 +1,8 @@
 import assert from 'node:assert/strict';
 import { closeModels, developer } from '../../support/cli';
+import { PROJECTS } from '../../support/projects';
 import { block, startScriptedModel } from '../../support/scripted-model';
+import { runnerEnvironment } from '../../support/toolchains';
 import { files, RIGHT, source, target } from './calculator';
 
 const ONE = ['--candidates', '1', '--repairs', '0', '--no-learn'];
@@ -103,6 +105,21 @@ describe('a test that skips for lack of something withheld', () => {
     await assertStops(user, { ending: 'pass --allow-env SHOP_MODE.' });
     const { plan } = await user.solve(...ONE, '--allow-env', 'SHOP_MODE');
     assert.deepEqual([plan.passing, plan.setAside], [2, []]);
+  });
+
+  it('is found where a whole file of pytest skips itself', async () => {
+    const skips = `import os, pytest
+if not os.getenv("SHOP_MODE"):
+    pytest.skip("no mode", allow_module_level=True)
+def test_mode():
+    pass
+`;
+    const user = await developer(
+      { ...PROJECTS.pytest.files, 'tests/test_mode.py': skips },
+      {},
+      { env: { ...runnerEnvironment(), SHOP_MODE: 'development' } },
+    );
+    await assertStops(user, { ending: 'pass --allow-env SHOP_MODE.' });
   });
 });
 
