@@ -108,9 +108,9 @@ async function checkTests(call: Call): Promise<Finding[]> {
     },
     flaky.length > 0 && `Flaky: ${listSome(flaky)}.`,
     unrecorded.length > 0 && snapshotFault(unrecorded),
-    missingPackageFault(failing) ?? false,
+    missingPackageFault(failing),
     cutOff.length > 0 && networkFault(cutOff),
-  ].filter((warning) => warning !== false);
+  ].filter((warning) => warning !== false && warning !== undefined);
 
   return [
     { subject: 'workspace', status: 'ok', message: `${count(snapshot.files.length, 'file')}.` },
