@@ -2,6 +2,7 @@ import * as vscode from 'vscode';
 import type { Choice } from '../protocol/values';
 import { candidateName, describeApplied, nameFiles, untestedMerge } from '../protocol/wording';
 import type { App } from './app';
+import { confirmInDialog } from './dialog';
 import { saveEditors } from './editors';
 import type { Folder } from './folders';
 import { withoutLinks } from './plain-text';
@@ -25,12 +26,13 @@ export async function apply(app: App, folder: Folder, choice: Choice): Promise<v
 }
 
 async function confirmLoser(candidate: number, detail: string): Promise<boolean> {
-  const pressed = await vscode.window.showWarningMessage(
-    `Apply ${candidateName(candidate)}, which did not solve the task?`,
-    { modal: true, detail },
-    'Apply Anyway',
-  );
-  return pressed !== undefined;
+  const pressed = await confirmInDialog({
+    question: `Apply ${candidateName(candidate)}, which did not solve the task?`,
+    detail,
+    tone: 'warning',
+    choices: ['Apply Anyway'],
+  });
+  return pressed !== null;
 }
 
 export async function undo(app: App, folder: Folder): Promise<void> {

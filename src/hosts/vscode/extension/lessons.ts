@@ -1,8 +1,8 @@
-import * as vscode from 'vscode';
 import type { Problem } from '../protocol/problem';
 import type { SavedLesson } from '../protocol/sidebar';
 import type { LessonEdit, LessonReport } from '../protocol/values';
 import type { App } from './app';
+import { confirmInDialog } from './dialog';
 import { saveEditors } from './editors';
 import { requireTrust, type Folder } from './folders';
 import { refusalOf } from './problems';
@@ -59,8 +59,13 @@ async function confirmDeletion({ text, file, supersedes }: LessonReport): Promis
     `This removes ${file}. Unlike a retired lesson, a deleted one can be learned again.`,
     ...(supersedes.length > 0 ? ['Any lesson that it replaced comes back.'] : []),
   ];
-  const options = { modal: true, detail: `${text}\n\n${consequences.join(' ')}` };
-  return Boolean(await vscode.window.showWarningMessage('Delete this lesson?', options, 'Delete'));
+  const pressed = await confirmInDialog({
+    question: 'Delete this lesson?',
+    detail: `${text}\n\n${consequences.join(' ')}`,
+    tone: 'warning',
+    choices: ['Delete'],
+  });
+  return pressed !== null;
 }
 
 function listed(folder: Folder, id: string): LessonReport | undefined {

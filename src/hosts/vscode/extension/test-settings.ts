@@ -52,16 +52,14 @@ async function askForTestCommand(workspace: vscode.WorkspaceFolder): Promise<boo
 /** For this folder alone, and in the user's own settings, where no workspace can grant it. */
 export async function allowNetwork({ log }: App, { workspace }: Folder): Promise<void> {
   requireTrust();
-  const allowed = await vscode.window.showWarningMessage(
-    `Let the tests of ${workspace.name} reach the network?`,
-    {
-      modal: true,
-      detail:
-        'Code that a model wrote runs in these tests, and could reach it too. ' +
-        'To take this back, remove the folder from the setting grpo.tests.networkFolders.',
-    },
-    'Allow',
-  );
+  const allowed = await confirmInDialog({
+    question: `Let the tests of ${workspace.name} reach the network?`,
+    detail:
+      'Code that a model wrote runs in these tests, and could reach it too. ' +
+      'To take this back, remove the folder from the setting grpo.tests.networkFolders.',
+    tone: 'warning',
+    choices: ['Allow'],
+  });
   if (!allowed) return;
   const folders = new Set([...networkFolders(), workspace.uri.fsPath]);
   await writeUserSetting('tests.networkFolders', [...folders]);
