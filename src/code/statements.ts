@@ -6,7 +6,7 @@ export interface Statement {
   readonly path: string;
   /** Its first line, decorators apart. */
   readonly head: string;
-  /** With the first lines of the classes and groups of tests around it. */
+  /** With the first lines of the classes, objects and groups of tests around it. */
   readonly text: string;
   readonly defines: readonly string[];
 }
@@ -16,10 +16,10 @@ const DECORATOR = /^\s*(@|#\[)/;
 const CONTINUATION = /^\s*([)\]{}]|(else|elif|except|catch|finally|end)\b)/;
 const CONTROL = /^\s*(if|try|with|for|while)\b/;
 const CLASS = /^[\w\s]*?\b(?:class|impl)\s+(\w+)/;
-const GROUP = /^\s*((\w+\.)?(describe|context|suite)\b|(module\.exports =|export default) \{$)/;
+const GROUP = /^\s*((\w+\.)?(describe|context|suite)\b|([\w. ]+(: \w+)? =|export default) \{$)/;
 const CONSTRUCTOR = /\b(constructor|__\w+__|initialize|new)\b ?\(/;
 const FUNCTION = /\b(?:def|function\*?|fn|fun|func(?: \(.*?\))?)\s+(\w+)/;
-const METHOD_OR_KEY = /^[\w\s<>[\]]*?(\w+)(?:\(.*\{$|:)/;
+const METHOD_OR_KEY = /^[\w\s<>[\]"']*?(\w+)(?:\(.*\{$|["']?:)/;
 const IMPORT = /^\s*(import|from)\b/;
 const DEFAULT_EXPORT = /^\s*(module\.exports =|export default)(?! \{)/;
 const KEYWORDS = new Set(
@@ -83,8 +83,8 @@ function namesDefined(head: string, text: string): string[] {
     return [...text.matchAll(/(?:\bas|import(?= \w+,? (?:from|\{))) (\w+)/g)].map(firstGroup);
   }
   const line = head.slice(0, 300);
-  const assigned = /^([^=(]*?)(?:: [^={}]+)?=(?![=>])/.exec(line)?.[1]?.match(/\w+/g);
-  if (assigned) return assigned;
+  const assigned = /^([^=(]*?)(?:: [^={}(]+)?=(?![=>])/.exec(line)?.[1]?.match(/\w+/g);
+  if (assigned) return [...assigned, ...[...line.matchAll(/[{,] (\w+): /g)].map(firstGroup)];
   const name = FUNCTION.exec(line)?.[1] ?? METHOD_OR_KEY.exec(line)?.[1];
   return name ? [name] : [];
 }
@@ -104,6 +104,8 @@ export function namesUsed({ text }: Statement): string[] {
   );
   const locals = [...code.matchAll(/(?:^\s+|\b(?:const|let|var) )(\w+) ?=(?![=>])/gm)];
   const own = new Set(locals.map(firstGroup));
-  const members = [...code.matchAll(/[./](\w+)/g)].map(firstGroup);
+  const members = [...code.matchAll(/[./](\w+)/g), ...text.matchAll(/\w\[["'](\w+)/g)].map(
+    firstGroup,
+  );
   return [...(code.match(/\w+/g) ?? []).filter((word) => !own.has(word)), ...members];
 }

@@ -1,5 +1,6 @@
 /** Code that needs a real value fails with a stand-in just as it does with nothing, so it is read. */
 import { join, posix } from 'node:path';
+import { groupBy } from '../../base/collections';
 import { escapeRegExp } from '../../base/text/text';
 import type { Withholding } from '../../workspace/slots/slot';
 import { dotenvNames } from '../../workspace/slots/stand-ins';
@@ -8,6 +9,8 @@ import { setupFiles } from '../protection/loaded-files';
 import type { Reach } from './reach';
 
 const LOADS_DOTENV = /dotenv|(?<![\w)])\.env\b|env[-_]file|decouple|environs|meta\.env|loadEnv/i;
+/** Nearly all code reaches a logger, and only a test of logging depends on its settings. */
+const LOGGING = /(^|_)LOG(GING|GER|LEVEL)?(_|$)/;
 const MANIFEST =
   /(^|\/)(package\.json|pyproject\.toml|(pytest|tox)\.ini|\.mocharc.*|(jest|vitest|vite)\.config.*)$/;
 
@@ -21,17 +24,22 @@ export async function withheldReads(
     .filter(({ names }) => names.length > 0);
   const isLoadedForAll = dotenvs.length > 0 && (await runnerLoadsDotenv(project));
 
+  const others = withheld.files.filter((path) => !dotenvs.some((file) => file.path === path));
+  const byName = groupBy(others, (path) => posix.basename(path));
+
   return ({ own, used, loaded }) => {
-    const words = new Set([own, ...used].join('\n').match(/\w+/g));
-    const isRead = (name: string): boolean => words.has(name) && !isSetIn(own, name);
+    const code = [own, ...used].join('\n');
+    // Pydantic fills a field from the variable of the same name, in capitals.
+    const words = new Set((/BaseSettings/.test(code) ? code.toUpperCase() : code).match(/\w+/g));
+    const isRead = (name: string): boolean =>
+      words.has(name) && !isSetIn(own, name) && (!LOGGING.test(name) || /log/i.test(own));
     const seesDotenv = isLoadedForAll || loaded.some((text) => LOADS_DOTENV.test(text));
     const settings = dotenvs.filter(({ names }) => seesDotenv && names.some(isRead));
 
     // A test that names a file itself makes its own, or else fails on a stand-in.
-    const [inTest, inCode] = [pathsIn(own), pathsIn(used.join('\n'))];
-    const opened = withheld.files.filter(
-      (path) => inCode(path) && !inTest(path) && !dotenvs.some((file) => file.path === path),
-    );
+    const inTest = new Set(fileNamesIn(own));
+    const names = new Set(fileNamesIn(used.join('\n')).filter((name) => !inTest.has(name)));
+    const opened = [...names].flatMap((name) => byName.get(name) ?? []);
     return {
       files: [...settings.map(({ path }) => path), ...opened],
       variables: withheld.variables.filter(isRead),
@@ -53,15 +61,10 @@ function isSetIn(test: string, variable: string): boolean {
   return new RegExp(`${assigned}|${stubbed}`, 'i').test(test);
 }
 
-/** Whether a string in the code ends in the file's name, or in that of its module. */
-function pathsIn(code: string): (path: string) => boolean {
-  const strings = [...code.matchAll(/[\w./-]+(?=["'`])/g)].map(([string]) => string);
-  const names = new Set(strings.map((string) => posix.basename(string)));
-  const modules = new Set(
-    strings.filter((string) => /^\.\.?\//.test(string)).map((string) => posix.basename(string)),
-  );
-  return (path) => {
-    const { base, name, ext } = posix.parse(path);
-    return names.has(base) || (/^\.(json|[cm]?[jt]s)$/.test(ext) && modules.has(name));
-  };
+/** The last part of each string that may be a path. An import may leave out the extension. */
+function fileNamesIn(code: string): string[] {
+  return [...code.matchAll(/(?<![\w./-])[\w./-]+(?=["'`])/g)].flatMap(([path]) => {
+    const endings = /^\.\.?\//.test(path) ? ['', '.json', '.js', '.ts'] : [''];
+    return endings.map((ending) => posix.basename(path) + ending);
+  });
 }

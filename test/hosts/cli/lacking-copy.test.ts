@@ -70,9 +70,24 @@ describe('a test that needs the real value of something withheld', () => {
     assert.deepEqual((await user.json('solve', `Fix ${id}`, ...ONE)).plan.targets, [id]);
   });
 
-  it('is not a real bug in code that merely loads the settings', async () => {
-    const loading = `${files[source]}\nconst settings = require('./settings.js');\nexports.north = settings.isNorth();\n`;
-    const user = await developer({ ...shop, [source]: loading }, { candidates: [RIGHT] }, { env });
+  it('is not a real bug in code that loads the settings, and logs', async () => {
+    const project = {
+      ...shop,
+      '.env': 'SHOP_REGION=north\nLOG_LEVEL=debug\n',
+      'src/options.js': `require('./settings.js');
+const options = {
+  mode: process.env.SHOP_MODE,
+  digits: 2,
+};
+const log = (text) => process.env.LOG_LEVEL === 'debug' && console.log(text);
+module.exports = { options, log };
+`,
+      [source]: `const { options, log } = require('./options.js');\n${files[source]}`.replace(
+        '  return a - b;',
+        '  log(options.digits);\n$&',
+      ),
+    };
+    const user = await developer(project, { candidates: [RIGHT] }, { env });
     const run = await user.solve(...ONE);
     assert.deepEqual([run.verdict, run.plan?.setAside], ['solved', []], run.message);
   });
