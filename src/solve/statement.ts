@@ -11,7 +11,7 @@ import type { TaskStatement } from './context/context';
 import { gatherContext } from './context/gather';
 import type { SolveRequest } from './request';
 import type { Plan } from './runs/run';
-import { setAsideIn, type Testbed } from './scoring/testbed';
+import { lackOfTargets, setAsideIn, type Testbed } from './scoring/testbed';
 
 /** A small model does worse with more to read, and reads slowly. */
 const SMALL_CONTEXT_TOKENS = 1200;
@@ -104,6 +104,7 @@ export function planOf(testbed: Testbed, { context }: TaskStatement, model: stri
     passing: baseline.run.results.filter(({ status }) => status === 'passed').length,
     targets: targets.map(({ id }) => id),
     setAside: setAsideIn(testbed),
+    ...lackOfTargets(testbed),
     sent: [
       ...context.guides.map(({ path }) => ({
         path,

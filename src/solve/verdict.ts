@@ -57,7 +57,8 @@ const SET_ASIDE: Record<SetAside['reason'], string> = {
   'already-failing': 'Failing before, and not part of this task',
 };
 
-export function caveats({ suite, setAside }: Pick<Plan, 'suite' | 'setAside'>): string[] {
+export function caveats(plan: Pick<Plan, 'suite' | 'setAside' | 'targetsLack'>): string[] {
+  const { suite, setAside, targetsLack } = plan;
   const groups = Object.entries(SET_ASIDE).flatMap(([reason, label]) => {
     const tests = setAside.filter((test) => test.reason === reason);
     return [...groupBy(tests, ({ lacks }) => (lacks ? `${label} ${lacks}` : label))].map(
@@ -67,6 +68,9 @@ export function caveats({ suite, setAside }: Pick<Plan, 'suite' | 'setAside'>): 
   return [
     ...(suite.byExitCodeOnly ? ['Judged by exit code only.'] : []),
     ...(suite.notGranted ? [describeNotGranted(suite.notGranted)] : []),
+    ...(targetsLack
+      ? [`A target uses ${targetsLack} and ran without it, so run it yourself.`]
+      : []),
     ...groups,
   ];
 }

@@ -1,5 +1,6 @@
 /** A check in plain words, for an agent that will pass them on to its user. */
 import { count, listSome } from '../../base/text/text';
+import { lackOfTargets } from '../../solve/scoring/testbed';
 import { achievement, caveats } from '../../solve/verdict';
 import type { Examined } from './examine';
 import type { AddedTest } from './own-tests';
@@ -33,7 +34,7 @@ export function accountOf(examined: Examined, { targetsWereNamed }: Circumstance
       `These differ from the base too, but both sides were tested with your version: ${listSome(kept.paths)}.`,
     kept.testCommands &&
       "The test commands in .grpo/config.json are not the base's. They count once the user has committed them.",
-    ...caveats({ suite: testbed.suite.summary, setAside }),
+    ...caveats({ suite: testbed.suite.summary, setAside, ...lackOfTargets(testbed) }),
   ];
   return sentences.filter((sentence) => sentence !== false).join(' ');
 }

@@ -79,6 +79,8 @@ export interface Plan {
   readonly passing: number;
   readonly targets: readonly string[];
   readonly setAside: readonly SetAside[];
+  /** What the code of the targets uses and the tests were not given, in words. */
+  readonly targetsLack?: string;
   /** The files that go to the model. */
   readonly sent: readonly Pick<ContextFile, 'path' | 'extent' | 'reason'>[];
 }

@@ -1,8 +1,9 @@
+import { combined } from '../../testing/access/access';
 import { describeLack, type Need } from '../../testing/copy/need';
 import type { Suite } from '../../testing/suite';
 import type { TestResult } from '../../testing/test-run';
 import type { Snapshot } from '../../workspace/snapshot/snapshot';
-import type { SetAside } from '../runs/run';
+import type { Plan, SetAside } from '../runs/run';
 import type { Baseline } from './baseline';
 
 /** All that it takes to judge a patch. */
@@ -29,6 +30,13 @@ export function setAsideIn(
     ...others.map(({ id }) => ({ id, reason: 'already-failing' as const })),
   ].filter(({ id }) => !flaky.has(id));
   return [...[...flaky].map((id) => ({ id, reason: 'flaky' as const })), ...steady];
+}
+
+/** The user named such a target, and may not know that it is judged without what it reads. */
+export function lackOfTargets({ baseline, targets }: Testbed): Pick<Plan, 'targetsLack'> {
+  const needs = baseline.needs.filter((need) => targets.some(({ id }) => id === need.id));
+  if (needs.length === 0) return {};
+  return { targetsLack: describeLack(needs.map(({ lacks }) => lacks).reduce(combined)) };
 }
 
 function setAsideFor({ id, lacks }: Need): SetAside {

@@ -26,8 +26,9 @@ export function accessTo({ files, variables }: Withholding): Access {
   return { network: false, ignoredFiles: files, environment: variables };
 }
 
-export function describeLack({ ignoredFiles, environment }: Access): string {
-  return listSome([...ignoredFiles, ...environment.map((name) => `the variable ${name}`)]);
+export function describeLack({ network, ignoredFiles, environment }: Access): string {
+  const variables = environment.map((name) => `the variable ${name}`);
+  return listSome([...ignoredFiles, ...variables, ...(network ? ['the network'] : [])]);
 }
 
 const WAY_ON =

@@ -67,7 +67,9 @@ describe('a test that needs the real value of something withheld', () => {
     assert.match(run.message, /fixes the target.*Not checked, for lack of \.env: .*is set/);
 
     const id = 'test/settings.test.js > is set';
-    assert.deepEqual((await user.json('solve', `Fix ${id}`, ...ONE)).plan.targets, [id]);
+    const named = await user.json('solve', `Fix ${id}`, ...ONE);
+    assert.deepEqual(named.plan.targets, [id]);
+    assert.match(named.message, /A target uses \.env and ran without it/);
   });
 
   it('is not a real bug in code that loads the settings, and logs', async () => {
