@@ -176,7 +176,7 @@ describe('the baseline', () => {
 
     const first = await take();
     assert.equal(first.cached, false);
-    assert.deepEqual(await take(), { run: first.run, cached: true });
+    assert.deepEqual(await take(), { ...first, cached: true });
     assert.equal((await take({ check: 'true' })).cached, false);
 
     repository.write(FIX);
