@@ -53,7 +53,8 @@ export function inShop({ env = {} }: { env?: Record<string, string> } = {}) {
   before(() => user.openSidebar());
 
   beforeEach(async () => {
-    if (await user.button('Cancel').isVisible()) await user.press('Cancel');
+    // In one step, since a job that is ending may take its button away between a look and a click.
+    await user.button('Cancel').evaluateAll((buttons) => buttons.forEach((one) => one.click()));
     await user.waitsForTheEnd();
     if (hasOtherSettings) await useSettings('scripted', {});
     hasOtherSettings = false;
