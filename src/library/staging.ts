@@ -2,7 +2,7 @@ import { resolve } from 'node:path';
 import { Fault } from '../base/fault';
 import { LOCAL } from '../base/store/local-folder';
 import { listSome } from '../base/text/text';
-import { tryGit, userGit } from '../workspace/git';
+import { joinRecords, tryGit, userGit } from '../workspace/git';
 
 /** What the next commit would hold, once `.grpo/` is staged. Paths are from the repository's top. */
 export interface Staging {
@@ -79,7 +79,7 @@ async function git(
   args: readonly string[],
   paths: readonly string[] = [],
 ): Promise<string[]> {
-  const input = paths.map((path) => `${path}\0`).join('');
+  const input = joinRecords(paths);
   const { exitCode, stdout, stderr } = await tryGit(userGit(root, process.env), args, { input });
   if (exitCode === 0 || exitCode === 1) return stdout.toString().split('\0').filter(Boolean);
   throw new Fault(

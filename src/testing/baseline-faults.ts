@@ -3,7 +3,7 @@ import type { Remedy } from '../base/remedy';
 import { endOf, escapeRegExp, listSome } from '../base/text/text';
 import { dependenciesOf, readPackage } from './plan/packages';
 import { inFolder, type Project } from './project';
-import { missingPackagesIn } from './run/missing-imports';
+import { isOwnPackage, missingPackagesIn } from './run/missing-imports';
 import { needsNetwork } from './run/network-need';
 import type { PlanOutcome } from './run/run-plan';
 import type { StepOutcome } from './run/run-step';
@@ -103,7 +103,7 @@ async function whyNotStarted(project: Project, outcome: StepOutcome): Promise<st
 
 async function isDependency(project: Project, folder: string, name: string): Promise<boolean> {
   const manifests = await Promise.all(['.', folder].map((at) => readPackage(project, at)));
-  const isOwn = project.files.some((path) => `/${path}`.includes(`/${name}/`));
+  const isOwn = isOwnPackage(project, name);
   if (manifests.some((manifest) => manifest && dependenciesOf(manifest).includes(name))) {
     return !isOwn;
   }

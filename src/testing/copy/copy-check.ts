@@ -54,7 +54,10 @@ export function createCopyCheck(copy: Copy): CopyCheck {
 
   async function once(question: unknown, find: () => Promise<Need[]>): Promise<Need[]> {
     const key = shortHash(JSON.stringify([remembered.key, question]), 32);
-    const needs = (await remembered.cache.get(key)) ?? (await find());
+    const known = await remembered.cache.get(key);
+    if (known) return known;
+
+    const needs = await find();
     await remembered.cache.set(key, needs);
     return needs;
   }

@@ -10,6 +10,10 @@ export function missingPackagesIn(text: string): string[] {
   return [...new Set([...text.matchAll(MISSING_IMPORT)].map(([, name = '']) => name))];
 }
 
+export function isOwnPackage({ files }: Project, name: string): boolean {
+  return files.some((path) => `/${path}`.includes(`/${name}/`));
+}
+
 /** One that a test file imports itself, so that no patch can take the import away. */
 export async function missingPackageOf(
   project: Project,
@@ -17,9 +21,9 @@ export async function missingPackageOf(
 ): Promise<string | undefined> {
   if (kind !== 'load' || !project.has(unit)) return undefined;
   const source = await project.text(unit);
-  const isOwn = (name: string): boolean =>
-    project.files.some((path) => `/${path}`.includes(`/${name}/`));
   const isImported = (name: string): boolean =>
     new RegExp(`\\b(import|from|require)[\\s('"]+${escapeRegExp(name)}(?![\\w-])`).test(source);
-  return missingPackagesIn(failure).find((name) => isImported(name) && !isOwn(name));
+  return missingPackagesIn(failure).find(
+    (name) => isImported(name) && !isOwnPackage(project, name),
+  );
 }

@@ -2,7 +2,7 @@
 import { once } from 'node:events';
 import { shortHash } from '../../base/hash';
 import { escapeRegExp } from '../../base/text/text';
-import { runGit, splitRecords, startGit, tryGit, userGit, type Git } from '../git';
+import { historyGit, runGit, splitRecords, startGit, tryGit, type Git } from '../git';
 import { lineSplitter } from '../process/output';
 import { parentsOf } from '../relative-path';
 import type { Contents } from './refusal';
@@ -47,10 +47,9 @@ const searched = new Map<string, Promise<Found>>();
 const MOST_REMEMBERED = 2000;
 
 export function openRepository({ site, listing }: Contents, commit: string): Repository {
-  const user = userGit(site.root, site.env);
+  const user = historyGit(site.root, site.env);
   const git: Git = {
     ...user,
-    env: { ...user.env, GIT_NO_LAZY_FETCH: '1' },
     flags: [...user.flags, '-c', 'protocol.allow=never', '-c', 'core.quotePath=false'],
   };
 

@@ -2,6 +2,7 @@ import type { Range } from 'vscode-languageserver/node';
 import type { TextDocument } from 'vscode-languageserver-textdocument';
 import type { LessonInspection } from '../../../../app/inspect/lesson';
 import { Fault } from '../../../../base/fault';
+import { CONFIG_FILE } from '../../../../library/config-file';
 import type { Folder } from './folder';
 
 /** A document in the editor, as it stood when it was asked about. */
@@ -16,7 +17,7 @@ export interface OpenFile {
 
 export function kindOf(path: string): OpenFile['kind'] {
   if (!path.startsWith('.grpo/')) return 'source';
-  if (path === '.grpo/config.json') return 'config';
+  if (path === CONFIG_FILE) return 'config';
 
   const isPage = /\.(md|markdown)$/i.test(path) && !/\/readme\.md$/i.test(path);
   if (isPage && path.startsWith('.grpo/lessons/')) return 'lesson';
