@@ -1,13 +1,52 @@
 import type { Usage } from './usage';
 
-export interface Message {
-  readonly role: 'system' | 'user' | 'assistant';
+export type Message = TextMessage | AssistantMessage | ToolResult;
+
+export interface TextMessage {
+  readonly role: 'system' | 'user';
   readonly content: string;
+  /** Up to here, the prompt is the same for the whole group, and worth caching. */
+  readonly endsSharedPrefix?: boolean;
+}
+
+export interface AssistantMessage {
+  readonly role: 'assistant';
+  readonly content: string;
+  readonly toolCalls?: readonly ToolCall[];
+  /** The turn as the endpoint sent it, reasoning and signatures included, for its adapter to replay. */
+  readonly raw?: unknown;
+}
+
+export interface ToolResult {
+  readonly role: 'tool';
+  readonly callId: string;
+  readonly content: string;
+  readonly failed?: boolean;
+}
+
+export interface ToolDefinition {
+  readonly name: string;
+  readonly description: string;
+  /** A JSON schema of an object. */
+  readonly parameters: Readonly<Record<string, unknown>>;
+}
+
+export interface ToolCall {
+  readonly id: string;
+  readonly name: string;
+  /** JSON as the model wrote it, which may not parse. */
+  readonly arguments: string;
+}
+
+/** The endpoint or its model takes no tool definitions. The same prompt can be put in words. */
+export class ToolsRefused extends Error {
+  override readonly name = 'ToolsRefused';
 }
 
 /** What a prompt file renders. */
 export interface Prompt {
   readonly messages: readonly Message[];
+  readonly tools?: readonly ToolDefinition[];
   /** Text that the reply must begin with. Only for a model whose profile has `startsReplies`. */
   readonly start?: string;
   /** The rest of the reply, which such a model then reads instead of writing, to give its alternatives. */
@@ -19,6 +58,9 @@ export interface Prompt {
 export interface Completion {
   /** The whole reply, beginning with the prompt's `start`, without any leading reasoning. */
   readonly text: string;
+  /** Never those of a reply that was cut off. */
+  readonly toolCalls?: readonly ToolCall[];
+  readonly raw?: AssistantMessage['raw'];
   /** The reply hit its length limit. */
   readonly cutOff: boolean;
   /** About the prompt's `draft`. */
