@@ -4,7 +4,7 @@ import { bullets, fenced, paragraphs } from '../../code/fence';
 import type { Config } from '../../library/config';
 import type { LessonReport } from '../../library/lessons/lesson';
 import type { Prompt } from '../../models/chat';
-import { showFile } from '../../solve/candidates/prompt';
+import { showFile } from '../../solve/context/render';
 import type { ContextFile } from '../../solve/context/context';
 import type { Contrast, Version } from './contrast';
 import type { Operation } from './operations';

@@ -3,10 +3,11 @@
  * differs between candidates comes last. The reply is parsed in `reply/`.
  */
 import { listSome } from '../../base/text/text';
-import { bullets, fenced, fenceLanguage, paragraphs } from '../../code/fence';
+import { bullets, fenced, paragraphs } from '../../code/fence';
 import type { EditFormat, Message } from '../../models/chat';
 import type { Withheld } from '../../testing/test-run';
-import type { ContextFile, TaskStatement } from '../context/context';
+import type { TaskStatement } from '../context/context';
+import { renderStatement } from '../context/render';
 
 /** What only this candidate is told. */
 export interface Guidance {
@@ -84,29 +85,11 @@ export function openingMessages(
   guidance: Guidance,
   format: EditFormat,
 ): Message[] {
-  const { guides, files } = statement.context;
-  const content = paragraphs(
-    ...guides.map(({ path, text }) => `# The repository's guide, ${path}\n\n${text.trim()}`),
-    files.length > 0 && '# Files',
-    ...files.map(showFile),
-    taskText(statement),
-    guidanceText(guidance),
-  );
+  const content = paragraphs(renderStatement(statement), guidanceText(guidance));
   return [
     { role: 'system', content: rules(format) },
     { role: 'user', content },
   ];
-}
-
-export function taskText({ task, failures, unlocked }: TaskStatement): string {
-  return paragraphs(
-    `# Task\n\n${task}`,
-    unlocked.length > 0 &&
-      `For this task you may change these protected files: ${unlocked.join(', ')}`,
-    failures
-      ? `# Tests that must pass\n\n${fenced(failures)}`
-      : 'No test covers this task yet. The existing tests must still pass.',
-  );
 }
 
 export function guidanceText({ instruction, recalled, lessons }: Guidance): string {
@@ -116,10 +99,6 @@ export function guidanceText({ instruction, recalled, lessons }: Guidance): stri
     lessons.length > 0 &&
       `# Lessons from earlier work in this repository\n\nFollow those that apply.\n${bullets(lessons)}`,
   );
-}
-
-export function showFile({ path, text, extent }: ContextFile): string {
-  return `${path}${extent === 'excerpt' ? ' (excerpt)' : ''}\n${fenced(text, fenceLanguage(path))}`;
 }
 
 export function repairMessage({ failures, withheld, recalled, sibling }: Feedback): string {

@@ -13,7 +13,7 @@ import type { Completion, ModelProfile, Prompt } from '../../models/chat';
 import type { Model } from '../../models/model';
 import { describeFailures } from '../../testing/failures';
 import type { Call } from '../call';
-import { showFile } from '../candidates/prompt';
+import { showFile } from '../context/render';
 import type { ContextFile, TaskStatement } from '../context/context';
 import type { TestDraft } from '../host';
 import type { SolveRequest } from '../request';

@@ -2,14 +2,8 @@
 import { bullets, fenced, paragraphs } from '../../../code/fence';
 import type { SuiteSummary } from '../../../testing/test-run';
 import type { TaskStatement } from '../../context/context';
-import {
-  guidanceText,
-  siblingText,
-  taskText,
-  withheldText,
-  type Feedback,
-  type Guidance,
-} from '../prompt';
+import { taskText } from '../../context/render';
+import { guidanceText, siblingText, withheldText, type Feedback, type Guidance } from '../prompt';
 
 export interface AgentPromptInput {
   readonly statement: TaskStatement;
