@@ -78,6 +78,7 @@ export function faultOf(failure: Failure, address: Address, asked?: Asked): Faul
         'Most base URLs end in /v1. Correct it.',
         [{ kind: 'set-endpoint' }],
       );
+    case 'no-tools':
     case 'refused':
       return new Fault(
         'endpoint',

@@ -4,6 +4,7 @@ import { estimateTokens, wellFormed } from '../base/text/text';
 import type { Agent } from './agent';
 import type { Completion, Prompt } from './chat';
 import type { CompleteOptions, Model } from './model';
+import { promptText } from './prompt-text';
 import { addUsage, costOf, NO_USAGE, totalTokens, type Usage } from './usage';
 
 export interface Meter {
@@ -125,12 +126,8 @@ export function createMeter(budget: Budget = {}, onSpent?: (usage: Usage) => voi
   };
 }
 
-export function promptTokens({
-  messages,
-  start = '',
-  draft = '',
-}: Omit<Prompt, 'maxTokens'>): number {
-  return estimateTokens(messages.map((message) => message.content).join('\n\n') + start + draft);
+export function promptTokens(prompt: Omit<Prompt, 'maxTokens'>): number {
+  return estimateTokens(promptText(prompt) + (prompt.draft ?? ''));
 }
 
 const RAISE = 'Raise it to let the run go further.';

@@ -8,6 +8,7 @@ describe('what endpoints say', () => {
     credit: quirks.NO_CREDIT,
     'too-long': quirks.PROMPT_TOO_LONG,
     'unknown-model': quirks.UNKNOWN_MODEL,
+    'no-tools': quirks.NO_TOOLS,
     refused: [...quirks.OUTPUT_LIMIT, ...Object.values(quirks.REFUSALS)],
   };
   for (const [kind, list] of Object.entries(meanings)) {

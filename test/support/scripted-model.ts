@@ -1,3 +1,4 @@
+import { randomUUID } from 'node:crypto';
 import { once } from 'node:events';
 import { createServer, type ServerResponse } from 'node:http';
 import type { AddressInfo } from 'node:net';
@@ -8,14 +9,30 @@ export interface ScriptedRequest {
   index: number;
   /** All messages, joined. */
   text: string;
-  body: { model: string; messages: { role: string; content: string }[]; [key: string]: unknown };
+  body: {
+    model: string;
+    messages: ScriptedMessage[];
+    tools?: { function: { name: string } }[];
+    [key: string]: unknown;
+  };
 }
 
-/** Return the reply's text, or write to `response` yourself and return nothing. */
+export interface ScriptedMessage {
+  role: string;
+  content: string;
+  tool_call_id?: string;
+  tool_calls?: { id: string; function: { name: string; arguments: string } }[];
+}
+
+/** A text, or calls of tools. Arguments given as a string are sent as they are. */
+export type ScriptedReply =
+  string | { text?: string; calls: { name: string; arguments: object | string }[] };
+
+/** Return the reply, or write to `response` yourself and return nothing. */
 export type Script = (
   request: ScriptedRequest,
   response: ServerResponse,
-) => string | void | Promise<string | void>;
+) => ScriptedReply | void | Promise<ScriptedReply | void>;
 
 /** An OpenAI-compatible server on loopback that answers from a script. It tests plumbing only. */
 export async function startScriptedModel(script: Script, { key }: { key?: string } = {}) {
@@ -37,7 +54,7 @@ export async function startScriptedModel(script: Script, { key }: { key?: string
     requests.push(request);
 
     const reply = await script(request, response);
-    if (typeof reply === 'string') streamReply(response, reply, { prompt: text });
+    if (reply !== undefined) streamReply(response, reply, { prompt: text });
   });
   await once(server.listen(0, '127.0.0.1'), 'listening');
 
@@ -57,14 +74,40 @@ export function sendJson(response: ServerResponse, status: number, body: unknown
 
 export function streamReply(
   response: ServerResponse,
-  content: string,
-  { prompt, finish = 'stop' }: { prompt: string; finish?: string },
+  reply: ScriptedReply,
+  { prompt, finish }: { prompt: string; finish?: string },
 ) {
+  const { text: content = '', calls } =
+    typeof reply === 'string' ? { text: reply, calls: [] } : reply;
+  const pieces = calls.flatMap((call, index) => {
+    const written =
+      typeof call.arguments === 'string' ? call.arguments : JSON.stringify(call.arguments);
+    return [
+      {
+        index,
+        id: `call_${randomUUID()}`,
+        type: 'function',
+        function: { name: call.name, arguments: '' },
+      },
+      { index, function: { arguments: written.slice(0, 5) } },
+      { index, function: { arguments: written.slice(5) } },
+    ];
+  });
+  const output = content + pieces.map((piece) => piece.function.arguments).join('');
   const tokens = (text: string) => Math.ceil(text.length / 4);
   const chunks = [
     { choices: [{ index: 0, delta: { role: 'assistant', content } }] },
-    { choices: [{ index: 0, delta: {}, finish_reason: finish }] },
-    { choices: [], usage: { prompt_tokens: tokens(prompt), completion_tokens: tokens(content) } },
+    ...pieces.map((piece) => ({ choices: [{ index: 0, delta: { tool_calls: [piece] } }] })),
+    {
+      choices: [
+        {
+          index: 0,
+          delta: {},
+          finish_reason: finish ?? (calls.length > 0 ? 'tool_calls' : 'stop'),
+        },
+      ],
+    },
+    { choices: [], usage: { prompt_tokens: tokens(prompt), completion_tokens: tokens(output) } },
   ];
   response.writeHead(200, { 'content-type': 'text/event-stream' });
   for (const chunk of chunks) response.write(`data: ${JSON.stringify(chunk)}\n\n`);

@@ -2,7 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import pLimit from 'p-limit';
 import type { Fault } from '../../base/fault';
 import { estimateTokens } from '../../base/text/text';
-import type { Completion, Prompt } from '../chat';
+import { ToolsRefused, type Completion, type Prompt } from '../chat';
 import { REFUSALS } from '../endpoint/quirks';
 import { fewestTokens } from '../endpoint/truncation';
 import { describeWait } from '../faults';
@@ -82,6 +82,7 @@ export async function openEditorModel(
   };
 
   const complete = async (prompt: Prompt, call: CompleteOptions): Promise<Completion> => {
+    if (prompt.tools?.length) throw new ToolsRefused(`${name} is sent no tools.`);
     const sent = prompt.messages.map(({ content }) => content).join('\n');
     if (fewestTokens(sent) > model.maxInputTokens) throw doesNotFit(model);
 

@@ -1,8 +1,9 @@
 import { Fault } from '../../base/fault';
 import { count, estimateTokens } from '../../base/text/text';
-import type { Completion, ModelProfile, Prompt } from '../chat';
+import { ToolsRefused, type Completion, type ModelProfile, type Prompt } from '../chat';
 import { windowFault } from '../faults';
 import type { CompleteOptions, Model } from '../model';
+import { messageText, promptText } from '../prompt-text';
 import type { Queue } from '../queue';
 import { withoutReasoning } from '../reasoning';
 import { upToFirst } from '../stop';
@@ -32,12 +33,15 @@ export function createChatModel(options: ChatModelOptions): Model {
     outputLimit: Infinity,
   };
 
+  let toolsRefused: ToolsRefused | undefined;
+
   /** Rephrases the request for as long as the endpoint names a part of it that it will not take. */
   async function negotiate(
     line: Line,
     ask: Ask,
     { onOutputTokens }: CompleteOptions,
   ): Promise<{ reply: Reply; allowed: number }> {
+    if (toolsRefused && ask.prompt.tools?.length) throw toolsRefused;
     onOutputTokens?.(0);
     for (;;) {
       const body = requestBody(ask, dialect);
@@ -48,6 +52,9 @@ export function createChatModel(options: ChatModelOptions): Model {
         );
         return { reply, allowed };
       } catch (error) {
+        if (error instanceof Failure && error.kind === 'no-tools' && body.tools) {
+          throw (toolsRefused = new ToolsRefused(error.message));
+        }
         const isRefusal = error instanceof Failure && error.kind === 'refused';
         if (!isRefusal || !adapt(dialect, body, error.message)) throw error;
       }
@@ -56,7 +63,7 @@ export function createChatModel(options: ChatModelOptions): Model {
 
   async function complete(prompt: Prompt, call: CompleteOptions): Promise<Completion> {
     const { start = '', stop = [] } = prompt;
-    const sent = [...prompt.messages.map(({ content }) => content), start].join('\n');
+    const sent = promptText(prompt);
     if (servedWindow && fewestTokens(sent) >= servedWindow)
       throw doesNotFit(name, sent, servedWindow);
 
@@ -66,7 +73,8 @@ export function createChatModel(options: ChatModelOptions): Model {
     for (;;) {
       const { reply, allowed } = await queue((line) => negotiate(line, ask, call), call);
       const reported = reply.usage?.prompt_tokens ?? 0;
-      if (wasTruncated(sent, { reported, window: servedWindow }))
+      // Servers render tool definitions in their own way, or not at all.
+      if (wasTruncated(promptText({ ...prompt, tools: [] }), { reported, window: servedWindow }))
         throw truncated(name, sent, reported);
       usage = addUsage(usage, usageOf(reply, { sent, price }));
 
@@ -77,11 +85,12 @@ export function createChatModel(options: ChatModelOptions): Model {
       if (cutOff && outputTokensFor(ask, dialect) > allowed) continue;
 
       const kept = upToFirst(stop, answer);
-      const { alternatives } = reply;
+      const { alternatives, toolCalls } = reply;
       return {
         text: start + kept,
         cutOff: cutOff && kept === answer,
         usage,
+        ...(!cutOff && toolCalls.length > 0 && { toolCalls }),
         ...(alternatives && { alternatives }),
       };
     }
@@ -108,7 +117,7 @@ function usageOf(reply: Reply, { sent, price }: { sent: string; price?: Price })
     completion_tokens: output = 0,
     total_tokens: total = 0,
   } = reply.usage ?? {};
-  const written = reply.reasoning + reply.content;
+  const written = reply.reasoning + messageText({ ...reply, role: 'assistant' });
   const inputTokens = input || estimateTokens(sent);
   // Gemini bills its thinking, and shows it only in the total.
   const outputTokens = Math.max(output, input && total - input) || estimateTokens(written);

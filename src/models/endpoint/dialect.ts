@@ -19,7 +19,7 @@ export interface Ask {
 }
 
 export type RequestBody = Readonly<Record<string, unknown>> & {
-  readonly messages: readonly Message[];
+  readonly messages: readonly { readonly role: string }[];
 };
 
 export const REASONING_TOKENS = 16_000;
@@ -32,11 +32,16 @@ export function outputTokensFor({ prompt, room }: Ask, dialect: Dialect): number
 export function requestBody(ask: Ask, dialect: Dialect): RequestBody {
   const { model, prompt, temperature, seed } = ask;
   const { refused } = dialect;
-  const messages = refused.has('system') ? withoutSystem(prompt.messages) : prompt.messages;
+  const messages = joined(
+    refused.has('system') ? prompt.messages.map(asUser) : prompt.messages,
+  ).map(written);
   const optional = {
     temperature,
     seed,
     draft: prompt.draft,
+    tools: prompt.tools?.length
+      ? prompt.tools.map((tool) => ({ type: 'function', function: tool }))
+      : undefined,
     // A stop string would end the reply in the middle of its thinking.
     stop: prompt.stop?.length && !dialect.reasons ? prompt.stop : undefined,
     stream: true,
@@ -77,9 +82,29 @@ export function adapt(dialect: Dialect, sent: RequestBody, message: string): boo
   return true;
 }
 
-function withoutSystem(messages: readonly Message[]): Message[] {
-  const rules = messages.filter(({ role }) => role === 'system');
-  const [first, ...later] = messages.filter(({ role }) => role !== 'system');
-  const opening = first ? [...rules, first] : rules;
-  return [{ role: 'user', content: opening.map(({ content }) => content).join('\n\n') }, ...later];
+function asUser(message: Message): Message {
+  return message.role === 'system' ? { ...message, role: 'user' } : message;
+}
+
+/** Many chat templates demand that roles alternate. */
+function joined(messages: readonly Message[]): Message[] {
+  const all: Message[] = [];
+  for (const message of messages) {
+    const last = all.at(-1);
+    if (last?.role !== 'user' || message.role !== 'user') all.push(message);
+    else all.splice(-1, 1, { role: 'user', content: `${last.content}\n\n${message.content}` });
+  }
+  return all;
+}
+
+function written(message: Message): { readonly role: string; readonly [key: string]: unknown } {
+  const { role, content } = message;
+  if (message.role === 'tool') return { role, content, tool_call_id: message.callId };
+  if (message.role !== 'assistant' || !message.toolCalls?.length) return { role, content };
+  const calls = message.toolCalls.map(({ id, ...call }) => ({
+    id,
+    type: 'function',
+    function: call,
+  }));
+  return { role, content, tool_calls: calls };
 }

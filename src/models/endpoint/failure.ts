@@ -3,7 +3,7 @@ import { z } from 'zod';
 import { codeOf, Fault } from '../../base/fault';
 import { startOf } from '../../base/text/text';
 import { describeCause, rootCause } from './network';
-import { NO_CREDIT, PROMPT_TOO_LONG, says, UNKNOWN_MODEL, WRONG_KEY } from './quirks';
+import { NO_CREDIT, NO_TOOLS, PROMPT_TOO_LONG, says, UNKNOWN_MODEL, WRONG_KEY } from './quirks';
 
 export type FailureKind =
   | 'unreachable'
@@ -18,6 +18,7 @@ export type FailureKind =
   | 'too-long'
   | 'unknown-model'
   | 'no-route'
+  | 'no-tools'
   | 'refused';
 
 /** One request that failed. It becomes a `Fault` once nothing more can be tried. */
@@ -80,6 +81,7 @@ function kindOf(status: number, text: string): FailureKind {
   if (status === 402 || says(NO_CREDIT, text)) return 'credit';
   if (status === 413 || says(PROMPT_TOO_LONG, text)) return 'too-long';
   if (status === 401 || says(WRONG_KEY, text)) return 'key';
+  if (says(NO_TOOLS, text)) return 'no-tools';
   if (says(UNKNOWN_MODEL, text)) return 'unknown-model';
   if (status === 408 || status === 429 || status >= 500) return 'busy';
   if (status < 400 || status === 404 || status === 405) return 'no-route';

@@ -86,6 +86,42 @@ export const UNKNOWN_MODEL: readonly Quirk[] = [
   },
 ];
 
+export const NO_TOOLS: readonly Quirk[] = [
+  // Ollama, DeepSeek
+  {
+    pattern: /does not support (tools|function calling)/i,
+    example: 'registry.ollama.ai/library/gemma3:latest does not support tools',
+  },
+  // vLLM
+  {
+    pattern: /tool choice requires|requires --tool-call-parser/i,
+    example:
+      '"auto" tool choice requires --enable-auto-tool-choice and --tool-call-parser to be set',
+  },
+  // llama.cpp, with HTTP 500
+  {
+    pattern: /tools param requires|cannot use tools with stream/i,
+    example: 'tools param requires --jinja flag',
+  },
+  // OpenRouter, with HTTP 404
+  { pattern: /support tool use/i, example: 'No endpoints found that support tool use.' },
+  // Gemma at Gemini's endpoint
+  {
+    pattern: /function calling is not enabled/i,
+    example: 'Function calling is not enabled for models/gemma-3-27b-it',
+  },
+  // OpenAI, Azure, older llama.cpp
+  {
+    pattern: /(unsupported|unrecognized|unknown) (\w+ ){0,2}\w+: '?tools(?![\w[.])/i,
+    example: "Unsupported parameter: 'tools' is not supported with this model.",
+  },
+  // Groq
+  {
+    pattern: /\b(tools|tool calling)\W? is not supported/i,
+    example: '`tool calling` is not supported with this model',
+  },
+];
+
 /** The first group is the most output tokens that the model takes. */
 export const OUTPUT_LIMIT: readonly Quirk[] = [
   // OpenAI

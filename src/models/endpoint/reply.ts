@@ -1,7 +1,7 @@
 import { Stream } from 'openai/streaming';
 import { z } from 'zod';
 import { parseIfJson } from '../../base/json';
-import type { Alternative } from '../chat';
+import type { Alternative, ToolCall } from '../chat';
 import type { Line } from './endpoint';
 import { Failure, failureInBody } from './failure';
 
@@ -10,6 +10,7 @@ export interface Reply {
   readonly content: string;
   /** Reasoning that came in a field of its own. */
   readonly reasoning: string;
+  readonly toolCalls: readonly ToolCall[];
   readonly finish: string;
   readonly alternatives?: readonly Alternative[];
   readonly usage?: z.infer<typeof ReportedUsage>;
@@ -26,6 +27,15 @@ const Said = z.object({
   content: z.union([Parts, Text]).catch(''),
   reasoning_content: Text,
   reasoning: Text,
+  tool_calls: z
+    .array(
+      z.object({
+        index: z.number().nullish(),
+        id: Text,
+        function: z.object({ name: Text, arguments: Text }).nullish(),
+      }),
+    )
+    .nullish(),
 });
 
 const Count = z.number().nonnegative().catch(0);
@@ -69,6 +79,7 @@ export async function requestReply(
     .asResponse();
   let content = '';
   let reasoning = '';
+  const toolCalls: { id: string; name: string; arguments: string }[] = [];
   let finish: string | undefined;
   let usage: Reply['usage'];
   let alternatives: Reply['alternatives'];
@@ -84,6 +95,16 @@ export async function requestReply(
     const said = choice?.delta ?? choice?.message;
     content += said?.content ?? '';
     reasoning += said?.reasoning_content || said?.reasoning || '';
+    for (const piece of said?.tool_calls ?? []) {
+      const call = (toolCalls[piece.index ?? toolCalls.length] ??= {
+        id: '',
+        name: '',
+        arguments: '',
+      });
+      call.id ||= piece.id;
+      call.name ||= piece.function?.name ?? '';
+      call.arguments += piece.function?.arguments ?? '';
+    }
     finish = choice?.finish_reason || finish;
     usage = chunk.usage ?? usage;
     alternatives ??= chunk.alternatives;
@@ -95,7 +116,7 @@ export async function requestReply(
     throw new Failure('dropped', 'the reply broke off before its end');
   if (finish === 'content_filter')
     throw new Failure('refused', 'its content filter stopped the reply');
-  return { content, reasoning, finish, alternatives, usage };
+  return { content, reasoning, toolCalls: toolCalls.filter(Boolean), finish, alternatives, usage };
 }
 
 /** Servers answer in the form they like, whichever was asked for, and not all of them label it. */

@@ -1,0 +1,16 @@
+import type { Message, Prompt } from './chat';
+
+/** All that a model reads of a prompt, for counting its tokens. */
+export function promptText({
+  messages,
+  tools = [],
+  start = '',
+}: Omit<Prompt, 'maxTokens'>): string {
+  const definitions = tools.map((tool) => JSON.stringify(tool));
+  return [...definitions, ...messages.map(messageText)].join('\n\n') + start;
+}
+
+export function messageText(message: Message): string {
+  const calls = (message.role === 'assistant' && message.toolCalls) || [];
+  return message.content + calls.map((call) => call.name + call.arguments).join('');
+}

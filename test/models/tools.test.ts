@@ -1,0 +1,32 @@
+import assert from 'node:assert/strict';
+import { ToolsRefused } from '../../src/models/chat';
+import { streamReply } from '../support/scripted-model';
+import { answer, chatWith, closeAll, refuse } from './mock-server';
+
+const tools = [{ name: 'read', description: 'Reads a file.', parameters: { type: 'object' } }];
+const calls = ['a.py', 'b.py'].map((path) => ({ name: 'read', arguments: { path } }));
+
+describe('tool calls', () => {
+  afterEach(closeAll);
+
+  it('are joined from their pieces, and never taken from a reply that was cut off', async () => {
+    const { ask } = await chatWith((response, { index }) =>
+      streamReply(response, { calls }, { prompt: '', finish: index > 0 ? 'length' : undefined }),
+    );
+    const { toolCalls } = await ask({ tools });
+    assert.deepEqual(
+      toolCalls?.map((call) => call.arguments),
+      ['{"path":"a.py"}', '{"path":"b.py"}'],
+    );
+    assert.equal((await ask({ tools })).toolCalls, undefined);
+  });
+
+  it('are asked of a server that refuses them only once', async () => {
+    const { ask, chats } = await chatWith((response, { body }) =>
+      body.tools ? refuse(response, 500, 'tools param requires --jinja flag') : answer(response),
+    );
+    await Promise.all([1, 2, 3].map(() => assert.rejects(ask({ tools }), ToolsRefused)));
+    assert.equal((await ask()).text, 'Done.');
+    assert.equal(chats().length, 2);
+  });
+});
