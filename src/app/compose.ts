@@ -13,6 +13,7 @@ import type { EditorModels } from '../models/editor/editor-models';
 import { isKeyVariable, keyFor } from '../models/keys';
 import type { ConnectOptions } from '../models/model';
 import type { ModelSettings } from '../models/settings';
+import { createSandboxes } from '../solve/candidates/sandbox/open';
 import { openDrafts } from '../solve/runs/draft-store';
 import { openRuns } from '../solve/runs/run-store';
 import { isEmpty, type Access } from '../testing/access/access';
@@ -35,7 +36,10 @@ import type { Settings } from './settings';
 /** Where the built bundles and their assets lie. */
 const bundleFolder = dirname(fileURLToPath(import.meta.url));
 
-type Stores = Omit<Outside, 'workspace' | 'openSuite' | 'models' | 'syntax' | 'now'>;
+type Stores = Omit<
+  Outside,
+  'workspace' | 'openSuite' | 'openSandboxes' | 'models' | 'syntax' | 'now'
+>;
 
 /** These cache what they have read, so a long-lived host keeps them across engines. */
 const storesByRoot = new Map<string, Stores>();
@@ -113,6 +117,12 @@ export function createEngine(options: EngineOptions): Engine {
     ...stores,
     workspace,
     openSuite: openAdmittedSuite,
+    openSandboxes: createSandboxes({
+      workspace: place,
+      syntax,
+      limits: async () => (await stores.store.config()).tests.limits,
+      allowsUnconfined: () => Promise.resolve(false),
+    }),
     models,
     syntax,
     now: () => new Date(),

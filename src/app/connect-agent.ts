@@ -4,7 +4,7 @@ import type { Connection, ConnectOptions, Model, Models } from '../models/model'
 import { noReflector } from '../models/reflector';
 import { createAgent } from '../solve/candidates/agent/agent';
 import { parseCommand } from '../solve/candidates/agent/command';
-import { openCopies } from '../solve/candidates/agent/copy/copies';
+import { openCopies } from '../solve/candidates/agent/copies';
 import { DEFAULT_AGENT } from '../solve/candidates/agent/settings';
 import type { Settings } from './settings';
 

@@ -10,6 +10,7 @@ import { canReflect, NO_LESSONS } from '../models/reflector';
 import { totalTokens } from '../models/usage';
 import { withCall, type Call } from '../solve/call';
 import { PROBE_FILE, PROBE_PROMPT } from '../solve/candidates/agent/prompt';
+import { withoutLessons } from '../solve/candidates/copy/showing';
 import type { SolveHost } from '../solve/host';
 import { freeze } from '../solve/preparation';
 import { networkFault, takeBaseline } from '../solve/scoring/baseline';
@@ -190,10 +191,10 @@ async function probeAgent(
 ): Promise<Finding> {
   host.emit({ type: 'progress', progress: { what: `Trying ${name}` } });
   const snapshot = keep(await ports.workspace.snapshot({ signal, disposable: true }));
-  const job = { prompt: PROBE_PROMPT, snapshot, base: [] };
+  const job = { prompt: PROBE_PROMPT, shown: withoutLessons(snapshot), base: [] };
   const { changes, output, usage } = await agent.work(job, { signal });
 
-  if (changes.kind === 'read' && changes.files.some(({ path }) => path.endsWith(PROBE_FILE))) {
+  if (changes.files.some(({ path }) => path.endsWith(PROBE_FILE))) {
     const spent = agent.reports.tokens
       ? `That took ${count(totalTokens(usage), 'token')}.`
       : 'It does not report its tokens.';

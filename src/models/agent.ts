@@ -12,10 +12,22 @@ export interface Agent {
 
 export interface AgentJob {
   readonly prompt: string;
-  /** The copy holds what `files` and `read` show, as its one commit. */
-  readonly snapshot: Pick<Snapshot, 'id' | 'base' | 'files' | 'read'>;
-  /** Laid over that commit: the candidate's work so far. */
+  readonly shown: Shown;
+  /** Laid over the snapshot: the candidate's work so far. */
   readonly base: Patch;
+}
+
+/** A snapshot as a candidate's copy holds it. Paths are from the workspace's root. */
+export interface Shown {
+  readonly snapshot: Snapshot;
+  /** The files from which an imported rule is withheld. */
+  readonly withheldFrom: readonly string[];
+  /** What the copy holds for one of the user's files. */
+  original(path: string, bytes: Uint8Array): Uint8Array;
+  /** What it holds for a file of the candidate's patch. */
+  patched(path: string, bytes: Uint8Array): Uint8Array;
+  /** `after` from the copy, with what it was not shown of `before`. Throws a `Refusal` if that is lost. */
+  restored(path: string, change: Pick<FileChange, 'before' | 'after'>): Uint8Array | null;
 }
 
 export interface AgentOptions {
@@ -34,14 +46,11 @@ export interface AgentWork {
   readonly usage: Usage;
 }
 
-/** How the working copy differs from its commit, the agent's scratch files aside. */
-export type Changes =
-  | {
-      readonly kind: 'read';
-      readonly files: readonly Omit<FileChange, 'before'>[];
-      readonly leftOut: readonly LeftOut[];
-    }
-  | { readonly kind: 'too-large'; readonly why: string };
+/** What commands changed in a copy, caches and scratch files aside. */
+export interface Changes {
+  readonly files: readonly Required<Omit<FileChange, 'before'>>[];
+  readonly leftOut: readonly LeftOut[];
+}
 
 /** A change that no patch can hold. */
 export interface LeftOut {

@@ -6,6 +6,7 @@ import type { SuiteConfig } from '../testing/config';
 import type { Suite } from '../testing/suite';
 import type { Snapshot } from '../workspace/snapshot/snapshot';
 import type { Authoring } from './candidates/author';
+import type { OpenSandboxes } from './candidates/sandbox/sandbox';
 import type { DraftStore } from './runs/draft-store';
 import type { RunStore } from './runs/run-store';
 
@@ -21,5 +22,7 @@ export interface SolvePorts extends LibraryPorts {
   readonly drafts: DraftStore;
   /** Finds out how a snapshot is tested. It runs none of the repository's code. */
   readonly openSuite: (snapshot: Snapshot, config: SuiteConfig) => Promise<Suite>;
+  /** Where candidates get a shell. It may ask the user, where nothing can confine one. */
+  readonly openSandboxes: OpenSandboxes;
   readonly authoringFor: (model: Model) => Authoring;
 }

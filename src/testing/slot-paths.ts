@@ -21,7 +21,10 @@ export function upTo(folder: string, top: string): string[] {
 }
 
 /** Where commands find the slot's copy of a path in the user's repository. Others stay as they are. */
-export function inSlot({ project, slot }: { project: Project; slot: Slot }, path: string): string {
+export function inSlot(
+  { project, slot }: { project: Project; slot: Pick<Slot, 'visibleRoot'> },
+  path: string,
+): string {
   const isInRepository = isAbsolute(path) && below(project.originTop, path);
   return isInRepository ? resolve(slot.visibleRoot, relative(project.origin, path)) : path;
 }

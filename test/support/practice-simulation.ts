@@ -26,6 +26,7 @@ export function simulatePractice(world: World, amounts: Record<string, number>) 
     workspace: {
       snapshot: async () => snapshot,
     },
+    openSandboxes: async () => ({ kind: 'unavailable', why: 'It is a simulation.' }),
     openSuite: async () => suiteOf(tasks.flatMap(({ targets }) => targets)),
     tasks: {
       own: async () => ({ tasks, problems: [] }),

@@ -74,6 +74,7 @@ export function simulate({ seed, config, chance, children }: World) {
       snapshot: async () => snapshots.at(-1),
       reopen: async (id) => snapshots.find((snapshot) => snapshot.id === id),
     },
+    openSandboxes: async () => ({ kind: 'unavailable', why: 'It is a simulation.' }),
     openSuite: async (snapshot) => suiteOf([`job${snapshots.indexOf(snapshot)}`]),
     models: { connect: async () => ({ solver: model, reflector: model, close: async () => {} }) },
     syntax: { definitions: async () => [], newError: async () => undefined },

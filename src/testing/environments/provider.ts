@@ -1,4 +1,6 @@
+import type { Slot } from '../../workspace/slots/slot';
 import type { LaunchContext } from '../runner';
+import type { Step } from '../step';
 
 /** What a language needs so that commands find the user's tools, and test the slot's code. */
 interface Needs {
@@ -9,5 +11,9 @@ interface Needs {
   readonly pythonPath?: string;
 }
 
-export type Place = Pick<LaunchContext, 'project' | 'step' | 'slot' | 'scratch'>;
+export interface Place extends Pick<LaunchContext, 'project' | 'scratch'> {
+  readonly step: Pick<Step, 'folder' | 'env' | 'call' | 'source'>;
+  readonly slot: Pick<Slot, 'visibleRoot' | 'kept'>;
+}
+
 export type Provide = (place: Place) => Promise<Needs> | Needs;

@@ -1,5 +1,7 @@
-import { mkdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
-import { join, resolve } from 'node:path';
+import { mkdirSync, readFileSync, statSync, unlinkSync, writeFileSync } from 'node:fs';
+import { join, relative, resolve } from 'node:path';
+import { ensureFolder, inspect } from '../../base/disk';
+import { parentsOf } from '../relative-path';
 import { ISOLATION, type Bubblewrap } from './bubblewrap';
 import type { TestLimits } from './limits';
 import { homeFolder, isWithin, outermost, realPath } from './paths';
@@ -19,11 +21,15 @@ export interface Enclosure {
   readonly layered: readonly Mount[];
   /** A folder that the command cannot reach, and that the caller empties to forget the layers. */
   readonly stateFolder: string;
+  /** Stands for `/tmp`, which is otherwise new for each command. */
+  readonly temporary?: string;
   readonly network: boolean;
   /** Shown read-only, inside the writable folders. */
   readonly borrowed: readonly Mount[];
   readonly limits: TestLimits;
 }
+
+export type Mounts = Pick<Enclosure, 'writable' | 'layered' | 'stateFolder'>;
 
 export interface Mount {
   readonly source: string;
@@ -56,23 +62,26 @@ export function confinedLaunch(line: string, cwd: string, enclosure: Enclosure):
     ...mountsOf(enclosure),
     ...enclosure.borrowed.flatMap(({ source, target }) => ['--ro-bind', source, target]),
   ];
+  const temporary = enclosure.temporary ? [{ source: enclosure.temporary, target: '/tmp' }] : [];
+  const layers = enclosure.layered.map(({ target }) => target);
+  for (const mount of enclosure.writable) clearWay(mount, layers);
+  for (const mount of temporary) clearWay(mount, args);
+
   const launch = bubblewrapLaunch(enclosure.bubblewrap, args, { line, cwd });
   const allowance = {
     limits: enclosure.limits,
     inMemory: [
       '/dev',
-      ...privateFolders(enclosure).filter((folder) => !isReplaced(folder, enclosure)),
+      ...privateFolders(enclosure).filter(
+        (folder) => !isReplaced(folder, enclosure) && !standInFor(folder, enclosure),
+      ),
     ],
     onDisk: [enclosure.stateFolder, ...enclosure.writable.map(({ source }) => source)],
   };
   return { ...launch, allowance, countsConnections: !enclosure.network };
 }
 
-export function mountsOf({
-  writable,
-  layered,
-  stateFolder,
-}: Pick<Enclosure, 'writable' | 'layered' | 'stateFolder'>): string[] {
+export function mountsOf({ writable, layered, stateFolder }: Mounts): string[] {
   return [
     ...writable.flatMap(({ source, target }) => ['--bind', source, target]),
     ...layered.flatMap((mount, index) => layer(mount, join(stateFolder, `layer-${index}`))),
@@ -113,7 +122,10 @@ function surroundings(enclosure: Enclosure): string[] {
   writeFileSync(blank, '');
 
   return [
-    ...secret.flatMap((folder) => ['--tmpfs', folder]),
+    ...secret.flatMap((folder) => {
+      const standIn = standInFor(folder, enclosure);
+      return standIn ? ['--bind', standIn, folder] : ['--tmpfs', folder];
+    }),
     ...restored.flatMap((path, index) =>
       enclosure.bubblewrap.overlays && caches.includes(path)
         ? layer({ source: path, target: path }, join(enclosure.stateFolder, `cache-${index}`))
@@ -134,6 +146,21 @@ function privateFolders({ env, hidden }: Enclosure): string[] {
   return [...new Set(existing([...PRIVATE_FOLDERS, ...hidden, ...own]))]
     .filter((folder) => folder !== '/')
     .sort();
+}
+
+function standInFor(folder: string, { temporary }: Enclosure): string | undefined {
+  return folder === '/tmp' ? temporary : undefined;
+}
+
+/** Bubblewrap would follow a link that an earlier command left on the way to a mount point. */
+function clearWay({ source, target }: Mount, paths: readonly string[]): void {
+  for (const path of paths.filter((one) => isWithin(one, target))) {
+    const inside = relative(target, path);
+    for (const folder of parentsOf(inside)) {
+      if (inspect(join(source, folder))) ensureFolder(join(source, folder));
+    }
+    if (inspect(join(source, inside))?.isSymbolicLink()) unlinkSync(join(source, inside));
+  }
 }
 
 function isReplaced(path: string, { writable }: Enclosure): boolean {

@@ -104,7 +104,7 @@ describe("an agent's working copy", () => {
       assert.match(said, /^installed/);
       assert.deepEqual(
         [...said.matchAll(/The change to "(.*)" was left out/g)].map(([, path]) => path).sort(),
-        ['.env', '.mcp.json', 'a.out', 'huge.txt', 'mine.txt', 'shared.js'],
+        ['../shared.js', '.env', '.mcp.json', 'a.out', 'huge.txt', 'mine.txt'],
       );
       assert.deepEqual(fingerprint(root), before);
     });
@@ -144,10 +144,14 @@ describe("an agent's working copy", () => {
     );
   });
 
-  it('yields nothing from a flood of files, and caps a flood of output', async () => {
+  it('leaves out a flood of files and takes the rest, and caps a flood of output', async () => {
     const { root } = makeRepository({ 'a.js': '' });
-    const { writing, said } = await attempt(root, 'seq 301 | xargs touch; seq 100000');
-    assert.match(writing.why, /301 files changed .* the limit is 300/);
+    const { files, said } = await attempt(
+      root,
+      'echo 1 | tee a.js b.js; seq 301 | xargs touch; seq 100000',
+    );
+    assert.deepEqual(files, { 'a.js': '1\n', 'b.js': '1\n' });
+    assert.match(said, /With 301 files more .* its limit of 300 files/);
     assert.ok(said.length < 140_000 && said.includes('\n100000'));
   });
 

@@ -1,13 +1,12 @@
 import { writeFileSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
-import { patchKey } from '../../../base/patch';
 import type { Agent, AgentJob, AgentOptions, AgentWork } from '../../../models/agent';
 import type { Price } from '../../../models/usage';
 import { cappedOutput } from '../../../workspace/process/output';
 import { pathList } from '../../../workspace/process/paths';
 import type { ProcessResult } from '../../../workspace/process/run-process';
 import type { AgentCommand } from './command';
-import type { WorkingCopies, WorkingCopy } from './copy/copies';
+import type { WorkingCopies, WorkingCopy } from './copies';
 import { faultIn, usageOf } from './ending';
 import { maskerFor } from './masking';
 
@@ -74,9 +73,7 @@ async function workIn(
 
   const result = await running.catch(unlessStuck);
   const changes = await copy.changes();
-  const hasEdited =
-    changes.kind !== 'read' ||
-    patchKey(changes.files.map((file) => ({ ...file, before: null }))) !== patchKey(job.base);
+  const hasEdited = changes.files.length > 0;
   const account = { ...told, failure: told.failure && mask(told.failure) };
   const fault = faultIn({ ...result, output, account, hasEdited }, preset);
   if (fault) throw fault;

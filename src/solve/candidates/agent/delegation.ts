@@ -2,16 +2,19 @@ import { patchKey, type Patch } from '../../../base/patch';
 import { redactSecrets } from '../../../base/secrets/secrets';
 import { bullets, paragraphs } from '../../../code/fence';
 import { renderEpisodes } from '../../../library/episodes/render';
-import type { Agent, AgentWork } from '../../../models/agent';
+import type { Agent, AgentWork, Shown } from '../../../models/agent';
 import type { Message } from '../../../models/chat';
 import type { Author, Authoring, AuthorInputs, Writing } from '../author';
 import type { Feedback } from '../prompt';
-import { admit } from './admit';
+import { admit } from '../copy/admit';
+import { withoutLessons } from '../copy/showing';
 import { agentPrompt, reasonForGivingUp } from './prompt';
-import { shownToAgents } from './showing';
 
 const MOST_OBJECTIONS = 10;
 const TIMED_OUT = 'The agent ran out of time, and its work was taken as it stood.';
+
+/** One for a whole group, so that its copies are made from one view. */
+const shownFor = new WeakMap<AuthorInputs['statement'], Shown>();
 
 export function agentAuthoring(agent: Agent): Authoring {
   return { openGroup: () => (inputs) => delegate(inputs, agent), renderEpisodes };
@@ -20,7 +23,9 @@ export function agentAuthoring(agent: Agent): Authoring {
 /** An author that hands the task to a command-line agent, and takes what it leaves in the files. */
 function delegate(inputs: AuthorInputs, agent: Agent): Author {
   const { statement, guidance, snapshot, syntax, commands, tracker, signal } = inputs;
-  const shown = shownToAgents(snapshot, statement);
+  const shown =
+    shownFor.get(statement) ?? withoutLessons(snapshot, statement.context.importedRules);
+  shownFor.set(statement, shown);
   const transcript: Message[] = [];
   let objections: readonly string[] = [];
 
@@ -28,7 +33,7 @@ function delegate(inputs: AuthorInputs, agent: Agent): Author {
     const prompt = agentPrompt({ statement, guidance, commands, feedback, objections });
     transcript.push({ role: 'user', content: prompt });
     const done = await tracker.call(({ onStart }) =>
-      agent.work({ prompt, snapshot: shown, base }, { signal: signal(), onStart }),
+      agent.work({ prompt, shown, base }, { signal: signal(), onStart }),
     );
 
     const { writing, remarks } = await assess(done, base);
@@ -49,9 +54,8 @@ function delegate(inputs: AuthorInputs, agent: Agent): Author {
       writing: { kind: 'nothing', why: redactSecrets(why) },
       remarks: [...lateness, why],
     });
-    if (changes.kind === 'too-large') return nothing(`No change was taken. ${changes.why}`);
 
-    const { patch, leftOut } = await admit(changes, { snapshot, syntax, shown });
+    const { patch, leftOut } = await admit(changes, { shown, base, syntax });
     const refused = leftOut
       .slice(0, MOST_OBJECTIONS)
       .map(({ path, reason }) => `The change to ${JSON.stringify(path)} was left out. ${reason}`);

@@ -1,4 +1,4 @@
-import { sameBytes, type FileChange, type Patch } from '../../../base/patch';
+import { layered, sameBytes, type Patch } from '../../../base/patch';
 import { bytesWithLineEnding, lineEndingOfBytes } from '../../../base/text/line-endings';
 import { decodeText, isBinary } from '../../../base/text/text';
 import { damageIn } from '../../../code/edits/damage';
@@ -6,37 +6,30 @@ import { createDraft } from '../../../code/edits/draft';
 import { Refusal } from '../../../code/edits/edit';
 import { safePath } from '../../../code/edits/paths';
 import type { Syntax } from '../../../code/syntax/syntax';
-import type { Changes, LeftOut } from '../../../models/agent';
-import type { Snapshot } from '../../../workspace/snapshot/snapshot';
-import type { Shown } from './showing';
+import type { Changes, LeftOut, Shown } from '../../../models/agent';
 
 /** Aider adds these to `.gitignore` unless told not to. */
 const OWN_IGNORE_LINES = /^(?:\.aider\*|\.env)$/gm;
 
 /**
- * Puts an agent's changes through the refusals that a model's edits meet. A refused file is left
- * out, and not the whole change: an agent leaves things lying about that it never meant to hand in.
+ * Puts a copy's changes through the refusals that a model's edits meet, and lays them over `base`.
+ * A refused file stays as `base` has it, and the rest is taken: commands leave things lying about.
  */
 export async function admit(
-  { files, leftOut: earlier }: Extract<Changes, { kind: 'read' }>,
-  {
-    snapshot,
-    syntax,
-    shown,
-  }: { readonly snapshot: Snapshot; readonly syntax: Syntax; readonly shown: Shown },
+  { files, leftOut: earlier }: Changes,
+  { shown, base, syntax }: { readonly shown: Shown; readonly base: Patch; readonly syntax: Syntax },
 ): Promise<{ patch: Patch; leftOut: LeftOut[] }> {
-  const draft = createDraft(snapshot, []);
+  const draft = createDraft(shown.snapshot, base);
   const leftOut = [...earlier];
 
-  async function take({ path, after, executable }: Omit<FileChange, 'before'>): Promise<void> {
-    const before = await snapshot.read(path);
+  async function take({ path, after: found, executable }: Changes['files'][number]): Promise<void> {
     if (safePath(path) !== path) throw new Refusal('Its name holds a backslash.');
-    // Taking it would also take out whatever the agent was not shown.
-    if (!sameBytes(before, await shown.read(path))) throw new Refusal('It holds lessons.');
-    if (after && isBinary(after)) throw new Refusal('It is a binary file.');
+    if (found && isBinary(found)) throw new Refusal('It is a binary file.');
+    const before = await draft.read(path);
+    const after = shown.restored(path, { before: before ?? null, after: found });
     if (after && onlyIgnoresScratchFiles(path, before, after)) return;
     await draft.write(path, before && after ? withLineEndingsOf(before, after) : after);
-    if (executable !== undefined) draft.setExecutable(path, executable);
+    draft.setExecutable(path, executable);
   }
 
   // Removals go first, so that a file can be renamed by case alone.
@@ -50,8 +43,15 @@ export async function admit(
   }
 
   const whole = await draft.patch();
-  const damaged = await damageIn(whole, syntax);
-  const patch = whole.filter(({ path }) => !damaged.some((damage) => damage.path === path));
+  const touched = new Set(files.map(({ path }) => path));
+  const changed = whole.filter(({ path }) => touched.has(path));
+  const damaged = await damageIn(changed, syntax);
+  const isDamaged = ({ path }: { path: string }): boolean =>
+    damaged.some((damage) => damage.path === path);
+  const patch = layered(
+    whole.filter((change) => !isDamaged(change)),
+    base.filter(isDamaged),
+  );
   return { patch, leftOut: [...damaged, ...leftOut] };
 }
 
