@@ -7,6 +7,7 @@ export interface SourceFile {
   /** With secrets redacted. */
   readonly text: string;
   readonly lines: readonly string[];
+  /** `text` is not the file's own: something was left out, or it is a notebook's cells. */
   readonly isRedacted: boolean;
   readonly definitions: readonly Definition[];
   /** In order. Together they hold every line that is not blank, once. */

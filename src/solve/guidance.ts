@@ -5,6 +5,7 @@ import type { Secret } from '../library/answers';
 import { assign, type Assignment } from '../library/assignment';
 import type { Recalled, Situation } from '../library/episodes/episode';
 import { openMemory, type Memory, type RecallOptions } from '../library/episodes/memory';
+import { needsFailingTest } from '../library/instructions/built-in';
 import { populationOf, type Population } from '../library/instructions/population';
 import type { LessonReport } from '../library/lessons/lesson';
 import { lessonIndexOf } from '../library/lessons/lesson-index';
@@ -48,7 +49,7 @@ export async function guide(
     reference: secret?.reference,
   });
   const population = config.instructions.enabled
-    ? populationOf(library, config.instructions)
+    ? suitedTo(prepared, populationOf(library, config.instructions))
     : undefined;
 
   // A control is a price paid for evidence, so there is none when no evidence is kept.
@@ -120,6 +121,11 @@ export function adviserWith(
       sibling: betterStep(tracker, group),
     };
   };
+}
+
+function suitedTo({ statement }: PreparedTask, population: Population): Population {
+  if (statement.failures) return population;
+  return { ...population, variants: population.variants.filter((one) => !needsFailingTest(one)) };
 }
 
 /** A child on trial has had its one place in the first wave. */

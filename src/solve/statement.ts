@@ -9,6 +9,7 @@ import { describeFailures } from '../testing/failures';
 import type { TestResult } from '../testing/test-run';
 import type { TaskStatement } from './context/context';
 import { gatherContext } from './context/gather';
+import { testCommandsOf } from './context/test-commands';
 import type { SolveRequest } from './request';
 import type { Plan } from './runs/run';
 import { lackOfTargets, setAsideIn, type Testbed } from './scoring/testbed';
@@ -20,7 +21,6 @@ type Subject = Pick<Testbed, 'snapshot' | 'targets'>;
 
 interface StatementOptions {
   readonly request: Pick<SolveRequest, 'task' | 'files' | 'focus' | 'unlocked'>;
-  readonly testbed: Subject;
   readonly syntax: Syntax;
   readonly profile: ModelProfile;
   readonly config: Config;
@@ -30,12 +30,12 @@ interface StatementOptions {
 export interface StatementWriter {
   /** Begins on a statement that may be wanted, while tests are still running. */
   anticipate(testbed: Subject): void;
-  write(testbed: Subject): Promise<TaskStatement>;
+  write(testbed: Testbed): Promise<TaskStatement>;
   /** Waits for what was begun, which reads the snapshot. */
   readonly settle: () => Promise<void>;
 }
 
-export function createStatementWriter(options: Omit<StatementOptions, 'testbed'>): StatementWriter {
+export function createStatementWriter(options: StatementOptions): StatementWriter {
   let early: { testbed: Subject; statement: Promise<TaskStatement | undefined> } | undefined;
   const keyOf = ({ snapshot, targets }: Subject): string =>
     JSON.stringify([snapshot.id, targets.map(({ id }) => id)]);
@@ -45,13 +45,13 @@ export function createStatementWriter(options: Omit<StatementOptions, 'testbed'>
       // If this statement is wanted after all, its fault comes up again.
       early = {
         testbed,
-        statement: writeStatement({ ...options, testbed }).catch(() => undefined),
+        statement: describeTask(testbed, options).catch(() => undefined),
       };
     },
     async write(testbed) {
       const known =
         early && keyOf(early.testbed) === keyOf(testbed) ? await early.statement : undefined;
-      return known ?? writeStatement({ ...options, testbed });
+      return withCommands(known ?? (await describeTask(testbed, options)), testbed);
     },
     async settle() {
       await early?.statement;
@@ -59,8 +59,18 @@ export function createStatementWriter(options: Omit<StatementOptions, 'testbed'>
   };
 }
 
-export async function writeStatement(options: StatementOptions): Promise<TaskStatement> {
-  const { request, testbed, syntax, profile, config } = options;
+export function writeStatement(
+  options: StatementOptions & { readonly testbed: Testbed },
+): Promise<TaskStatement> {
+  return createStatementWriter(options).write(options.testbed);
+}
+
+function withCommands(statement: TaskStatement, testbed: Testbed): TaskStatement {
+  return { ...statement, testCommands: testCommandsOf(testbed, statement.context) };
+}
+
+async function describeTask(testbed: Subject, options: StatementOptions): Promise<TaskStatement> {
+  const { request, syntax, profile, config } = options;
   const { task, files = [], focus, unlocked = [] } = request;
   const failures = failuresFor(profile, testbed.targets);
 
@@ -73,8 +83,7 @@ export async function writeStatement(options: StatementOptions): Promise<TaskSta
       'Shorten the task, or use a model with a larger window.',
     );
   }
-  const cap = profile.small ? SMALL_CONTEXT_TOKENS : Infinity;
-  const budgetTokens = Math.min(config.contextTokens, room, cap);
+  const cap = profile.small ? Math.min(SMALL_CONTEXT_TOKENS, config.contextTokens) : Infinity;
 
   const { snapshot, targets } = testbed;
   const context = await gatherContext({
@@ -84,7 +93,8 @@ export async function writeStatement(options: StatementOptions): Promise<TaskSta
     targets,
     files,
     focus,
-    budgetTokens,
+    budgetTokens: config.contextTokens,
+    roomTokens: Math.min(room, cap),
     smallModel: profile.small,
     importedRules: options.importedRules,
   });
@@ -106,10 +116,10 @@ export function planOf(testbed: Testbed, { context }: TaskStatement, model: stri
     setAside: setAsideIn(testbed),
     ...lackOfTargets(testbed),
     sent: [
-      ...context.guides.map(({ path }) => ({
+      ...context.guides.map(({ path, isCut }) => ({
         path,
-        extent: 'whole' as const,
-        reason: "the repository's guide",
+        extent: isCut ? ('excerpt' as const) : ('whole' as const),
+        reason: isCut ? "the repository's guide, cut to fit the window" : "the repository's guide",
       })),
       ...context.files.map(({ path, extent, reason }) => ({ path, extent, reason })),
     ],

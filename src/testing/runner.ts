@@ -1,5 +1,6 @@
 import { mkdir, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
+import { isTestPath } from '../base/source-kinds';
 import type { Slot, SlotCommand } from '../workspace/slots/slot';
 import type { Activity, Watch } from './hangs';
 import type { Project } from './project';
@@ -20,6 +21,15 @@ export interface Runner {
   /** How many words of a command start it, such as 2 for `go test`. `false` if they start no such runner. */
   readonly wordsToStart?: (command: CommandWords) => number | false;
   launch(context: LaunchContext): Promise<Launch>;
+  /** What a person would type in the step's folder to run this test, if it is of this runner's kind. */
+  readonly oneTest?: (test: OneTest, call: Call | undefined) => string | undefined;
+}
+
+export interface OneTest {
+  /** The test's unit, from the step's folder. */
+  readonly path: string;
+  /** Its enclosing groups, then its own name. */
+  readonly names: readonly string[];
 }
 
 /** A command from one of its words on, behind any wrappers such as `npx`. */
@@ -97,6 +107,20 @@ export function changeCall(call: Call, { remove = {}, before, after }: CallChang
   const literal = (args: readonly string[] = []): string[] => args.map((arg) => quote(arg));
   const kept = joinWords(withoutOptions(call.args, remove));
   return [call.program, ...literal(before), kept, ...literal(after)].filter(Boolean).join(' ');
+}
+
+/** The user's call with their options, and with `after` in place of the tests that it named. */
+export function callFor(
+  call: Call,
+  { after, valued = [] }: { readonly after: readonly string[] } & Pick<Options, 'valued'>,
+): string {
+  const args = call.args.filter(({ value }, index) => {
+    const previous = call.args[index - 1]?.value ?? '';
+    if (value.startsWith('-') || valued.includes(previous)) return true;
+    // After an option that we do not know, only what looks like tests is taken for them.
+    return /^-[^=]*$/.test(previous) && !isTestPath(value) && !isTestPath(`${value}/`);
+  });
+  return changeCall({ ...call, args }, { after });
 }
 
 export function unitsOf(results: readonly TestResult[]): string[] {

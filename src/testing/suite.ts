@@ -14,6 +14,7 @@ import { buildScriptsOf, withRebuilding, type Execute } from './copy/rebuild';
 import { canaryPatch, sawCanary } from './copy/self-check';
 import { toolVersions } from './environments/tool-versions';
 import { secretMaskOf } from './masking';
+import { oneTestCommand } from './one-test';
 import { planSteps } from './plan/plan';
 import { openProject } from './project';
 import { protect, type ProtectOptions } from './protection/protect';
@@ -23,7 +24,7 @@ import { runPlan, type PlanOptions, type PlanOutcome } from './run/run-plan';
 import { createSteadyIds } from './run/steady-ids';
 import { runnerNamed } from './runners/runners';
 import type { Step } from './step';
-import type { SuiteSummary, TestRequest, TestRun, Withheld } from './test-run';
+import type { SuiteSummary, TestRequest, TestResult, TestRun, Withheld } from './test-run';
 
 /** Raise it when ids or statuses are worked out differently, so that cached baselines lapse. */
 const RESULTS_VERSION = 6;
@@ -190,6 +191,7 @@ export async function openSuite(options: {
     recipe: recipeOfPlan([...builds, ...plan], config, slots.confinement),
     baseline,
     notices,
+    commandFor: (test) => oneTestCommand(plan, test),
     run: (request) => runRebuilt(plan, request),
     protect: (patch, protection) =>
       protect(patch, { ...protection, project, plan: [...builds, ...plan] }),
@@ -228,6 +230,8 @@ export interface Suite {
    * when they run a stale build, or never load the files. The answer is cached.
    */
   notices(paths: readonly string[], request: Omit<TestRequest, 'patch'>): Promise<boolean>;
+  /** What to type at the workspace's root to run just this test, where its runner has a way. */
+  commandFor(test: TestResult): string | undefined;
   /** Leaves the user's version of each protected file, or part of a file, that is not unlocked. */
   protect(patch: Patch, options: ProtectOptions): Promise<{ patch: Patch; withheld: Withheld[] }>;
 }

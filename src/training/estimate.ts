@@ -3,6 +3,7 @@ import { Fault } from '../base/fault';
 import { count, estimateTokens } from '../base/text/text';
 import type { Model } from '../models/model';
 import { costOf } from '../models/usage';
+import { renderStatement } from '../solve/context/render';
 import { duration } from './figures';
 import type { TrainingCall } from './ports';
 import { withPreparedTask } from './prepare-task';
@@ -83,10 +84,7 @@ async function sample(
 ): Promise<{ prompt: number; testSeconds: number }> {
   for (const task of tasks.slice(0, TASKS_SAMPLED)) {
     const sampled = await withPreparedTask(call, { task, model }, ({ statement, testbed }) => {
-      const shown = [...statement.context.guides, ...statement.context.files].map(
-        ({ text }) => text,
-      );
-      const prompt = estimateTokens([...shown, statement.task, statement.failures].join('\n'));
+      const prompt = estimateTokens(renderStatement(statement));
       return Promise.resolve({ prompt, testSeconds: testbed.baseline.run.durationMs / 1000 });
     });
     if (sampled) return sampled;

@@ -12,6 +12,7 @@ export function memorySnapshot(contents: Record<string, string | Uint8Array>): S
     commit: null,
     files,
     read: async (path) => bytes.get(path),
+    follow: async (path) => (bytes.has(path) ? { path, bytes: bytes.get(path)! } : undefined),
     isExecutable: () => false,
     lineEnding: async () => undefined,
     async search(texts, { limit, wholeWord, perFile, skip }) {

@@ -120,6 +120,7 @@ export function suiteOf(names: string[]): Suite {
     },
     baseline: async () => ({ run: runOn([]), cached: false }),
     run: async ({ patch, only }) => runOn(patch, only),
+    commandFor: () => undefined,
     notices: async () => true,
     protect: async (patch) => ({ patch, withheld: [] }),
   };

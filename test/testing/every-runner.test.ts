@@ -1,4 +1,5 @@
 import assert from 'node:assert/strict';
+import { runnerNamed } from '../../src/testing/runners/runners';
 import type { TestRun } from '../../src/testing/test-run';
 import { PROJECTS } from '../support/projects';
 import { resultOf, signal, statuses, suiteOf } from './harness';
@@ -148,6 +149,15 @@ for (const [name, { label, failure, exits }] of Object.entries(CASES)) {
       assert.equal(run.end, 'complete');
       assert.ok(run.results.every(({ status }) => status === 'passed'));
     });
+
+    if (runnerNamed(name).oneTest) {
+      it('gives a command that runs one test and no other', async () => {
+        const exitOf = async (id: string) =>
+          (await project.type(project.suite.commandFor(resultOf(baseline, id))!)).exitCode;
+        assert.notEqual(await exitOf(target), 0);
+        assert.equal(await exitOf(passing!), 0);
+      });
+    }
 
     it('notices a broken source file', async () => {
       const only = [resultOf(baseline, target)];

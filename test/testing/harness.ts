@@ -1,6 +1,9 @@
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { configSchema } from '../../src/library/config';
+import { environmentFor } from '../../src/testing/environments/environment';
+import { openProject } from '../../src/testing/project';
+import type { Step } from '../../src/testing/step';
 import { openSuite } from '../../src/testing/suite';
 import type { TestResult, TestRun } from '../../src/testing/test-run';
 import type { Snapshot } from '../../src/workspace/snapshot/snapshot';
@@ -46,19 +49,34 @@ export async function suiteAt(root: string, options: Options = {}) {
   snapshots.push(snapshot);
   const slots = await workspace.openSlots(snapshot, { ...config, confine });
   const suite = await openSuite({ snapshot, slots, config, env });
-
-  return {
-    suite,
-    baseline: async () => (await suite.baseline(signal)).run,
-    /** Runs the suite with these files written over the snapshot's. */
-    async run(files: Record<string, string>, only?: readonly TestResult[]) {
-      const changes = Object.entries(files).map(async ([path, text]) => ({
+  const patchOf = (files: Record<string, string>) =>
+    Promise.all(
+      Object.entries(files).map(async ([path, text]) => ({
         path,
         before: (await snapshot.read(path)) ?? null,
         after: Buffer.from(text),
-      }));
-      return suite.run({ patch: await Promise.all(changes), only, signal });
-    },
+      })),
+    );
+
+  return {
+    suite,
+    /** Runs a line as a person would, at the root of a copy that has these files changed. */
+    type: async (line: string, files: Record<string, string> = {}) =>
+      slots.withSlot(await patchOf(files), signal, async (slot) => {
+        const project = openProject(snapshot, { ...slots, env, environment: [] });
+        const step = { folder: '.', env: {}, source: line, line } as Step;
+        const place = { project, step, slot, scratch: slot.scratch };
+        return slot.run({
+          line,
+          folder: '.',
+          timeoutMs: 120_000,
+          ...(await environmentFor(place)),
+        });
+      }),
+    baseline: async () => (await suite.baseline(signal)).run,
+    /** Runs the suite with these files written over the snapshot's. */
+    run: async (files: Record<string, string>, only?: readonly TestResult[]) =>
+      suite.run({ patch: await patchOf(files), only, signal }),
   };
 }
 

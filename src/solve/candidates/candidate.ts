@@ -4,6 +4,7 @@ import { redactSecrets } from '../../base/secrets/secrets';
 import { clip, endOf, listSome } from '../../base/text/text';
 import { paragraphs } from '../../code/fence';
 import type { Assignment } from '../../library/assignment';
+import { wordingOf } from '../../library/instructions/built-in';
 import { UNFINISHED } from '../../testing/comparison';
 import { scoreAttempt, type Attempt } from '../scoring/attempt';
 import type { Judgement } from '../scoring/judge';
@@ -106,8 +107,11 @@ function inputsFor(
         onRetry,
       }),
     );
+  const setting = { hasFailingTest: statement.failures !== '', hasTools: !model.profile.small };
   const guidance = {
-    instruction: redactSecrets(assignment.instruction?.text ?? ''),
+    instruction: redactSecrets(
+      assignment.instruction ? wordingOf(assignment.instruction, setting) : '',
+    ),
     lessons: assignment.lessons.map(({ text }) => redactSecrets(text)),
     recalled: advice.recalled,
   };

@@ -8,18 +8,36 @@ export interface TaskStatement {
   /** The targets' failures at baseline; empty when there is no target. */
   readonly failures: string;
   readonly unlocked: readonly string[];
+  /** Absent in older runs. */
+  readonly testCommands?: TestCommands;
+}
+
+/** Shell lines, to be run at the workspace's root. */
+export interface TestCommands {
+  readonly all: readonly string[];
+  /** For one of the repository's own tests. Absent where the runner has no way. */
+  readonly one?: string;
 }
 
 /** The part of the repository that every candidate of a group is shown first. */
 export interface Context {
   /** The repository's own AGENTS.md or the like. */
-  readonly guides: readonly { readonly path: string; readonly text: string }[];
+  readonly guides: readonly Guide[];
+  /** Its folders and files, in brief. Absent for a small model, and in older runs. */
+  readonly map?: string;
   /** Most relevant first. */
   readonly files: readonly ContextFile[];
   /** The functions most likely to need the change, best first. Each is whole in `files`. */
   readonly likelyFunctions: readonly LikelyFunction[];
   /** Those that are withheld were left out of the above, and must stay out of what is read later. */
   readonly importedRules?: readonly ImportedRule[];
+}
+
+export interface Guide {
+  readonly path: string;
+  readonly text: string;
+  /** The window had room for only its start, or for none of it. */
+  readonly isCut?: boolean;
 }
 
 export interface ContextFile {

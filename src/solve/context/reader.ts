@@ -2,6 +2,7 @@ import { Fault } from '../../base/fault';
 import { isMinified, saysItIsGenerated } from '../../base/source-kinds';
 import { decodeText, isBinary } from '../../base/text/text';
 import { exclusionOf, EXCLUSIONS, type Exclusion } from '../../code/exclusions';
+import { notebookCells } from '../../code/notebook';
 import type { PathIndex } from '../../code/paths';
 import { sourceFile, type SourceFile } from '../../code/source-file';
 import type { Syntax } from '../../code/syntax/syntax';
@@ -35,16 +36,18 @@ export function createReader(
   const files = new Map<string, Promise<SourceFile | undefined>>();
 
   async function parse(path: string, original: string): Promise<SourceFile> {
-    const text = shareable({ path, text: original }, imported);
+    const text = shareable({ path, text: notebookCells(path, original) ?? original }, imported);
     const definitions = await syntax.definitions(path, text);
     return sourceFile({ path, text, definitions, isRedacted: text !== original });
   }
 
   async function load(path: string): Promise<SourceFile | undefined> {
     const bytes = exclusionOf(path) ? undefined : await snapshot.read(path);
-    if (!bytes || bytes.length > MOST_BYTES || isBinary(bytes)) return undefined;
-    const text = decodeText(bytes);
-    return isMinified(text) || saysItIsGenerated(text) ? undefined : parse(path, text);
+    if (!bytes || isBinary(bytes)) return undefined;
+    const original = decodeText(bytes);
+    const text = notebookCells(path, original) ?? original;
+    if (text.length > MOST_BYTES || isMinified(text) || saysItIsGenerated(text)) return undefined;
+    return parse(path, original);
   }
 
   return {

@@ -1,12 +1,17 @@
 /** The first message of every candidate in a group. It is the same for all, so endpoints cache it. */
 import { fenced, fenceLanguage, paragraphs } from '../../code/fence';
-import type { ContextFile, TaskStatement } from './context';
+import { isNotebookPath } from '../../code/notebook';
+import type { ContextFile, Guide, TaskStatement, TestCommands } from './context';
 
+/** What changes least from task to task comes first, and the task last, where a model heeds it best. */
 export function renderStatement(statement: TaskStatement): string {
-  const { guides, files } = statement.context;
+  const { guides, map, files } = statement.context;
   return paragraphs(
-    ...guides.map(({ path, text }) => `# The repository's guide, ${path}\n\n${text.trim()}`),
-    files.length > 0 && '# Files',
+    ...guides.map(showGuide),
+    map && `# Map of the repository\n\nA folder has its number of files after it.\n${fenced(map)}`,
+    statement.testCommands && showCommands(statement.testCommands),
+    files.length > 0 &&
+      '# Likely code\n\nA search chose these files. The change may belong elsewhere.',
     ...files.map(showFile),
     taskText(statement),
   );
@@ -24,5 +29,21 @@ export function taskText({ task, failures, unlocked }: TaskStatement): string {
 }
 
 export function showFile({ path, text, extent }: ContextFile): string {
+  if (isNotebookPath(path)) return `${path} (its cells; the file itself is JSON)\n${fenced(text)}`;
   return `${path}${extent === 'excerpt' ? ' (excerpt)' : ''}\n${fenced(text, fenceLanguage(path))}`;
+}
+
+function showGuide({ path, text, isCut }: Guide): string {
+  return paragraphs(
+    `# The repository's guide, ${path}`,
+    text.trim(),
+    isCut && 'This guide was cut to fit. Read the rest if the task calls for it.',
+  );
+}
+
+function showCommands({ all, one }: TestCommands): string {
+  return paragraphs(
+    `# Running tests\n\nAll of them:\n${fenced(all.join('\n'), 'sh')}`,
+    one && `One of them:\n${fenced(one, 'sh')}`,
+  );
 }

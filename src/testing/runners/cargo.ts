@@ -37,6 +37,11 @@ export const cargo: Runner = {
     const position = args.findIndex((word) => !/^[+-]/.test(word));
     return program === 'cargo' && args[position] === 'test' && position + 2;
   },
+  oneTest({ names: [name = ''] }, call = { program: 'cargo test', args: [] }) {
+    if (!/^[\w:]+$/.test(name)) return undefined;
+    const dashes = call.args.some(({ value }) => value === '--') ? [] : ['--'];
+    return changeCall(call, { after: [...dashes, '--exact', name] });
+  },
 
   async launch({ project, step, only, watch }) {
     const crates = await cratesOf(project);

@@ -31,6 +31,13 @@ export const go: Runner = {
     const position = args[0] === '-C' ? 2 : 0;
     return program === 'go' && args[position] === 'test' && position + 2;
   },
+  oneTest({ path, names: [name = ''] }, call = { program: 'go test', args: [] }) {
+    const isGo = /^(Test|Example|Fuzz)/.test(name) && !posix.extname(path);
+    if (!isGo || / --?C[ =]/.test(withFolderFirst(call).program)) return undefined;
+    const args = call.args.filter((word) => !operands(call.args, VALUED).includes(word));
+    const after = ['-run', `^${functionOf(name)}$`, path === '.' ? path : `./${path}`];
+    return changeCall({ ...call, args }, { after });
+  },
 
   async launch({ project, step, env, only, scratch, slot, watch }) {
     const options = ['-json', '-count=1'];

@@ -1,6 +1,6 @@
 import { escapeRegExp } from '../../base/text/text';
-import { unitsOf, writeDependency, writeScratch, type Runner } from '../runner';
-import { launchWithReporter } from './node-launch';
+import { callFor, unitsOf, writeDependency, writeScratch, type Runner } from '../runner';
+import { isJavaScript, launchWithReporter } from './node-launch';
 
 const REPORTER = String.raw`
 const report = require('./report.cjs');
@@ -66,6 +66,13 @@ export const jest: Runner = {
   mention: /(?<![\w.-])jest(?![\w./-])/,
   wordsToStart: ({ program, args }) =>
     program === 'react-scripts' ? args[0] === 'test' && 2 : program === 'jest' && 1,
+  oneTest({ path, names }, call = { program: 'jest', args: [] }) {
+    if (!isJavaScript(path)) return undefined;
+    return callFor(call, {
+      valued: ['-c', '--config', '--rootDir', '--roots'],
+      after: ['-t', escapeRegExp(names.join(' ')), path],
+    });
+  },
 
   async launch(context) {
     const reporter = await writeScratch(context.scratch, 'reporter.cjs', REPORTER);

@@ -2,6 +2,7 @@ import { posix } from 'node:path';
 import type { Watch } from '../hangs';
 import { folderHolds, foldersWith, inFolder, nearest, type Project } from '../project';
 import { changeCall, loadFailure, type Entry, type Runner } from '../runner';
+import { wordsOf } from '../shell';
 import { workspacePaths } from '../slot-paths';
 import type { TestResult } from '../test-run';
 import { parseJUnit, type JUnitCase } from './formats/junit';
@@ -17,6 +18,13 @@ export const maven: Runner = {
   mention: /\bmvnw?\b.* (test|verify)\b/,
   needsArguments: true,
   wordsToStart: ({ program, args }) => /^mvnw?$/.test(program) && runsTests(args) && 1,
+  oneTest({ names: [group, name] }, call = { program: 'mvn', args: wordsOf(['test']) }) {
+    const method = name && /^\w+(?=$|[([])/.exec(name)?.[0];
+    if (!method) return undefined;
+    const only = [`-Dtest=${group}#${method}`, '-Dsurefire.failIfNoSpecifiedTests=false'];
+    const line = changeCall(call, { after: ['--offline', '--quiet', ...only] });
+    return `${line} -Dmaven.repo.local="$GRPO_MAVEN_REPOSITORY"`;
+  },
 
   async launch(context) {
     const { project, step, slot, env, only, watch } = context;

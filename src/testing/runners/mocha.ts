@@ -1,8 +1,9 @@
 import { readFile } from 'node:fs/promises';
 import { createRequire } from 'node:module';
 import { join } from 'node:path';
-import { writeScratch, type LaunchContext, type Runner } from '../runner';
-import { launchWithReporter } from './node-launch';
+import { escapeRegExp } from '../../base/text/text';
+import { callFor, writeScratch, type LaunchContext, type Runner } from '../runner';
+import { isJavaScript, launchWithReporter } from './node-launch';
 
 /** Loaded with `--require`. It leaves the project's own reporter in place. */
 const HOOK = String.raw`
@@ -157,6 +158,13 @@ export const mocha: Runner = {
   label: 'mocha',
   mention: /(?<![\w.-])_?mocha(?![\w./-])/,
   wordsToStart: ({ program }) => /^(_|ts-)?mocha$/.test(program) && 1,
+  oneTest({ path, names }, call = { program: 'mocha', args: [] }) {
+    if (!isJavaScript(path)) return undefined;
+    return callFor(call, {
+      valued: ['-r', '--require', '--file', '--config', '--ignore', '--exclude'],
+      after: [path, '--grep', escapeRegExp(names.join(' '))],
+    });
+  },
 
   async launch(context) {
     const hook = await writeScratch(context.scratch, 'hook.cjs', HOOK);

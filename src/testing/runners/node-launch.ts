@@ -49,3 +49,7 @@ export function nodeOptions(
   const quoted = options.map((option) => JSON.stringify(option));
   return { NODE_OPTIONS: [env.NODE_OPTIONS ?? '', ...quoted].join(' ').trim() };
 }
+
+export function isJavaScript(path: string): boolean {
+  return /\.[cm]?[jt]sx?$/.test(path);
+}

@@ -1,10 +1,18 @@
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
-import { changeCall, unitsOf, writeScratch, type LaunchContext, type Runner } from '../runner';
-import { operands } from '../shell';
+import { escapeRegExp } from '../../base/text/text';
+import {
+  callFor,
+  changeCall,
+  unitsOf,
+  writeScratch,
+  type LaunchContext,
+  type Runner,
+} from '../runner';
+import { operands, wordsOf } from '../shell';
 import type { Call } from '../step';
 import { eventReaders, prepareEvents } from './formats/events';
-import { nodeOptions } from './node-launch';
+import { isJavaScript, nodeOptions } from './node-launch';
 
 /** Loaded into the process of each test file. */
 const GUARD = String.raw`
@@ -128,6 +136,11 @@ export const nodeTest: Runner = {
   label: 'node:test',
   mention: /\b(node|tsx)\b.* --test(?![\w-])/,
   wordsToStart: ({ program, args }) => /^(node|tsx)$/.test(program) && args.includes('--test') && 1,
+  oneTest({ path, names }, call = { program: 'node', args: wordsOf(['--test']) }) {
+    if (!isJavaScript(path)) return undefined;
+    const pattern = `--test-name-pattern=${escapeRegExp(names.at(-1) ?? '')}`;
+    return callFor(call, { valued: VALUED, after: [pattern, path] });
+  },
 
   async launch(context) {
     const { step, scratch } = context;

@@ -1,4 +1,4 @@
-import { changeCall, writeScratch, type Runner } from '../runner';
+import { callFor, changeCall, writeScratch, type Runner } from '../runner';
 import { eventReaders, prepareEvents } from './formats/events';
 
 const PLUGIN = String.raw`
@@ -163,6 +163,15 @@ export const pytest: Runner = {
   label: 'pytest',
   mention: /(?<![\w.-])py\.?test(?![\w./-])/,
   wordsToStart: ({ program }) => /^py\.?test$/.test(program) && 1,
+  oneTest({ path, names }, call = { program: 'python -m pytest', args: [] }) {
+    // A subtest follows its function, and cannot be run alone.
+    const depth = names.findIndex((name) => name.startsWith('test')) + 1;
+    if (!path.endsWith('.py') || depth === 0) return undefined;
+    return callFor(call, {
+      valued: ['-c', '-p', '--rootdir', '--cov', '--ignore', '--deselect'],
+      after: [[path, ...names.slice(0, depth)].join('::')],
+    });
+  },
 
   async launch(context) {
     const { step, scratch, env } = context;

@@ -1,4 +1,5 @@
-import { writeScratch, type Runner } from '../runner';
+import { posix } from 'node:path';
+import { callFor, changeCall, writeScratch, type Runner } from '../runner';
 import { eventReaders, prepareEvents } from './formats/events';
 
 /** Imported when the interpreter starts, so it serves any command that ends in the text runner. */
@@ -171,6 +172,16 @@ export const unittest: Runner = {
   label: 'unittest',
   mention: /-m unittest\b/,
   wordsToStart: ({ program, previous }) => program === 'unittest' && previous === '-m' && 1,
+  oneTest({ path, names: [group, method] }, call = { program: 'python -m unittest', args: [] }) {
+    if (!path.endsWith('.py') || !method) return undefined;
+    // Discovery from a folder puts that folder on the path, so such a test may load in no other way.
+    if (call.args.some(({ value }) => value === 'discover')) {
+      const pattern = `*${posix.basename(path, '.py')}.${group}.${method}`;
+      return changeCall(call, { after: ['-k', pattern] });
+    }
+    const module = path.replace(/\.py$/, '').replaceAll('/', '.');
+    return callFor(call, { after: [`${module}.${group}.${method}`] });
+  },
 
   async launch(context) {
     await prepareEvents(context);

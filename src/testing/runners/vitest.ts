@@ -1,6 +1,7 @@
 import { join, posix } from 'node:path';
-import { unitsOf, writeDependency, type Runner } from '../runner';
-import { launchWithReporter } from './node-launch';
+import { escapeRegExp } from '../../base/text/text';
+import { callFor, unitsOf, writeDependency, type Runner } from '../runner';
+import { isJavaScript, launchWithReporter } from './node-launch';
 
 /** Vitest's own JSON report leaves out the expected and actual values. */
 const REPORTER = String.raw`
@@ -101,6 +102,13 @@ export const vitest: Runner = {
   label: 'vitest',
   mention: /(?<![\w.-])vitest(?![\w./-])/,
   wordsToStart: ({ program }) => program === 'vitest' && 1,
+  oneTest({ path, names }, call = { program: 'vitest', args: [] }) {
+    if (!isJavaScript(path)) return undefined;
+    return callFor(call, {
+      valued: ['-c', '--config', '-r', '--root', '--dir', '--project', '--exclude'],
+      after: ['--run', path, '-t', escapeRegExp(names.at(-1) ?? '')],
+    });
+  },
 
   async launch(context) {
     const { step, scratch, only } = context;

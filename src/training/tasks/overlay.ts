@@ -31,6 +31,12 @@ export function overlay(base: Snapshot, patch: Patch): Snapshot {
     files,
     repository: base.repository,
     read: async (path) => (changed.has(path) ? (changed.get(path) ?? undefined) : base.read(path)),
+    async follow(path) {
+      const found = await base.follow(path);
+      if (!found || !changed.has(found.path)) return found;
+      const bytes = changed.get(found.path);
+      return bytes ? { ...found, bytes } : undefined;
+    },
     isExecutable: (path) => base.isExecutable(path),
     lineEnding: (path) => base.lineEnding(path),
     search,

@@ -147,6 +147,7 @@ function stagedSuite(
     },
     notices: (paths, request) =>
       suite.notices(paths, { ...request, only: request.only?.map((test) => mask.real(test)) }),
+    commandFor: (test) => (mask.real(test).id === test.id ? suite.commandFor(test) : undefined),
     protect: (patch, { unlocked }) =>
       suite.protect(patch, { baseline: baseline.run.results, unlocked }),
   };

@@ -7,6 +7,7 @@ import type { Site } from '../site';
 import { sweepIfDue } from '../sweep';
 import { lineEndingFor } from './attributes';
 import { blobReader, type BlobReader } from './blob-reader';
+import { followPath, type Followed } from './follow';
 import type { Frozen } from './frozen';
 import { commitOf, isKept, keep, keepBriefly } from './kept-snapshots';
 import { listWorkspace } from './listing';
@@ -47,6 +48,11 @@ export interface Snapshot {
   readonly repository?: Repository;
   /** `undefined` unless the path is in `files`. */
   read(path: string): Promise<Uint8Array | undefined>;
+  /**
+   * Reads as a guide is read: through links within the repository, and from the disk if it is
+   * Markdown that git ignores. Never a secret file, an export, or anything of `.git/` or `.grpo/`.
+   */
+  follow(path: string): Promise<Followed | undefined>;
   isExecutable(path: string): boolean;
   /** The line ending that `.gitattributes` sets for a path, which need not exist. */
   lineEnding(path: string): Promise<LineEnding | undefined>;
@@ -116,6 +122,7 @@ function open(frozen: Frozen, commit: string | null, remember = keep): OpenSnaps
         throw reportDamage(site, error);
       });
     },
+    follow: (path) => followPath(frozen, path, blobs),
     isExecutable: (path) => isExecutable(frozen.tree.get(site.prefix + path)),
     lineEnding: (path) => lineEndingFor(frozen, path),
     search: (texts, searchOptions) => searchTree(site, frozen.id, { ...searchOptions, texts }),

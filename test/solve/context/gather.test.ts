@@ -246,12 +246,13 @@ describe('gatherContext', () => {
 
     it('never passes it, keeps suspects whole, and gives the same bytes again', async () => {
       for (const budgetTokens of [150, 400, 1200, 2500, 5000]) {
-        const context = await gather(big, { targets, budgetTokens });
+        const options = { targets, roomTokens: budgetTokens };
+        const context = await gather(big, options);
         const texts = [...context.guides, ...context.files].map(({ path, text }) => path + text);
-        assert.ok(estimateTokens(texts.join('')) <= budgetTokens);
+        assert.ok(estimateTokens(texts.join('') + (context.map ?? '')) <= budgetTokens);
         assert.equal(likelyFunctionsIn(context)[0], 'total');
         assert.match(context.files[0].text, /function total\(items\) \{\n.*\n\}/);
-        assert.deepEqual(await gather(big, { targets, budgetTokens }), context);
+        assert.deepEqual(await gather(big, options), context);
       }
     });
   });
@@ -281,10 +282,11 @@ describe('gatherContext', () => {
     });
   });
 
-  it('takes one guide from each folder above the chosen files, without our exports', async () => {
+  it('takes the guides of each folder above the chosen files, without our exports', async () => {
     const guides = {
       'AGENTS.md': 'Root.\n<!-- grpo:begin -->\nA lesson.\n<!-- grpo:end -->\n',
-      'CLAUDE.md': 'Second choice.\n',
+      'CLAUDE.md': 'Root.\n',
+      'GEMINI.md': 'Second choice.\n',
       'src/CLAUDE.md': 'Source.\n',
       'docs/AGENTS.md': 'Elsewhere.\n',
     };
@@ -292,6 +294,27 @@ describe('gatherContext', () => {
       { path: 'AGENTS.md', text: 'Root.\n' },
       { path: 'src/CLAUDE.md', text: 'Source.\n' },
     ]);
+  });
+
+  it('shows a notebook as its cells, however large its images', async () => {
+    const image = 'iVBORw0K'.repeat(200_000);
+    const cells = [
+      { cell_type: 'markdown', source: `Sales ![](data:image/png;base64,${image})` },
+      {
+        cell_type: 'code',
+        source: ['def mean(xs):\n', '    return sum(xs)'],
+        outputs: [{ text: ['6\n'] }, { data: { 'image/png': image, 'text/plain': '<Figure>' } }],
+      },
+    ];
+    const files = { 'sales.ipynb': JSON.stringify({ cells }) };
+    const [shown] = (await gather(files, { task: 'Fix mean in sales.ipynb' })).files;
+    assert.equal(
+      shown.text,
+      '# %% cell 1, markdown\nSales ![]([image])\n\n' +
+        '# %% cell 2, code\ndef mean(xs):\n    return sum(xs)\n# Output:\n# 6\n# [image]\n',
+    );
+    // Writing the file back as it was shown would destroy it.
+    assert.equal(shown.extent, 'excerpt');
   });
 
   it('sends no secret, lock file or generated code, whatever points at it', async () => {
