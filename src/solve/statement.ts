@@ -9,10 +9,10 @@ import { describeFailures } from '../testing/failures';
 import type { TestResult } from '../testing/test-run';
 import type { TaskStatement } from './context/context';
 import { gatherContext } from './context/gather';
-import { testCommandsOf } from './context/test-commands';
 import type { SolveRequest } from './request';
 import type { Plan } from './runs/run';
 import { lackOfTargets, setAsideIn, type Testbed } from './scoring/testbed';
+import { testCommandsOf } from './test-commands';
 
 /** A small model does worse with more to read, and reads slowly. */
 const SMALL_CONTEXT_TOKENS = 1200;

@@ -1,9 +1,9 @@
-import { groupBy } from '../../base/collections';
-import { nearestFirst, stemOf } from '../../code/paths';
-import { quote } from '../../testing/shell';
-import type { TestResult } from '../../testing/test-run';
-import type { Testbed } from '../scoring/testbed';
-import type { Context, TestCommands } from './context';
+import { groupBy } from '../base/collections';
+import { nearestFirst, stemOf } from '../code/paths';
+import { quote } from '../testing/shell';
+import type { TestResult } from '../testing/test-run';
+import type { Testbed } from './scoring/testbed';
+import type { Context, TestCommands } from './context/context';
 
 /** The example is a target, or else a passing test of the likeliest code. */
 export function testCommandsOf(testbed: Testbed, context: Context): TestCommands {
