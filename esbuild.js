@@ -1,4 +1,6 @@
-const { cp, rm } = require('node:fs/promises');
+const { cp, rm, writeFile } = require('node:fs/promises');
+const { resolve } = require('node:path');
+const v8 = require('node:v8');
 const esbuild = require('esbuild');
 
 const outdir = process.env.GRPO_BUILD_DIR ?? 'dist';
@@ -28,23 +30,43 @@ const clientApart = {
   },
 };
 
+/** Tree-sitter imports `module` where `require` is a variable of its own, not yet set. */
+const moduleRequired = {
+  name: 'module-required',
+  setup(build) {
+    build.onResolve({ filter: /^module$/ }, ({ path }) => ({ path, namespace: 'required' }));
+    build.onLoad({ filter: /./, namespace: 'required' }, () => ({
+      contents: "module.exports = require('node:module');",
+    }));
+  },
+};
+
 const forNode = {
   ...shared,
   platform: 'node',
   target: 'node20',
   outdir,
   external: ['vscode'],
-  plugins: [mcpApart],
   // Several dependencies ship a UMD build that cannot be bundled beside an ES module that can.
   mainFields: ['module', 'main'],
   // Dependencies written as ES modules ask for their own address, which CommonJS lacks.
   define: { 'import.meta.url': 'moduleUrl' },
   banner: { js: "const moduleUrl = require('node:url').pathToFileURL(__filename).href;" },
   entryPoints: {
-    cli: 'src/hosts/cli/main.ts',
     server: 'src/hosts/vscode/server/main.ts',
     mcp: 'src/hosts/mcp/main.ts',
     'local-model': 'src/local-model/server/main.ts',
+  },
+};
+
+/** `cli.js` runs `program.js` as a script, which can require but not import. */
+const forCommandLine = {
+  ...forNode,
+  plugins: [mcpApart, moduleRequired],
+  supported: { 'dynamic-import': false },
+  entryPoints: {
+    cli: 'src/hosts/cli/launch.ts',
+    program: 'src/hosts/cli/main.ts',
   },
 };
 
@@ -77,9 +99,21 @@ const treeSitterFiles = ['tree-sitter', ...grammars.map((name) => `tree-sitter-$
 /** Files that are read at run time and not imported, as [source, name in the output folder]. */
 const assets = [['media/sample', 'sample'], ...treeSitterFiles];
 
+/** Compiles all of the program now, so that no command has to. */
+async function buildCommandLine() {
+  await esbuild.build(forCommandLine);
+  const { compileProgram, BYTECODE } = require(resolve(outdir, 'cli.js'));
+  v8.setFlagsFromString('--no-lazy');
+  const script = compileProgram();
+  // V8 takes bytecode only if it was saved under the flags that are in force.
+  v8.setFlagsFromString('--lazy');
+  await writeFile(BYTECODE, script.createCachedData());
+}
+
 async function build() {
   await rm(outdir, { recursive: true, force: true });
   await Promise.all([
+    buildCommandLine(),
     esbuild.build(forNode),
     esbuild.build(forExtension),
     esbuild.build(forWebview),

@@ -2,6 +2,7 @@ import treeSitter, { type Node, type Parser } from '@vscode/tree-sitter-wasm';
 import { existsSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { fileURLToPath } from 'node:url';
+import { setFlagsFromString } from 'node:v8';
 
 // The library has one runtime a process, and cannot unload a language.
 let runtime: Promise<void> | undefined;
@@ -29,9 +30,15 @@ export function withTree<Result>(
 }
 
 async function loadParser(name: string): Promise<Parser> {
-  await (runtime ??= treeSitter.Parser.init({ locateFile }));
+  await (runtime ??= startRuntime());
   const language = await treeSitter.Language.load(locateFile(`tree-sitter-${name}.wasm`));
   return new treeSitter.Parser().setLanguage(language);
+}
+
+function startRuntime(): Promise<void> {
+  // V8 would optimise a grammar after a few files, which costs more than parsing hundreds.
+  setFlagsFromString('--wasm-tiering-budget=1000000000');
+  return treeSitter.Parser.init({ locateFile });
 }
 
 /** Beside the bundle once built; in the package when run from source. */

@@ -1,4 +1,3 @@
-#!/usr/bin/env node
 import { CommanderError } from 'commander';
 import { Fault } from '../../base/fault';
 import { Interruption } from '../../solve/runs/run-status';

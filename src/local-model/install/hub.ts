@@ -1,5 +1,5 @@
 import { fetch, type Dispatcher, type Response } from 'undici';
-import { z } from 'zod';
+import * as z from 'zod';
 import { Fault } from '../../base/fault';
 import { createDispatcher, describeCause, rootCause } from '../../models/endpoint/network';
 

@@ -2,7 +2,7 @@ import { randomInt, timingSafeEqual } from 'node:crypto';
 import { createServer, type IncomingMessage, type Server, type ServerResponse } from 'node:http';
 import { json } from 'node:stream/consumers';
 import pLimit from 'p-limit';
-import { z } from 'zod';
+import * as z from 'zod';
 import { messageOf } from '../../base/fault';
 import { createGenerator, type Generation } from './generate';
 import type { Llama } from './llama';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import type { Fault } from '../../base/fault';
 import { wellFormed } from '../../base/text/text';
 import type { Embedder } from '../model';

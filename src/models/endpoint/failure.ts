@@ -1,5 +1,5 @@
 import { APIConnectionTimeoutError, APIError } from 'openai';
-import { z } from 'zod';
+import * as z from 'zod';
 import { codeOf, Fault } from '../../base/fault';
 import { startOf } from '../../base/text/text';
 import { describeCause, rootCause } from './network';

@@ -1,5 +1,5 @@
 import { Stream } from 'openai/streaming';
-import { z } from 'zod';
+import * as z from 'zod';
 import { parseIfJson } from '../../base/json';
 import type { Alternative, ToolCall } from '../chat';
 import type { Line } from './endpoint';

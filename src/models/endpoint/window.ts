@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { faultOf } from '../faults';
 import { LOOKUP_SILENCE_MS, Tokens } from './catalog';
 import type { Endpoint } from './endpoint';

@@ -121,6 +121,6 @@ describe('grpo mcp', () => {
   it('keeps the SDK out of the bundle that other commands load', () => {
     const holdsSdk = (name) =>
       readFileSync(join(dirname(CLI), name), 'utf8').includes('tools/call');
-    assert.deepEqual(['mcp.js', 'cli.js', 'extension.js'].map(holdsSdk), [true, false, false]);
+    assert.deepEqual(['mcp.js', 'program.js', 'extension.js'].map(holdsSdk), [true, false, false]);
   });
 });

@@ -5,6 +5,7 @@ import { Mocha } from 'mocha';
 import { existsSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
+import '../../../support/environment';
 import { makeRepository } from '../../../support/repository';
 import { install } from './support/code-server';
 import { DOWNLOADS, findEditor, type Editor } from './support/editor';
