@@ -8,13 +8,13 @@ import { smallReflector } from '../local-model/reflector/reflector';
 import type { Model } from '../models/model';
 import { agentAuthoring } from '../solve/candidates/agent/delegation';
 import type { Authoring } from '../solve/candidates/author';
-import { conversationAuthoring } from '../solve/candidates/conversation';
+import { loopAuthoring } from '../solve/candidates/loop';
 
 export function authoringFor({ agent, profile }: Model): Authoring {
   if (agent) return agentAuthoring(agent);
   return profile.startsReplies && profile.editFormat === 'definition'
     ? REWRITING
-    : conversationAuthoring(profile);
+    : loopAuthoring(profile);
 }
 
 export function reflectingFor({ profile }: Model): Reflecting {

@@ -81,8 +81,11 @@ export const configSchema = z.strictObject({
   version: z.literal(FORMAT_VERSION).default(FORMAT_VERSION),
   candidates: whole(1, 16).default(4),
   repairs: whole(0, 10).default(2),
-  /** How many replies of READ and FIND a candidate may send. */
-  lookups: whole(0, 20).default(4),
+  /** One candidate's limits, over all of its attempts. A step is one model call. */
+  steps: whole(1, 1000).default(60),
+  minutes: whole(1, 1440).default(30),
+  /** How many of its steps may do nothing but read or search. */
+  lookups: whole(0, 20).optional(),
   temperature: z.number().min(0).max(2).default(0.7),
   /** The most tokens of repository files in the first prompt. */
   contextTokens: whole(500, 500_000).default(12_000),

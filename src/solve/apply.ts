@@ -2,7 +2,6 @@ import { Fault } from '../base/fault';
 import { findById, unknownId } from '../base/find-by-id';
 import type { Patch } from '../base/patch';
 import { decodeText } from '../base/text/text';
-import type { Message } from '../models/chat';
 import type { Applied } from '../workspace/apply/journal';
 import type { SolvePorts } from './ports';
 import { resultOf, type CandidateResult } from './runs/candidate-result';
@@ -136,6 +135,6 @@ export interface Review {
     readonly before: string | null;
     readonly after: string | null;
   }[];
-  readonly transcript: readonly Message[];
+  readonly transcript: CandidateWork['transcript'];
   readonly testOutput: string;
 }

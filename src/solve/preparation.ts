@@ -5,14 +5,13 @@ import type { Connection, Model } from '../models/model';
 import type { TestResult } from '../testing/test-run';
 import type { SnapshotOptions } from '../workspace/snapshot/snapshot';
 import type { Call } from './call';
-import type { PreparedTask } from './candidates/prepared-task';
+import { equip, type PreparedTask } from './candidates/prepared-task';
 import { draftTests } from './drafting/draft';
 import { earlierDraft, reviewEarlierDraft, reviewNewDraft } from './drafting/review';
 import type { SolveRequest } from './request';
 import { asPatch, newFailures, type KeptDraft, type TestFile } from './runs/drafted-tests';
 import type { Run } from './runs/run';
 import { takeBaseline } from './scoring/baseline';
-import { createJudge } from './scoring/judge';
 import { chooseTargets, refuseNeeds, wantedAmong } from './scoring/targets';
 import type { Testbed } from './scoring/testbed';
 import { createStatementWriter } from './statement';
@@ -41,7 +40,7 @@ export async function prepare(
     readonly models: Pick<Connection, 'solver' | 'reflector'>;
   },
 ): Promise<Omit<Settled, 'testbed'> & { readonly prepared: PreparedTask }> {
-  const { syntax, store, authoringFor } = call.ports;
+  const { syntax, store } = call.ports;
   const { request, models, ...frozen } = options;
   const model = models.solver;
   const config = { ...call.config, repairs: request.repairs ?? call.config.repairs };
@@ -63,8 +62,7 @@ export async function prepare(
 
   call.host.emit({ type: 'step', step: 'context' });
   const statement = await writer.write(testbed);
-  const [judge, authoring] = [createJudge(testbed), authoringFor(model)];
-  return { prepared: { statement, testbed, judge, model, authoring, syntax, config }, ...drafted };
+  return { prepared: await equip(call.ports, { statement, testbed, model, config }), ...drafted };
 }
 
 /** Takes the baseline and settles the targets, drafting tests for a task that has none. */

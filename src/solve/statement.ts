@@ -72,7 +72,7 @@ function withCommands(statement: TaskStatement, testbed: Testbed): TaskStatement
 async function describeTask(testbed: Subject, options: StatementOptions): Promise<TaskStatement> {
   const { request, syntax, profile, config } = options;
   const { task, files = [], focus, unlocked = [] } = request;
-  const failures = failuresFor(profile, testbed.targets);
+  const failures = describeFailures(testbed.targets, roomForFailures(profile));
 
   // Half the window stays free for replies, lookups and repairs.
   const room = Math.floor(profile.window / 2) - estimateTokens(task + failures);
@@ -101,9 +101,9 @@ async function describeTask(testbed: Subject, options: StatementOptions): Promis
   return { task: redactSecrets(task), context, failures, unlocked };
 }
 
-export function failuresFor(profile: ModelProfile, failures: readonly TestResult[]): string {
-  const limit = profile.small ? 500 : Math.min(5000, profile.window / 3);
-  return describeFailures(failures, limit);
+/** In characters. */
+export function roomForFailures({ small, window }: ModelProfile): number {
+  return small ? 500 : Math.min(5000, window / 3);
 }
 
 export function planOf(testbed: Testbed, { context }: TaskStatement, model: string): Plan {

@@ -5,19 +5,19 @@ import type { Model } from '../models/model';
 import type { Call } from './call';
 import { NO_ADVICE } from './candidates/candidate';
 import { playGroup, type Group, type GroupOptions } from './candidates/group';
-import type { PreparedTask } from './candidates/prepared-task';
-import { createJudge } from './scoring/judge';
+import { equip, type PreparedTask } from './candidates/prepared-task';
 import type { Testbed } from './scoring/testbed';
 import { writeStatement } from './statement';
 
 export async function prepareTask(
-  { ports: { syntax, store, authoringFor }, config }: Call,
+  { ports, config }: Call,
   {
     testbed,
     task,
     model,
   }: { readonly testbed: Testbed; readonly task: string; readonly model: Model },
 ): Promise<PreparedTask> {
+  const { syntax, store } = ports;
   const { profile } = model;
   const importedRules = importedRulesIn(await store.library(), config);
   const statement = await writeStatement({
@@ -28,15 +28,7 @@ export async function prepareTask(
     config,
     importedRules,
   });
-  return {
-    statement,
-    testbed,
-    judge: createJudge(testbed),
-    model,
-    authoring: authoringFor(model),
-    syntax,
-    config,
-  };
+  return equip(ports, { statement, testbed, model, config });
 }
 
 /** A group that anything cut short would bias whatever it is compared with, so that throws. */

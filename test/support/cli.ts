@@ -1,7 +1,7 @@
 import { execa } from 'execa';
 import { resolve } from 'node:path';
 import { makeRepository, temporaryFolder } from './repository';
-import { startScriptedModel, type Script } from './scripted-model';
+import { startScriptedModel, type Script, type ScriptedReply } from './scripted-model';
 
 export const CLI = resolve(process.env.GRPO_BUILD_DIR ?? 'dist', 'cli.js');
 
@@ -19,8 +19,8 @@ export function cleanEnvironment(base = process.env) {
 
 /** What a test's model answers, by who is asking. */
 export interface Cast {
-  /** Taken in the order of first attempts. A list is one candidate's successive replies. */
-  candidates?: (string | string[])[] | Script;
+  /** Taken in the order of first attempts. A list is one candidate's successive replies, known by the text of its first. */
+  candidates?: (ScriptedReply | ScriptedReply[])[] | Script;
   reflector?: string[] | Script;
 }
 
@@ -53,9 +53,9 @@ export async function developer(
       const said = request.body.messages.filter(({ role }) => role === 'assistant');
       const lists = candidates.map((replies) => [replies].flat());
       const own =
-        said.length === 0
+        said.length === 0 || lists.length === 1
           ? lists[turns.candidate++ % lists.length]
-          : lists.find((replies) => replies[0] === said[0].content);
+          : lists.find((replies) => (replies[0].text ?? replies[0]) === said[0].content);
       return own?.[said.length] ?? 'GIVE UP: I have no other idea.';
     },
     { key },

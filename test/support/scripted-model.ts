@@ -54,7 +54,9 @@ export async function startScriptedModel(script: Script, { key }: { key?: string
     requests.push(request);
 
     const reply = await script(request, response);
-    if (reply !== undefined) streamReply(response, reply, { prompt: text });
+    const tools = [body.tools, ...body.messages.map((message) => message.tool_calls)];
+    const prompt = text + tools.map((part) => (part ? JSON.stringify(part) : '')).join('');
+    if (reply !== undefined) streamReply(response, reply, { prompt });
   });
   await once(server.listen(0, '127.0.0.1'), 'listening');
 

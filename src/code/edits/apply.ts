@@ -8,7 +8,7 @@ import { placeBlock } from './block';
 import { applyCode, applyLooseCode } from './code';
 import { damageIn } from './damage';
 import { createDraft, type Editing } from './draft';
-import { Refusal, type BlockEdit, type Edit } from './edit';
+import { Refusal, type BlockEdit, type CreateEdit, type Edit } from './edit';
 import { isBlank } from './lines';
 import { tolerantMatches } from './locate';
 import { filesMeantBy, missingFile, onlyPath, safePath } from './paths';
@@ -86,7 +86,7 @@ async function applyEdit(editing: Editing, edit: Edit): Promise<'illustration' |
     case 'code':
       return edit.loose || !edit.path ? applyLooseCode(editing, edit) : applyCode(editing, edit);
     case 'create':
-      return create(editing, safePath(edit.path), edit.lines);
+      return create(editing, { ...edit, path: safePath(edit.path) });
     case 'move': {
       const [from, to] = [safePath(edit.path), safePath(edit.to)];
       const bytes = await draft.require(from);
@@ -109,7 +109,7 @@ async function applyEdit(editing: Editing, edit: Edit): Promise<'illustration' |
   }
 }
 
-async function create(editing: Editing, path: string, lines: readonly string[]): Promise<void> {
+async function create(editing: Editing, { path, lines, overwrites }: CreateEdit): Promise<void> {
   const { draft, original } = editing;
   const bytes = await draft.read(path);
   const file = bytes && readTextFile(bytes);
@@ -117,7 +117,7 @@ async function create(editing: Editing, path: string, lines: readonly string[]):
 
   // A repair may write a file again that an earlier attempt created.
   const isOwn = (await original.isNew(path)) && bytes === (await original.read(path));
-  if (!isOwn && !file.lines.every(isBlank)) {
+  if (!overwrites && !isOwn && !file.lines.every(isBlank)) {
     throw new Refusal('The file exists already. Put the lines to replace in the SEARCH part.');
   }
   return draft.write(path, spliceFile(file, [{ start: 0, end: file.lines.length, lines }]));

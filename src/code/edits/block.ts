@@ -159,7 +159,7 @@ function describeMiss(file: readonly string[], { search, replace }: BlockEdit): 
   const hint = done.length === 1 ? ' Its replacement is there already.' : '';
 
   const closest = closestMatch(file, search);
-  if (!closest) return `${miss}${hint} READ the file, and copy its lines exactly.`;
+  if (!closest) return `${miss}${hint} Read the file, and copy its lines exactly.`;
 
   const start = Math.max(0, closest.start - 1);
   const quoted = file

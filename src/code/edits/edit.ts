@@ -2,10 +2,18 @@
 export type Edit =
   | BlockEdit
   | CodeEdit
-  | { readonly kind: 'create'; readonly path: string; readonly lines: readonly string[] }
+  | CreateEdit
   | { readonly kind: 'move'; readonly path: string; readonly to: string }
   | { readonly kind: 'mode'; readonly path: string; readonly executable: boolean }
   | { readonly kind: 'delete'; readonly path: string };
+
+export interface CreateEdit {
+  readonly kind: 'create';
+  readonly path: string;
+  readonly lines: readonly string[];
+  /** It is meant for a file that exists, too. */
+  readonly overwrites?: boolean;
+}
 
 /** A SEARCH/REPLACE block, or one hunk of a diff. */
 export interface BlockEdit {

@@ -4,12 +4,15 @@ import { pathOnLine, unquote } from './path-line';
 const LONGEST_LINE = 2000;
 
 export type Command =
-  | Lookup
+  | ({ readonly kind: 'call' } & TextCall)
   | { readonly kind: 'delete'; readonly path: string }
   | { readonly kind: 'give-up'; readonly reason: string };
 
 /** Only capitals count, so that "Find the bug" stays prose. */
 export function commandOn(line: string): Command | undefined {
+  const [, name, written = ''] = /^\s*CALL (\w+) *(\{.*)?$/.exec(line) ?? [];
+  if (name) return { kind: 'call', name, arguments: written };
+
   const plain = startOf(line, LONGEST_LINE)
     .trim()
     .replace(/^(?:[-*] |\d+\. )/, '')
@@ -20,7 +23,7 @@ export function commandOn(line: string): Command | undefined {
     case 'READ':
       return readCommand(rest);
     case 'FIND':
-      return unquote(rest) ? { kind: 'find', text: unquote(rest) } : undefined;
+      return unquote(rest) ? call('search', { text: unquote(rest) }) : undefined;
     case 'DELETE': {
       const path = /^\S+$/.test(rest) ? unquote(rest) : pathOnLine(rest);
       return path ? { kind: 'delete', path } : undefined;
@@ -32,21 +35,23 @@ export function commandOn(line: string): Command | undefined {
   }
 }
 
-function readCommand(argument: string): Lookup | undefined {
+function readCommand(argument: string): Command | undefined {
   const plain = unquote(argument).replaceAll('`', '');
   const range = /(?::| lines? | )L?(\d{1,9})(?: ?(-|–|to) ?L?(\d{1,9})?)?$/.exec(plain);
   const written = plain.slice(0, range?.index);
   const path = /^\S+$/.test(written) ? written : pathOnLine(written);
 
   if (!path) return undefined;
-  if (!range) return { kind: 'read', path };
-  const from = Number(range[1]);
-  return range[3]
-    ? { kind: 'read', path, from, to: Number(range[3]) }
-    : { kind: 'read', path, from };
+  const [from, to] = [range?.[1], range?.[3]].map((line) => (line ? Number(line) : undefined));
+  return call('read', { path, start_line: from, end_line: to });
 }
 
-/** A model's request to see more of the repository. */
-export type Lookup =
-  | { readonly kind: 'read'; readonly path: string; readonly from?: number; readonly to?: number }
-  | { readonly kind: 'find'; readonly text: string };
+function call(name: string, input: object): Command {
+  return { kind: 'call', name, arguments: JSON.stringify(input) };
+}
+
+/** A call of a tool, written in a reply's text. READ and FIND are short for two of them. */
+export interface TextCall {
+  readonly name: string;
+  readonly arguments: string;
+}

@@ -1,16 +1,16 @@
 import { firstOfEach } from '../../base/collections';
 import type { Completion } from '../../models/chat';
 import { Refusal, type Edit } from '../edits/edit';
-import type { Lookup } from './commands';
+import type { TextCall } from './commands';
 import { scan, type Part } from './scan';
 import { BLOCK_FORM } from './search-replace';
 
 export type Reply =
-  | { kind: 'edits'; edits: readonly Edit[] }
-  | { kind: 'lookups'; lookups: readonly Lookup[] }
+  | { kind: 'edits'; edits: readonly Edit[]; calls: readonly TextCall[] }
+  | { kind: 'calls'; calls: readonly TextCall[] }
   | { kind: 'give-up'; reason: string }
-  /** `why` is sent to the model, so that it can retry. */
-  | { kind: 'unusable'; why: string };
+  /** `why` is sent to the model, so that it can retry. Prose is no mistake after the work is done. */
+  | { kind: 'unusable'; why: string; isProse?: boolean };
 
 const MOST_EDITS = 200;
 
@@ -32,18 +32,25 @@ export function parseReply(completion: Pick<Completion, 'text' | 'cutOff'>): Rep
 }
 
 function interpret(parts: readonly Part[]): Reply {
-  const meant = meantEdits(parts);
-  if (meant.length > 0) return editing(meant);
+  const calls = firstOfEach(
+    parts.flatMap((part) =>
+      part.kind === 'call' ? { name: part.name, arguments: part.arguments } : [],
+    ),
+    (call) => JSON.stringify(call),
+  );
 
-  const lookups = parts.filter((part) => part.kind === 'read' || part.kind === 'find');
-  const distinct = firstOfEach(lookups, (lookup) => JSON.stringify(lookup));
-  if (distinct.length > 0) return { kind: 'lookups', lookups: distinct };
+  // Whoever has made its edits has read enough, though it may want to try them.
+  const meant = meantEdits(parts);
+  const trials = calls.filter(({ name }) => name !== 'read' && name !== 'search');
+  if (meant.length > 0) return editing(meant, trials);
+  if (calls.length > 0) return { kind: 'calls', calls };
 
   const givingUp = parts.find((part) => part.kind === 'give-up');
   if (givingUp) return givingUp;
 
   const loose = parts.flatMap((part) => (part.kind === 'edit' ? [part.edit] : []));
-  return loose.length > 0 ? editing(loose) : unusable(`The reply holds no edit. ${BLOCK_FORM}`);
+  if (loose.length > 0) return editing(loose, []);
+  return { kind: 'unusable', why: `The reply holds no edit. ${BLOCK_FORM}`, isProse: true };
 }
 
 /** Beside a block or a diff, other code for the same file shows it before or after the change. */
@@ -66,8 +73,8 @@ function meantEdits(parts: readonly Part[]): Edit[] {
   return onlyDeletes && !parts.some((part) => part.kind === 'delete') ? [] : meant;
 }
 
-function editing(edits: readonly Edit[]): Reply {
-  if (edits.length <= MOST_EDITS) return { kind: 'edits', edits };
+function editing(edits: readonly Edit[], calls: readonly TextCall[]): Reply {
+  if (edits.length <= MOST_EDITS) return { kind: 'edits', edits, calls };
   return unusable(`The reply holds ${edits.length} edits; the most is ${MOST_EDITS}.`);
 }
 

@@ -6,7 +6,7 @@ import { duration } from '../../training/figures';
 import type { EngineEvent, Host } from '../../training/ports';
 import { withCommands } from '../terminal-remedies';
 import { describeStep } from './describe/practice';
-import { describeActivity, describeCandidate, describePlan } from './describe/runs';
+import { describeActivity, describeCall, describeCandidate, describePlan } from './describe/runs';
 import { plain } from './output';
 
 export const cancellation = new AbortController();
@@ -51,6 +51,10 @@ export function terminalHost(): Host {
   }
 
   function showCandidate(candidate: Candidate): void {
+    const endedBefore = endedCalls(candidates.get(candidate.index)).length;
+    for (const action of endedCalls(candidate).slice(endedBefore)) {
+      say(describeCall(candidate.index, action));
+    }
     candidates.set(candidate.index, candidate);
     if (!isBusy(candidate) || (candidate.state === 'waiting' && candidate.attempt > 1)) {
       const text = describeCandidate(candidate);
@@ -100,4 +104,8 @@ export function terminalHost(): Host {
       return Promise.resolve(true);
     },
   };
+}
+
+function endedCalls(candidate: Candidate | undefined): Candidate['actions'] {
+  return candidate?.actions.filter(({ result }) => result !== undefined) ?? [];
 }

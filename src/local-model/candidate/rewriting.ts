@@ -10,7 +10,7 @@ import {
   type AuthorInputs,
   type Writing,
 } from '../../solve/candidates/author';
-import { converse } from '../../solve/candidates/conversation';
+import { openLoop } from '../../solve/candidates/loop';
 import type { Feedback } from '../../solve/candidates/prompt';
 import type { LikelyFunction } from '../../solve/context/context';
 import { rewriteOf, type Rewrite } from '../../solve/context/function-text';
@@ -42,7 +42,7 @@ export const REWRITING: Authoring = {
     const shared: SharedTries = { tried: new Set(), branches: new Map() };
     return (inputs) => {
       const likelyFunction = functionFor(inputs.index, inputs.statement.context.likelyFunctions);
-      return likelyFunction ? rewriteFunction(inputs, likelyFunction, shared) : converse(inputs);
+      return likelyFunction ? rewriteFunction(inputs, likelyFunction, shared) : openLoop(inputs);
     };
   },
   renderEpisodes: renderForSmallModel,
@@ -68,7 +68,8 @@ function rewriteFunction(
   likelyFunction: LikelyFunction,
   shared: SharedTries,
 ): Author {
-  const { statement, guidance, snapshot, syntax, ask } = inputs;
+  const { statement, guidance, syntax, ask } = inputs;
+  const { snapshot } = inputs.testbed;
   const transcript: Message[] = [];
   let lastCode: string | undefined;
   let isRepair = false;

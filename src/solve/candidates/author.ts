@@ -1,12 +1,15 @@
+import type { Fault } from '../../base/fault';
 import type { Patch } from '../../base/patch';
 import type { Syntax } from '../../code/syntax/syntax';
+import type { Config } from '../../library/config';
 import type { Episode } from '../../library/episodes/episode';
 import type { RecallOptions } from '../../library/episodes/memory';
 import type { Completion, Message, ModelProfile, Prompt } from '../../models/chat';
-import type { SuiteSummary } from '../../testing/test-run';
-import type { Snapshot } from '../../workspace/snapshot/snapshot';
 import type { TaskStatement } from '../context/context';
+import type { Judge } from '../scoring/judge';
+import type { Testbed } from '../scoring/testbed';
 import type { Feedback, Guidance } from './prompt';
+import type { Sandboxes } from './sandbox/sandbox';
 import type { Tracker } from './tracker';
 
 /** The model's side of a candidate: it is asked for a patch, and asked again with feedback. */
@@ -15,15 +18,25 @@ export interface Author {
   write(base: Patch, feedback?: Feedback): Promise<Writing>;
   /** Every message sent and received. */
   readonly transcript: readonly Message[];
+  close?(): Promise<void>;
 }
 
 export type Writing =
-  | { readonly kind: 'patch'; readonly patch: Patch }
-  | { readonly kind: 'nothing'; readonly why: string }
+  | ({ readonly kind: 'patch'; readonly patch: Patch; readonly summary?: string } & Stop)
+  | ({ readonly kind: 'nothing'; readonly why: string } & Stop)
   | { readonly kind: 'gave-up'; readonly reason: string };
+
+/** Why the author can do no more. */
+interface Stop {
+  /** A limit of its own, in a sentence. */
+  readonly limit?: string;
+  /** The whole command's budget. */
+  readonly cutShortBy?: Fault;
+}
 
 /** How one kind of model plays candidates. */
 export interface Authoring {
+  readonly usesShell?: boolean;
   /** Called once for a group, so that its authors can share what they have tried. */
   readonly openGroup: () => (inputs: AuthorInputs) => Author;
   readonly renderEpisodes: (episodes: readonly Episode[]) => string;
@@ -36,12 +49,14 @@ export interface AuthorInputs {
   readonly tracker: Tracker;
   /** Ends the attempt under way. */
   readonly signal: () => AbortSignal;
-  readonly commands: SuiteSummary['commands'];
-  /** How many times it may ask to read or search. */
-  readonly lookups: number;
+  readonly config: Config;
   readonly statement: TaskStatement;
   readonly guidance: Guidance;
-  readonly snapshot: Snapshot;
+  /** Episodes that fit a failure, rendered; empty for a candidate that was assigned none. */
+  readonly recall: (failures: string) => Promise<string>;
+  readonly testbed: Testbed;
+  readonly judge: Judge;
+  readonly sandboxes: Sandboxes;
   readonly syntax: Syntax;
   readonly profile: ModelProfile;
   /** `hottest` caps the configured temperature. */

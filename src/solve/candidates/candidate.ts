@@ -1,15 +1,13 @@
 import type { Patch } from '../../base/patch';
 import { integerBelow, type Random } from '../../base/random';
 import { redactSecrets } from '../../base/secrets/secrets';
-import { clip, endOf, listSome } from '../../base/text/text';
-import { paragraphs } from '../../code/fence';
+import { clip } from '../../base/text/text';
 import type { Assignment } from '../../library/assignment';
 import { wordingOf } from '../../library/instructions/built-in';
-import { UNFINISHED } from '../../testing/comparison';
 import { scoreAttempt, type Attempt } from '../scoring/attempt';
-import type { Judgement } from '../scoring/judge';
-import { failuresFor } from '../statement';
-import type { Author, AuthorInputs } from './author';
+import { describeJudgement } from '../scoring/feedback';
+import { roomForFailures } from '../statement';
+import type { Author, AuthorInputs, Writing } from './author';
 import type { PreparedTask } from './prepared-task';
 import type { Feedback } from './prompt';
 import type { Tracker } from './tracker';
@@ -40,48 +38,76 @@ export async function playCandidate(prepared: PreparedTask, entry: Entry): Promi
   const { tracker } = entry;
 
   let signal = entry.signal;
-  let advice = await entry.advise(statement.failures);
-  const author = entry.openAuthor(inputsFor(prepared, entry, advice, () => signal));
+  const shown: string[] = [];
+  async function advise(failures: string): Promise<Advice> {
+    const advice = await entry.advise(failures);
+    shown.push(...advice.episodes);
+    return advice;
+  }
+
+  const { recalled } = await advise(statement.failures);
+  const author = entry.openAuthor({
+    ...inputsFor(prepared, entry, { recalled, signal: () => signal }),
+    recall: async (failures) => (await advise(failures)).recalled,
+  });
   tracker.keepTranscript(author.transcript);
 
   let patch: Patch = [];
   let feedback: Feedback | undefined;
+  try {
+    for (let repairs = 0; ; repairs++) {
+      const writing = await author.write(patch, feedback);
+      const tested = await attemptFrom(writing, prepared, { tracker, signal });
+      const attempt = { ...tested, episodes: shown.splice(0) };
+      tracker.record(attempt);
 
-  for (let repairs = 0; ; repairs++) {
-    const writing = await author.write(patch, feedback);
-    let attempt: Attempt = { ...NO_ATTEMPT, episodes: advice.episodes };
+      if (writing.kind === 'gave-up')
+        return tracker.finish('gave-up', `Gave up: ${writing.reason}`);
+      if (writing.cutShortBy) throw writing.cutShortBy;
+      const { verdict, fixed } = scoreAttempt(attempt, judge.rubric);
+      const isDone =
+        verdict === 'solved' || (verdict === 'unverified' && testbed.targets.length === 0);
+      const mayRepair = repairs < config.repairs && !writing.limit && !entry.repairSignal.aborted;
+      if (isDone || !mayRepair) return tracker.finish('done', writing.limit);
 
-    if (writing.kind === 'patch') {
-      const { unlocked } = statement;
-      const baseline = testbed.baseline.run.results;
-      const allowed = await testbed.suite.protect(writing.patch, { baseline, unlocked });
-      patch = allowed.patch;
-      attempt = { ...attempt, ...allowed, failures: ONLY_PROTECTED };
-      if (patch.length > 0) {
-        tracker.enter('testing');
-        attempt = { ...attempt, ...account(await judge.judge(patch, signal), prepared) };
+      signal = entry.repairSignal;
+      tracker.beginRepair();
+      if (writing.kind === 'patch') {
+        const { failures, withheld } = attempt;
+        patch = attempt.patch;
+        feedback = { failures, withheld, fixedSome: fixed.length > 0, ...(await advise(failures)) };
       }
-    } else {
-      attempt = { ...attempt, failures: writing.kind === 'gave-up' ? writing.reason : writing.why };
     }
-    tracker.record(attempt);
-
-    if (writing.kind === 'gave-up') return tracker.finish('gave-up', `Gave up: ${writing.reason}`);
-    const { verdict, fixed } = scoreAttempt(attempt, judge.rubric);
-    const isDone =
-      verdict === 'solved' || (verdict === 'unverified' && testbed.targets.length === 0);
-    if (isDone || repairs === config.repairs || entry.repairSignal.aborted) {
-      return tracker.finish('done');
-    }
-
-    signal = entry.repairSignal;
-    tracker.beginRepair();
-    if (writing.kind === 'patch') {
-      advice = await entry.advise(attempt.failures);
-      const { failures, withheld } = attempt;
-      feedback = { failures, withheld, fixedSome: fixed.length > 0, ...advice };
-    }
+  } finally {
+    await author.close?.();
   }
+}
+
+async function attemptFrom(
+  writing: Writing,
+  { statement: { unlocked }, testbed, judge, model }: PreparedTask,
+  { tracker, signal }: Pick<Entry, 'tracker' | 'signal'>,
+): Promise<Attempt> {
+  if (writing.kind === 'gave-up') return { ...NO_ATTEMPT, failures: writing.reason };
+  if (writing.kind === 'nothing') return { ...NO_ATTEMPT, failures: writing.why };
+
+  const baseline = testbed.baseline.run.results;
+  const allowed = await testbed.suite.protect(writing.patch, { baseline, unlocked });
+  const attempt = { ...NO_ATTEMPT, ...allowed, summary: writing.summary };
+  if (allowed.patch.length === 0) return { ...attempt, failures: ONLY_PROTECTED };
+
+  tracker.enter('testing');
+  const judgement = await judge.judge(allowed.patch, signal);
+  const { outcome, run, unseen } = judgement;
+  const room = roomForFailures(model.profile);
+  return {
+    ...attempt,
+    outcome,
+    failures: describeJudgement(judgement, { testbed, rubric: judge.rubric, room }),
+    testOutput: clip(run.output, 64_000),
+    unseen,
+    timedOut: run.end === 'timeout',
+  };
 }
 
 const NO_ATTEMPT: Attempt = { patch: [], withheld: [], failures: '', testOutput: '', episodes: [] };
@@ -91,10 +117,9 @@ const ONLY_PROTECTED = 'No change to the code under test is left, so no test was
 function inputsFor(
   prepared: PreparedTask,
   entry: Entry,
-  advice: Advice,
-  signal: () => AbortSignal,
-): AuthorInputs {
-  const { statement, testbed, model, syntax, config } = prepared;
+  { recalled, signal }: Pick<Advice, 'recalled'> & Pick<AuthorInputs, 'signal'>,
+): Omit<AuthorInputs, 'recall'> {
+  const { statement, testbed, judge, sandboxes, model, syntax, config } = prepared;
   const { index, assignment, tracker, random } = entry;
 
   const ask: AuthorInputs['ask'] = (prompt, { hottest = Infinity } = {}) =>
@@ -113,57 +138,8 @@ function inputsFor(
       assignment.instruction ? wordingOf(assignment.instruction, setting) : '',
     ),
     lessons: assignment.lessons.map(({ text }) => redactSecrets(text)),
-    recalled: advice.recalled,
+    recalled,
   };
-  return {
-    index,
-    tracker,
-    signal,
-    commands: testbed.suite.summary.commands,
-    lookups: config.lookups,
-    statement,
-    guidance,
-    snapshot: testbed.snapshot,
-    syntax,
-    profile: model.profile,
-    ask,
-  };
-}
-
-/** A judgement in the words that the model is told. */
-function account(
-  { outcome, run, failures, unseen }: Judgement,
-  { model, testbed, judge }: PreparedTask,
-): Pick<Attempt, 'outcome' | 'failures' | 'testOutput' | 'unseen' | 'timedOut'> {
-  const failed = new Set(run.results.filter((r) => r.status === 'failed').map(({ id }) => id));
-  const open = testbed.targets.filter(
-    ({ id, kind }) => kind === 'test' && !outcome.fixed.includes(id),
-  );
-  const absent = [...outcome.broken, ...open.map(({ id }) => id)].filter(
-    (id) => id !== UNFINISHED && !failed.has(id) && !judge.rubric.flaky.has(id),
-  );
-  const regressions = outcome.broken.filter((id) => failed.has(id));
-  const tail = endOf(run.output, model.profile.small ? 300 : 2000);
-
-  const text = paragraphs(
-    regressions.length > 0 &&
-      !model.profile.small &&
-      `These did not fail before your edits: ${listSome(regressions)}`,
-    failuresFor(model.profile, failures),
-    run.end === 'timeout' && 'The tests did not finish in time. Look for an endless loop.',
-    run.end === 'incomplete' && failures.length === 0 && `The test run ended early:\n${tail}`,
-    failures.length === 0 &&
-      absent.length > 0 &&
-      `These did not run, or did not pass every time: ${listSome(absent)}`,
-    outcome.specialCase !== undefined &&
-      `This line special-cases the tests. Solve the general problem instead:\n${outcome.specialCase}`,
-    unseen && 'These tests do not load the files that you changed.',
-  );
-  return {
-    outcome,
-    failures: text,
-    testOutput: clip(run.output, 64_000),
-    unseen,
-    timedOut: run.end === 'timeout',
-  };
+  const task = { statement, testbed, judge, sandboxes, syntax, config, profile: model.profile };
+  return { ...task, index, tracker, signal, guidance, ask };
 }

@@ -1,128 +1,105 @@
-import { patchKey, unifiedDiff, type Patch } from '../../base/patch';
-import { redactSecrets } from '../../base/secrets/secrets';
-import { CHARACTERS_PER_TOKEN, clip, estimateTokens } from '../../base/text/text';
-import { applyEdits } from '../../code/edits/apply';
-import type { Lookup } from '../../code/reply/commands';
-import { parseReply, type Reply } from '../../code/reply/reply';
-import { renderEpisodes } from '../../library/episodes/render';
-import type { Message, ModelProfile } from '../../models/chat';
-import { promptTokens } from '../../models/meter';
-import { answerLookups } from '../context/lookup';
-import { UNCHANGED, type Author, type Authoring, type AuthorInputs, type Writing } from './author';
+import { CHARACTERS_PER_TOKEN } from '../../base/text/text';
 import {
-  NO_MORE_LOOKUPS,
-  openingMessages,
-  recapMessage,
-  refusalMessage,
-  repairMessage,
-  type Feedback,
-} from './prompt';
+  ToolsRefused,
+  type Completion,
+  type Message,
+  type ToolDefinition,
+  type ToolResult,
+} from '../../models/chat';
+import { promptTokens } from '../../models/meter';
+import { totalTokens } from '../../models/usage';
+import type { AuthorInputs } from './author';
+import { openingMessages } from './prompt';
 
-const LONGEST_REPLY = 8192;
-const SMALL_EPISODE_TOKENS = 320;
-
-export function conversationAuthoring({ small }: ModelProfile): Authoring {
-  return {
-    openGroup: () => converse,
-    renderEpisodes,
-    recall: {
-      takes: (episodes) =>
-        !small || estimateTokens(renderEpisodes(episodes)) <= SMALL_EPISODE_TOKENS,
-    },
-  };
+/** A candidate's messages. They are only appended to, which keeps caches and signatures valid. */
+export interface Conversation {
+  /** Every message, those that the window has lost included. */
+  readonly transcript: readonly Message[];
+  /** How many characters the results of one step may have. */
+  readonly room: number;
+  /** Asks the model for its next reply. */
+  next(): Promise<Completion>;
+  tell(...messages: readonly (ToolResult | string)[]): void;
 }
 
-/** An author that converses: it may look around, and hears why a reply was refused. */
-export function converse(inputs: AuthorInputs): Author {
-  const { statement, guidance, snapshot, syntax, profile, ask } = inputs;
-  const opening = openingMessages(statement, guidance, profile.editFormat);
+export interface ConversationOptions {
+  readonly tools: readonly ToolDefinition[];
+  /** Stands in, within so many characters, for turns that no longer fit. */
+  readonly recap: (latest: string, room: number) => string;
+}
+
+const LONGEST_REPLY = 16_000;
+const MOST_RESULT_TOKENS = 24_000;
+const LEAST_SPARE_TOKENS = 200;
+
+export function openConversation(
+  { statement, guidance, profile, ask }: AuthorInputs,
+  { tools, recap }: ConversationOptions,
+): Conversation {
   const maxTokens = Math.min(LONGEST_REPLY, Math.floor(profile.window / 4));
+  let isNative = !profile.startsReplies && profile.editFormat === 'blocks';
+  const opening = (): Message[] =>
+    openingMessages({ statement, guidance, tools, inText: isNative ? undefined : profile });
+  const offered = (): readonly ToolDefinition[] | undefined => (isNative ? tools : undefined);
+
+  const transcript = opening();
+  const openingLength = transcript.length;
   const spareTokens = Math.max(
-    200,
-    profile.window - maxTokens - promptTokens({ messages: opening }),
+    LEAST_SPARE_TOKENS,
+    profile.window - maxTokens - promptTokens({ messages: transcript, tools: offered() }),
   );
+  let turns: Message[] = [];
+  let latest: Message[] = [];
+  /** By the endpoint's count, which includes reasoning that we cannot measure. */
+  let tokensBeforeLatest = 0;
 
-  const transcript = [...opening];
-  let messages = [...opening];
-  const seen = new Map(statement.context.files.map(({ path, extent }) => [path, extent]));
-  let lookupsLeft = inputs.lookups;
-  let lastRefusal: string | undefined;
-
-  function say(message: Message): void {
-    messages.push(message);
-    transcript.push(message);
-  }
-
-  /** When the turns no longer fit, the patch so far and the latest word stand in for them. */
-  function tell(content: string, base: Patch): void {
-    say({ role: 'user', content });
-    if (promptTokens({ messages }) + maxTokens <= profile.window) return;
-
-    const share = spareTokens * CHARACTERS_PER_TOKEN * 0.45;
-    const recap = recapMessage(clip(redactSecrets(unifiedDiff(base)), share), clip(content, share));
-    messages = opening.map((message) =>
-      message.role === 'user' ? { ...message, content: `${message.content}\n\n${recap}` } : message,
+  /** Dropping whole turns is safe where editing one is not: reasoning is signed with all before it. */
+  function fitWindow(): void {
+    const tokens = Math.max(
+      promptTokens({ messages: [...opening(), ...turns], tools: offered() }),
+      tokensBeforeLatest + promptTokens({ messages: latest }),
     );
+    if (turns.length === 0 || tokens + maxTokens <= profile.window) return;
+
+    const said = latest.map(({ content }) => content).join('\n\n');
+    const content = recap(said, Math.min(spareTokens * 0.8, 40_000) * CHARACTERS_PER_TOKEN);
+    turns = [{ role: 'user', content }];
+    transcript.push(...turns);
   }
 
-  async function nextReply(base: Patch): Promise<Reply> {
-    for (;;) {
-      const completion = await ask({ messages: [...messages], maxTokens });
-      say({ role: 'assistant', content: completion.text.trim() ? completion.text : '(no reply)' });
-      const reply = parseReply(completion);
-      if (reply.kind !== 'lookups' || lookupsLeft === 0) return reply;
-      tell(await lookUp(reply.lookups, base), base);
+  async function complete(): Promise<Completion> {
+    try {
+      return await ask({ messages: [...opening(), ...turns], tools: offered(), maxTokens });
+    } catch (error) {
+      if (!(error instanceof ToolsRefused && isNative)) throw error;
+      isNative = false;
+      transcript.splice(0, openingLength, ...opening());
+      return complete();
     }
   }
 
-  async function lookUp(lookups: readonly Lookup[], patch: Patch): Promise<string> {
-    inputs.tracker.enter('reading');
-    const budgetTokens = Math.min(8000, Math.floor(spareTokens * 0.4));
-    const { importedRules } = statement.context;
-    const { text, read } = await answerLookups({
-      snapshot,
-      patch,
-      lookups,
-      budgetTokens,
-      importedRules,
-    });
-    for (const { path, extent } of read) if (seen.get(path) !== 'whole') seen.set(path, extent);
-    return --lookupsLeft > 0 ? text : `${text}\n\n${NO_MORE_LOOKUPS}`;
-  }
+  return {
+    transcript,
+    room: Math.floor(Math.min(MOST_RESULT_TOKENS, spareTokens * 0.4) * CHARACTERS_PER_TOKEN),
 
-  async function draft(base: Patch): Promise<Writing> {
-    const reply = await nextReply(base);
-    if (reply.kind === 'give-up') return { kind: 'gave-up', reason: reply.reason };
-    if (reply.kind === 'unusable') return { kind: 'nothing', why: reply.why };
-    if (reply.kind === 'lookups') return { kind: 'nothing', why: NO_MORE_LOOKUPS };
+    async next() {
+      fitWindow();
+      const completion = await complete();
+      const { text, toolCalls = [], raw, usage } = completion;
+      const content = text.trim() || toolCalls.length > 0 ? text : '(no reply)';
+      const said = { role: 'assistant' as const, content, ...(toolCalls[0] && { toolCalls }) };
+      turns.push({ ...said, raw });
+      transcript.push(said);
+      [latest, tokensBeforeLatest] = [[], totalTokens(usage)];
+      return completion;
+    },
 
-    const shown = [...seen.keys()];
-    const excerpted = shown.filter((path) => seen.get(path) === 'excerpt');
-    const edited = await applyEdits({
-      snapshot,
-      syntax,
-      base,
-      edits: reply.edits,
-      shown,
-      excerpted,
-    });
-    if (edited.kind === 'refused') return { kind: 'nothing', why: edited.why };
-    if (patchKey(edited.patch) === patchKey(base)) return { kind: 'nothing', why: UNCHANGED };
-    return { kind: 'patch', patch: edited.patch };
-  }
-
-  async function write(base: Patch, feedback?: Feedback): Promise<Writing> {
-    if (lastRefusal !== undefined) tell(refusalMessage(lastRefusal), base);
-    else if (feedback) tell(repairMessage(feedback), base);
-
-    let writing = await draft(base);
-    if (writing.kind === 'nothing') {
-      tell(refusalMessage(writing.why), base);
-      writing = await draft(base);
-    }
-    lastRefusal = writing.kind === 'nothing' ? writing.why : undefined;
-    return writing;
-  }
-
-  return { write, transcript };
+    tell(...told) {
+      const messages = told.flatMap((one): Message[] => {
+        if (typeof one !== 'string') return [one];
+        return one ? [{ role: 'user', content: one }] : [];
+      });
+      for (const list of [turns, latest, transcript]) list.push(...messages);
+    },
+  };
 }

@@ -1,13 +1,17 @@
 /**
  * A candidate's prompt. All that the group shares comes first, so that endpoints cache it; what
- * differs between candidates comes last. The reply is parsed in `reply/`.
+ * differs between candidates comes last.
  */
-import { listSome } from '../../base/text/text';
+import { unifiedDiff, type Patch } from '../../base/patch';
+import { redactSecrets } from '../../base/secrets/secrets';
+import { clip, endOf } from '../../base/text/text';
 import { bullets, fenced, paragraphs } from '../../code/fence';
-import type { EditFormat, Message } from '../../models/chat';
+import type { EditFormat, Message, ModelProfile, ToolDefinition } from '../../models/chat';
 import type { Withheld } from '../../testing/test-run';
 import type { TaskStatement } from '../context/context';
 import { renderStatement } from '../context/render';
+import { describeAction, type Action } from '../runs/action';
+import { describeWithheld } from '../scoring/feedback';
 
 /** What only this candidate is told. */
 export interface Guidance {
@@ -61,34 +65,60 @@ the whole file
 Never leave a part out. If you saw only an excerpt of a file, READ it first.`,
 };
 
-function rules(format: EditFormat): string {
-  return `You are changing a software repository to carry out a task. Your edits are applied to a private copy and the repository's own tests judge them. You have no shell.
+const WORK = `You are changing a software repository to carry out a task, in a private copy of it. Your diff is judged by the repository's own tests, and then reviewed by the developer who asked for it.
 
-Make the behaviour right in general: a change that special-cases a test's input is rejected. Leave unrelated code alone. Changes to tests and their configuration are discarded, and so are new tests.
+- Make the behaviour right in general, and in every place that the task applies to. A change that special-cases a test's input is rejected.
+- Follow the conventions of the code around it, and leave unrelated code alone.
+- Changes to tests and their configuration are discarded, and so are new tests.`;
 
-${FORMATS[format]}
+const WITH_TOOLS = `Each reply costs time, so make all the calls that you can in one: they run in order, and an edit can be followed by its test.
 
-To remove a file, write a line: DELETE path/to/file
+When the work is done, reply without a tool call. Tell the developer in a few sentences what you changed and why, and anything that you left undone or are unsure of. The whole suite then runs, and you hear back if it fails.`;
 
-If you need to see more first, reply with only lines like these, and no edits:
+const GIVING_UP = 'If the task cannot be done by changing the code, reply: GIVE UP: the reason';
+
+/** The tools that the lines of `inTextRules` do not stand for. */
+const NOT_IN_SHORT = ({ name }: ToolDefinition): boolean =>
+  !['read', 'search', 'edit', 'write'].includes(name);
+
+function inTextRules({ editFormat, small }: TextProfile, tools: readonly ToolDefinition[]): string {
+  const calls = tools
+    .filter(NOT_IN_SHORT)
+    .map(
+      ({ name, description, parameters }) =>
+        `${name}: ${description} Its arguments: ${JSON.stringify(parameters.properties)}`,
+    );
+  return paragraphs(
+    FORMATS[editFormat],
+    'To remove a file, write a line: DELETE path/to/file',
+    `If you need to see more first, reply with only lines like these, and no edits:
 READ path/to/file
 READ path/to/file:120-180
-FIND exact text to search for
-
-If the task cannot be done by changing the code, reply: GIVE UP: the reason
-
-Think briefly if it helps, then give all your edits in one reply.`;
+FIND exact text to search for`,
+    !small &&
+      `To use one of these tools, write a line of CALL, its name and its arguments in JSON, such as: CALL run_tests {}\nCalls run after the edits of the same reply.\n${bullets(calls)}`,
+    'A reply with none of those lines ends your turn. Begin it by telling the developer briefly what you changed.',
+  );
 }
 
-export function openingMessages(
-  statement: TaskStatement,
-  guidance: Guidance,
-  format: EditFormat,
-): Message[] {
-  const content = paragraphs(renderStatement(statement), guidanceText(guidance));
+type TextProfile = Pick<ModelProfile, 'editFormat' | 'small'>;
+
+export function openingMessages(options: {
+  readonly statement: TaskStatement;
+  readonly guidance: Guidance;
+  readonly tools: readonly ToolDefinition[];
+  /** Present for a model that takes no tool definitions. */
+  readonly inText?: TextProfile;
+}): Message[] {
+  const { statement, guidance, tools, inText } = options;
+  const own = guidanceText(guidance);
   return [
-    { role: 'system', content: rules(format) },
-    { role: 'user', content },
+    {
+      role: 'system',
+      content: paragraphs(WORK, inText ? inTextRules(inText, tools) : WITH_TOOLS, GIVING_UP),
+    },
+    { role: 'user', content: renderStatement(statement), endsSharedPrefix: true },
+    ...(own ? [{ role: 'user' as const, content: own }] : []),
   ];
 }
 
@@ -104,7 +134,7 @@ export function guidanceText({ instruction, recalled, lessons }: Guidance): stri
 export function repairMessage({ failures, withheld, recalled, sibling }: Feedback): string {
   return paragraphs(
     'Your edits were applied, but the task is not done.',
-    withheldText(withheld),
+    describeWithheld(withheld),
     fenced(failures),
     recalled,
     sibling && siblingText(sibling),
@@ -112,26 +142,27 @@ export function repairMessage({ failures, withheld, recalled, sibling }: Feedbac
   );
 }
 
-export function withheldText(withheld: readonly Withheld[]): string {
-  if (withheld.length === 0) return '';
-  const discarded = withheld.map(({ path, reason }) => `${path} (${reason})`);
-  return `Your changes to these files were discarded: ${listSome(discarded, 6)}.`;
-}
-
 export function siblingText(diff: string): string {
   return `Another attempt, from the original files, got further:\n${fenced(diff, 'diff')}`;
 }
 
 export function refusalMessage(why: string): string {
-  return `Nothing in your last reply was applied. ${why}\n\nReply again, with all the edits that you meant to make.`;
+  return `Nothing in your last reply was applied. ${why}\n\nMake all the edits that you meant to make.`;
 }
 
-export const NO_MORE_LOOKUPS = 'You have no READ or FIND left. Reply with your edits, or GIVE UP.';
-
-/** Stands in for a conversation that has outgrown the window. */
-export function recapMessage(diff: string, latest: string): string {
+/** Stands in for a conversation that has outgrown the window. `room` is in characters. */
+export function recapMessage(options: {
+  readonly actions: readonly Action[];
+  readonly patch: Patch;
+  readonly latest: string;
+  readonly room: number;
+}): string {
+  const { actions, patch, latest, room } = options;
+  const steps = bullets(actions.map(describeAction));
+  const diff = clip(redactSecrets(unifiedDiff(patch)), room * 0.35);
   return paragraphs(
+    steps && `# What you have done so far\n\n${endOf(steps, room * 0.15)}`,
     diff && `# Your edits so far\n\nThese are applied to the files above.\n${fenced(diff, 'diff')}`,
-    latest,
+    clip(latest, room * 0.5),
   );
 }

@@ -1,10 +1,14 @@
 import { diffSize, unifiedDiff } from '../../base/patch';
+import { clip } from '../../base/text/text';
+import { paragraphs } from '../../code/fence';
 import type { Assignment } from '../../library/assignment';
 import type { Message } from '../../models/chat';
 import type { CompleteOptions } from '../../models/model';
 import { addUsage, NO_USAGE, type Usage } from '../../models/usage';
+import type { Action } from '../runs/action';
 import type { Candidate, CandidateState, CandidateWork } from '../runs/run';
 import { isBusy } from '../runs/run-status';
+import { transcriptOf } from '../runs/transcript';
 import { bestAttempt, scoreAttempt, type Attempt, type ScoredAttempt } from '../scoring/attempt';
 import type { Rubric } from '../scoring/reward';
 
@@ -13,9 +17,14 @@ export interface Tracker {
   readonly assignment: Assignment;
   enter(state: CandidateState): void;
   /** Makes a model call, showing what it waits for, and then its tokens as they stream. */
-  call<Result extends { readonly usage: Usage }>(
+  call<Result extends { readonly usage: Usage; readonly steps?: number }>(
     complete: (listeners: CallListeners) => Promise<Result>,
   ): Promise<Result>;
+  /** Shows a tool call as it begins, and returns what shows how it ended. */
+  act(
+    call: Pick<Action, 'tool' | 'subject'>,
+    state: CandidateState,
+  ): (end: Required<Pick<Action, 'result' | 'failed'>>) => void;
   /** Reports the time that has passed, if it is still at work. */
   tick(): void;
   keepTranscript(transcript: readonly Message[]): void;
@@ -37,6 +46,7 @@ interface CallListeners extends Required<Pick<CompleteOptions, 'onOutputTokens' 
 
 /** A streaming reply is reported in steps of this many tokens. */
 const TOKENS_PER_REPORT = 24;
+const LONGEST_SUMMARY = 4000;
 
 export function track(options: {
   readonly index: number;
@@ -56,6 +66,8 @@ export function track(options: {
     index,
     state: 'waiting',
     attempt: 1,
+    steps: 0,
+    actions: [],
     ...figuresOf([]),
     lessons: assignment.lessons.map(({ id }) => id),
     instruction: assignment.instruction?.id ?? null,
@@ -101,8 +113,18 @@ export function track(options: {
         },
         onStart: () => update({ state: 'writing', delay: undefined }),
       });
-      update({ state: 'writing', delay: undefined, usage: addUsage(before, completion.usage) });
+      update({
+        state: 'writing',
+        delay: undefined,
+        steps: current.steps + (completion.steps ?? 1),
+        usage: addUsage(before, completion.usage),
+      });
       return completion;
+    },
+    act(call, state) {
+      const { actions, steps: step } = current;
+      update({ state, actions: [...actions, { step, ...call }] });
+      return (end) => update({ actions: [...actions, { step, ...call, ...end }] });
     },
     tick() {
       if (isBusy(current)) update({});
@@ -135,7 +157,7 @@ export function track(options: {
     },
     work() {
       const { patch = [], failures = '', testOutput = '' } = bestAttempt(attempts()) ?? {};
-      return { patch, transcript, failures, testOutput };
+      return { patch, transcript: transcriptOf(transcript), failures, testOutput };
     },
   };
 }
@@ -150,6 +172,7 @@ type Figures = Pick<
   | 'size'
   | 'withheld'
   | 'specialCased'
+  | 'summary'
   | 'note'
 >;
 
@@ -166,6 +189,13 @@ function figuresOf(attempts: readonly ScoredAttempt[]): Figures {
     withheld:
       (best?.outcome ? best : attempts.find(({ withheld }) => withheld.length > 0))?.withheld ?? [],
     specialCased: best?.outcome?.specialCase !== undefined,
+    // A repair tells only of itself, so what came before it is kept.
+    summary: summaryUpTo(best, attempts),
     note: best && !best.outcome ? (best.failures.split('\n')[0] ?? null) : null,
   };
+}
+
+function summaryUpTo(best: Attempt | undefined, attempts: readonly Attempt[]): string | null {
+  const said = attempts.slice(0, attempts.findIndex((one) => one === best) + 1);
+  return clip(paragraphs(...said.map(({ summary }) => summary)), LONGEST_SUMMARY) || null;
 }

@@ -9,7 +9,7 @@ export class Interruption extends Error {
   override readonly name = 'Interruption';
 }
 
-const BUSY: readonly CandidateState[] = ['waiting', 'writing', 'reading', 'testing'];
+const BUSY: readonly CandidateState[] = ['waiting', 'writing', 'reading', 'running', 'testing'];
 
 export function isBusy({ state }: Candidate): boolean {
   return BUSY.includes(state);

@@ -12,7 +12,7 @@ import { inspectFolder } from '../../base/store/stored-folder';
 import { decodeBytes, versionedFormat, versionedJson } from '../../base/store/versioned';
 import { decodeText } from '../../base/text/text';
 import type { TestFile } from './drafted-tests';
-import type { Run, RunRecord } from './run';
+import type { Candidate, Run, RunRecord } from './run';
 import { stillRunning, stoppedEarly } from './run-status';
 import { fromStored, toStored, type Stored } from './stored-statement';
 
@@ -46,6 +46,8 @@ const FORMAT = versionedFormat({
   damaged: 'This is no run. Delete it.',
 });
 
+const CANDIDATE_DEFAULTS: Partial<Candidate> = { steps: 0, actions: [], summary: null };
+
 /** The first release saved a run only once it was over, and without these keys. */
 function withDefaults(record: RunRecord): RunRecord {
   const {
@@ -54,7 +56,8 @@ function withDefaults(record: RunRecord): RunRecord {
     remedies = [],
   }: Partial<Run> = record.run;
   const { approvedTests = approvedTestsIn(record) }: Partial<RunRecord> = record;
-  return { ...record, run: { ...record.run, status, named, remedies }, approvedTests };
+  const candidates = record.run.candidates.map((one) => ({ ...CANDIDATE_DEFAULTS, ...one }));
+  return { ...record, run: { ...record.run, status, named, remedies, candidates }, approvedTests };
 }
 
 /** Each candidate's patch includes them. */

@@ -1,11 +1,12 @@
 import type { FaultKind } from '../../base/fault';
 import type { DiffSize, Patch } from '../../base/patch';
 import type { Remedy } from '../../base/remedy';
-import type { Message } from '../../models/chat';
 import type { Usage } from '../../models/usage';
 import type { SuiteSummary, TestResult, Withheld } from '../../testing/test-run';
 import type { ContextFile, TaskStatement } from '../context/context';
+import type { Action } from './action';
 import type { TestFile } from './drafted-tests';
+import type { Said } from './transcript';
 
 export type Verdict = 'solved' | 'partial' | 'unverified' | 'unsolved' | 'error';
 
@@ -21,6 +22,8 @@ export type CandidateState =
   | 'waiting'
   | 'writing'
   | 'reading'
+  /** A command of its own. */
+  | 'running'
   | 'testing'
   | 'done'
   | 'gave-up'
@@ -38,6 +41,9 @@ export interface Candidate {
   readonly delay?: string;
   /** The attempt under way, or the last: 1 is the first, 2 the first repair. */
   readonly attempt: number;
+  /** Its model calls so far, over all attempts. */
+  readonly steps: number;
+  readonly actions: readonly Action[];
   /** `null` until scored, and for good if a fault left nothing to score. */
   readonly reward: number | null;
   readonly firstReward: number | null;
@@ -58,6 +64,8 @@ export interface Candidate {
   readonly withheld: readonly Withheld[];
   /** It special-cases a test's input. */
   readonly specialCased: boolean;
+  /** Its own account of its change. */
+  readonly summary: string | null;
   /** What the figures do not say: why an edit was refused, why it gave up. */
   readonly note: string | null;
   readonly usage: Usage;
@@ -135,7 +143,7 @@ export interface RunRecord {
 
 export interface CandidateWork {
   readonly patch: Patch;
-  readonly transcript: readonly Message[];
+  readonly transcript: readonly Said[];
   /** The extracted failures of its best attempt. */
   readonly failures: string;
   readonly testOutput: string;

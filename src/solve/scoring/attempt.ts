@@ -7,6 +7,8 @@ export interface Attempt {
   /** All of the candidate's changes so far, less the protected ones. */
   readonly patch: Patch;
   readonly withheld: readonly Withheld[];
+  /** What its author says of it. */
+  readonly summary?: string;
   /** Absent when there was nothing to test. */
   readonly outcome?: Outcome;
   /** What went wrong, as the model is told it; empty when nothing did. */

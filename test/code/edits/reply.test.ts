@@ -85,11 +85,11 @@ describe('the forms of a reply', () => {
   it('reads lookups, and lets them outweigh code that only illustrates', () => {
     const reply = `${fenced(FIXED)}READ src/a.js\n- \`READ b.py:10-20\`\n${fenced('FIND "to cents"\n')}`;
     assert.deepEqual(parse(reply), {
-      kind: 'lookups',
-      lookups: [
-        { kind: 'read', path: 'src/a.js' },
-        { kind: 'read', path: 'b.py', from: 10, to: 20 },
-        { kind: 'find', text: 'to cents' },
+      kind: 'calls',
+      calls: [
+        { name: 'read', arguments: '{"path":"src/a.js"}' },
+        { name: 'read', arguments: '{"path":"b.py","start_line":10,"end_line":20}' },
+        { name: 'search', arguments: '{"text":"to cents"}' },
       ],
     });
   });

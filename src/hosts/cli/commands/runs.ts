@@ -60,7 +60,7 @@ export function addRunCommands(program: Command): void {
   });
 
   const showCommand = choosing('show', "print a candidate's diff, and what it was given")
-    .option('--transcript', 'also every message, exactly as sent and received')
+    .option('--transcript', 'also every message and tool call')
     .option('--output', "also its tests' output");
   handle(showCommand, show);
 }

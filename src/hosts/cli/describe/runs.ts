@@ -2,6 +2,7 @@
 import { count, listSome, startOf } from '../../../base/text/text';
 import { isAgentName } from '../../../models/agent';
 import { totalTokens, type Usage } from '../../../models/usage';
+import { describeAction, type Action } from '../../../solve/runs/action';
 import type { Candidate, Learned, Learning, Plan, Run, Verdict } from '../../../solve/runs/run';
 import type { Applied } from '../../../workspace/apply/journal';
 import { oneLine, plain, styled } from '../output';
@@ -60,17 +61,26 @@ export function describeCandidate(candidate: Candidate): string {
     candidate.specialCased && 'special-cases a test',
     candidate.withheld.length > 0 &&
       `protected: ${listSome(candidate.withheld.map(({ path }) => path))}`,
+    candidate.steps > 1 && count(candidate.steps, 'step'),
     count(totalTokens(candidate.usage), 'token'),
+    !!candidate.usage.cost && describeCost(candidate.usage.cost),
     state === 'waiting' && 'repairing…',
   ];
   const line = `Candidate ${index + 1}: ${facts.filter(Boolean).join(', ')}`;
   return note ? `${line}\n  ${startOf(oneLine(note), 200)}` : line;
 }
 
-/** "2: writing (340 tokens)", or "2: waiting for the model (75 s)". */
+/** "2: writing (3,400 tokens, $0.02)", or "2: waiting for the model (75 s)". */
 export function describeActivity({ index, state, delay, usage, durationMs }: Candidate): string {
-  const figure = delay ? `${Math.round(durationMs / 1000)} s` : `${usage.outputTokens} tokens`;
-  return `${index + 1}: ${delay ?? state} (${figure})`;
+  const cost = usage.cost ? `, ${describeCost(usage.cost)}` : '';
+  const spent = `${count(totalTokens(usage), 'token')}${cost}`;
+  return `${index + 1}: ${delay ?? state} (${delay ? `${Math.round(durationMs / 1000)} s` : spent})`;
+}
+
+/** "  2 │ bash pytest -k total (exit code 1)". */
+export function describeCall(index: number, action: Action): string {
+  const subject = startOf(action.subject, 100);
+  return `  ${index + 1} │ ${describeAction({ ...action, subject })}`;
 }
 
 const COLOURS = {
@@ -139,7 +149,11 @@ export function describeLearning({ learned, diagnosis }: Learning): string[] {
 
 export function describeUsage(usage: Usage): string {
   const tokens = `${usage.estimated ? 'about ' : ''}${count(totalTokens(usage), 'token')}`;
-  return `${tokens}, ${usage.cost === null ? 'cost unknown' : `$${usage.cost.toFixed(usage.cost < 0.1 && usage.cost > 0 ? 4 : 2)}`}`;
+  return `${tokens}, ${usage.cost === null ? 'cost unknown' : describeCost(usage.cost)}`;
+}
+
+function describeCost(dollars: number): string {
+  return `$${dollars.toFixed(dollars < 0.1 && dollars > 0 ? 4 : 2)}`;
 }
 
 export function describeApplied({ paths, merged }: Applied): string {

@@ -22,7 +22,9 @@ export function agentAuthoring(agent: Agent): Authoring {
 
 /** An author that hands the task to a command-line agent, and takes what it leaves in the files. */
 function delegate(inputs: AuthorInputs, agent: Agent): Author {
-  const { statement, guidance, snapshot, syntax, commands, tracker, signal } = inputs;
+  const { statement, guidance, syntax, tracker, signal } = inputs;
+  const { snapshot } = inputs.testbed;
+  const { commands } = inputs.testbed.suite.summary;
   const shown =
     shownFor.get(statement) ?? withoutLessons(snapshot, statement.context.importedRules);
   shownFor.set(statement, shown);

@@ -3,7 +3,8 @@ import { bullets, fenced, paragraphs } from '../../../code/fence';
 import type { SuiteSummary } from '../../../testing/test-run';
 import type { TaskStatement } from '../../context/context';
 import { taskText } from '../../context/render';
-import { guidanceText, siblingText, withheldText, type Feedback, type Guidance } from '../prompt';
+import { describeWithheld } from '../../scoring/feedback';
+import { guidanceText, siblingText, type Feedback, type Guidance } from '../prompt';
 
 export interface AgentPromptInput {
   readonly statement: TaskStatement;
@@ -51,7 +52,7 @@ export function agentPrompt({
 function feedbackText({ failures, withheld, sibling }: Feedback): string {
   return paragraphs(
     'Your earlier edits are in the files, uncommitted, but the task is not done. Find the cause, and go on from there.',
-    withheldText(withheld),
+    describeWithheld(withheld),
     fenced(failures),
     sibling && siblingText(sibling),
   );

@@ -9,12 +9,17 @@ import { named, NameList } from '../name-list';
 import { Prose } from '../prose';
 import { Row, Toolbar } from '../rows';
 import { Given } from './given';
+import { Steps } from './steps';
 import { WithheldNote } from './withheld';
+
+/** How many of its latest calls a candidate shows while it works. */
+const LIVE_STEPS = 3;
 
 const STATES: Record<CandidateState, string> = {
   waiting: 'waiting',
   writing: 'writing',
   reading: 'reading',
+  running: 'running a command',
   testing: 'testing',
   done: 'done',
   'gave-up': 'gave up',
@@ -33,7 +38,8 @@ interface CandidateProps {
 }
 
 export function CandidateCard({ candidate, run, applied, report, folder }: CandidateProps): VNode {
-  const { index, state, delay, attempt, reward, specialCased, note } = candidate;
+  const { index, state, delay, attempt, reward, specialCased, note, actions } = candidate;
+  const isAtWork = !run && ['waiting', 'writing', 'reading', 'running', 'testing'].includes(state);
   const name = candidateName(index);
 
   return (
@@ -51,11 +57,17 @@ export function CandidateCard({ candidate, run, applied, report, folder }: Candi
       <Disclosure name={`candidate ${index}`} summary={<Figures candidate={candidate} />}>
         <NameList title="Fixed" items={named(candidate.fixed)} />
         <NameList title="Broken" items={named(candidate.broken)} />
+        {!isAtWork && <Steps actions={actions} />}
         <Given candidate={candidate} report={report} />
         {reward !== null && attempt > 1 && candidate.firstReward !== null && (
           <p class="muted">Its first attempt earned {candidate.firstReward.toFixed(2)}.</p>
         )}
       </Disclosure>
+      {isAtWork && (
+        <div class="indented">
+          <Steps actions={actions.slice(-LIVE_STEPS)} />
+        </div>
+      )}
       {applied === index && (
         <p class="indented">
           It is in your files. <Link onClick={() => act('undo')}>Take It Back</Link>
@@ -75,7 +87,7 @@ export function CandidateCard({ candidate, run, applied, report, folder }: Candi
 }
 
 function Figures({ candidate }: { candidate: Candidate }): VNode {
-  const { reward, fixed, broken, size, usage, attempt, episodes, durationMs } = candidate;
+  const { reward, fixed, broken, size, usage, attempt, steps, episodes, durationMs } = candidate;
   return (
     <span class="figures">
       {reward !== null && (
@@ -91,6 +103,7 @@ function Figures({ candidate }: { candidate: Candidate }): VNode {
         </span>
       )}
       {attempt > 1 && <span>attempt {attempt}</span>}
+      {steps > 1 && <span>{count(steps, 'step')}</span>}
       {episodes.length > 0 && <span>{count(episodes.length, 'episode')}</span>}
       <span>{spending(usage)}</span>
       {durationMs > 0 && <span>{duration(durationMs)}</span>}
@@ -138,6 +151,7 @@ function iconOf({ state, reward, broken, specialCased }: Candidate): { name: str
       return { name: 'circle-large-outline', tone: 'muted' };
     case 'writing':
     case 'reading':
+    case 'running':
     case 'testing':
       return { name: 'loading', tone: 'muted' };
     case 'gave-up':

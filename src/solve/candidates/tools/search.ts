@@ -1,37 +1,64 @@
-import { isBuiltOrBorrowed, isCodePath, isTestPath } from '../../base/source-kinds';
-import { count, listSome } from '../../base/text/text';
-import type { Match } from '../../workspace/snapshot/search';
+import * as z from 'zod';
+import { isBuiltOrBorrowed, isCodePath, isTestPath } from '../../../base/source-kinds';
+import { count, listSome } from '../../../base/text/text';
+import { Refusal } from '../../../code/edits/edit';
+import type { Match } from '../../../workspace/snapshot/search';
 import type { PatchedFiles } from './patched-files';
+import { workspacePath } from './paths';
 import { leading } from './read';
+import type { Tool, ToolContext, ToolOutput } from './tool';
+
+const input = z.object({
+  text: z.string(),
+  path: z.string().optional().describe('A file or folder to keep to.'),
+});
+
+type Input = z.infer<typeof input>;
+
+export const search: Tool<Input> = {
+  name: 'search',
+  description:
+    'Finds the lines and paths that hold an exact text, definitions first. It takes no patterns.',
+  input,
+  state: 'reading',
+  subject: ({ text, path }) => (path ? `${text} in ${path}` : text),
+  use: searchFor,
+};
 
 const MOST_FILES = 200;
 const MOST_LINES_A_FILE = 8;
 const MOST_CHARACTERS_A_LINE = 160;
 /** Characters set aside for the closing note. */
 const NOTE = 90;
+const LONGEST_ANSWER = 10_000;
 
 const DEFINES =
   /\b(def|class|function|func|fn|interface|type|struct|enum|trait|const)\s+(\([^()]*\)\s*)?$/;
 
-export async function answerFind(text: string, files: PatchedFiles, room: number): Promise<string> {
-  if (!text.trim() || /[\n\0]/.test(text)) return 'FIND takes one line of text to look for.';
+async function searchFor({ text, ...asked }: Input, context: ToolContext): Promise<ToolOutput> {
+  if (!text.trim() || /[\n\0]/.test(text)) throw new Refusal('Give one line of text to look for.');
+  const { files } = context;
+  const within = workspacePath(asked.path ?? '.', context);
+  const skip = (path: string): boolean => within !== '.' && !`${path}/`.startsWith(`${within}/`);
 
-  const { paths, isComplete } = await files.mayHold(text, MOST_FILES);
+  const { paths, isComplete } = await files.mayHold(text, { limit: MOST_FILES, skip });
   const matches = (await Promise.all(paths.map((path) => matchesIn(path, text, files)))).flat();
   const named = files.paths.filter((path) => path.toLowerCase().includes(text.toLowerCase()));
   const byName = named.length > 0 ? [`Files with it in their path: ${listSome(named, 5)}`] : [];
 
   if (matches.length === 0) {
-    const hint = 'FIND matches exact text, case included, and takes no patterns.';
-    return [`No line holds "${text}". ${hint}`, ...byName].join('\n');
+    const hint = 'The search is for exact text, case included, and takes no patterns.';
+    return { text: [`No line holds "${text}". ${hint}`, ...byName].join('\n'), result: '0 lines' };
   }
 
   const heading = `"${text}" is on ${isComplete ? '' : 'at least '}${count(matches.length, 'line')}:`;
   const rows = mostUsefulFirst(matches, text).map((match) => rowFor(match, text));
+  const room = Math.min(context.room, LONGEST_ANSWER);
   const shown = leading(rows, room - [heading, ...byName].join('\n').length - NOTE);
   const isCut = shown.length < matches.length || !isComplete;
-  const note = isCut ? ['Not all are shown. FIND a longer text, or READ one of these files.'] : [];
-  return [heading, ...shown, ...note, ...byName].join('\n');
+  const note = isCut ? ['Not all are shown. Search for a longer text, or in one file.'] : [];
+  const result = count(matches.length, 'line');
+  return { text: [heading, ...shown, ...note, ...byName].join('\n'), result };
 }
 
 /** It searches the redacted text again, so that no answer confirms a guess at a secret. */
@@ -51,6 +78,7 @@ function mostUsefulFirst(matches: readonly Match[], wanted: string): Match[] {
     if (isTestPath(path)) return 2;
     return DEFINES.test(text.slice(0, text.indexOf(wanted)).slice(-100)) ? 0 : 1;
   };
+  const isOneFile = matches.every(({ path }) => path === matches[0]?.path);
   const taken = new Map<string, number>();
   return matches
     .map((match) => ({ match, tier: tierOf(match) }))
@@ -59,7 +87,7 @@ function mostUsefulFirst(matches: readonly Match[], wanted: string): Match[] {
     .filter(({ path }) => {
       const before = taken.get(path) ?? 0;
       taken.set(path, before + 1);
-      return before < MOST_LINES_A_FILE;
+      return isOneFile || before < MOST_LINES_A_FILE;
     });
 }
 

@@ -1,10 +1,11 @@
-import type { Patch } from '../../base/patch';
-import { isMinified } from '../../base/source-kinds';
-import { decodeText, isBinary } from '../../base/text/text';
-import { exclusionOf, type Exclusion } from '../../code/exclusions';
-import { linesOf } from '../../code/lines';
-import { shareable, type ImportedRule } from '../../library/rule-files/withheld';
-import type { Snapshot } from '../../workspace/snapshot/snapshot';
+import type { Patch } from '../../../base/patch';
+import { isMinified } from '../../../base/source-kinds';
+import { decodeText, isBinary } from '../../../base/text/text';
+import { exclusionOf, type Exclusion } from '../../../code/exclusions';
+import { linesOf } from '../../../code/lines';
+import { notebookCells } from '../../../code/notebook';
+import { shareable, type ImportedRule } from '../../../library/rule-files/withheld';
+import type { Snapshot } from '../../../workspace/snapshot/snapshot';
 
 /** The repository as one candidate may see it: with its own edits, and without secrets. */
 export interface PatchedFiles {
@@ -12,7 +13,10 @@ export interface PatchedFiles {
   readonly paths: readonly string[];
   read(path: string): Promise<{ lines: string[]; isRedacted: boolean } | { exclusion: Exclusion }>;
   /** Files that may hold the text; `isComplete` unless there are more than `limit`. */
-  mayHold(text: string, limit: number): Promise<{ paths: string[]; isComplete: boolean }>;
+  mayHold(
+    text: string,
+    options: { readonly limit: number; readonly skip: (path: string) => boolean },
+  ): Promise<{ paths: string[]; isComplete: boolean }>;
 }
 
 export function patchedFiles(
@@ -35,13 +39,14 @@ export function patchedFiles(
       if (isBinary(bytes)) return { exclusion: 'binary' };
 
       const original = decodeText(bytes);
-      if (isMinified(original)) return { exclusion: 'bundle' };
-      const text = shareable({ path, text: original }, imported);
+      const readable = notebookCells(path, original) ?? original;
+      if (isMinified(readable)) return { exclusion: 'bundle' };
+      const text = shareable({ path, text: readable }, imported);
       return { lines: linesOf(text), isRedacted: text !== original };
     },
-    async mayHold(text, limit) {
-      const matches = await snapshot.search([text], { limit, perFile: 1 });
-      const paths = withEdited(matches.map(({ path }) => path));
+    async mayHold(text, { limit, skip }) {
+      const matches = await snapshot.search([text], { limit, skip, perFile: 1 });
+      const paths = withEdited(matches.map(({ path }) => path)).filter((path) => !skip(path));
       return { paths, isComplete: matches.length < limit };
     },
   };
