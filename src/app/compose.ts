@@ -121,7 +121,9 @@ export function createEngine(options: EngineOptions): Engine {
       workspace: place,
       syntax,
       limits: async () => (await stores.store.config()).tests.limits,
-      allowsUnconfined: () => Promise.resolve(false),
+      // Unconfined tests are no leave for an unconfined shell.
+      confine: (settings.tests.confine ?? true) || !settings.tests.unconfinedShell,
+      allowsUnconfined: (reason) => gate.allowsUnconfinedShell(reason),
     }),
     models,
     syntax,

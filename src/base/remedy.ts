@@ -50,6 +50,7 @@ export type SettingName =
   | 'agent.timeoutSeconds'
   | 'tests.timeoutSeconds'
   | 'tests.confine'
+  | 'tests.unconfinedShell'
   | 'budget.maxTokens'
   | 'budget.maxCost'
   | 'budget.maxSeconds';

@@ -29,6 +29,7 @@ const FLAGS: Record<SettingName, string> = {
   'agent.timeoutSeconds': '--agent-timeout',
   'tests.timeoutSeconds': '--test-timeout',
   'tests.confine': '--no-confine',
+  'tests.unconfinedShell': '--unconfined-shell',
   'budget.maxTokens': '--max-tokens',
   'budget.maxCost': '--max-cost',
   'budget.maxSeconds': '--max-time',

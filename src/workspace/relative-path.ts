@@ -1,8 +1,14 @@
 /** Paths as git and the engine write them: relative, with forward slashes, and `` for the top. */
-import { relative, sep } from 'node:path';
+import { posix, relative, sep } from 'node:path';
 
 export function relativePath(folder: string, path: string): string {
   return relative(folder, path).split(sep).join('/');
+}
+
+/** A path from the top, as seen from the root that `prefix` leads to. */
+export function fromRoot(prefix: string, path: string): string {
+  if (path.startsWith(prefix)) return path.slice(prefix.length);
+  return posix.relative(`/${prefix}`, `/${path}`);
 }
 
 export function parentOf(path: string): string {

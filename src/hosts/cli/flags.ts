@@ -41,6 +41,7 @@ export interface SharedFlags {
   readonly allowEnv?: readonly string[];
   readonly allowFile?: readonly string[];
   readonly confine?: boolean;
+  readonly unconfinedShell?: boolean;
 }
 
 /** For a command that runs the tests. */
@@ -64,6 +65,7 @@ export function withTestFlags(command: Command): Command {
 export function withModelAndTestFlags(command: Command): Command {
   const editFormat = new Option('--edit-format <format>', 'the kind of edit to ask for');
   return withTestFlags(command)
+    .option('--unconfined-shell', 'give candidates a shell where it cannot be confined')
     .optionsGroup('Model:')
     .option(
       '--base-url <url>',
@@ -129,6 +131,7 @@ export function settingsOf(flags: SharedFlags): Settings {
       environment: flags.allowEnv,
       ignoredFiles: flags.allowFile,
       confine: flags.confine,
+      unconfinedShell: flags.unconfinedShell,
     },
     agent: {
       command: flags.agent,

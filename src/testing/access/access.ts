@@ -14,6 +14,8 @@ export interface Access {
 export interface Grants {
   /** Its tests may run unconfined where they cannot be confined. */
   readonly unconfined: boolean;
+  /** Whether candidates may have a shell that cannot be confined. Absent until it is answered. */
+  readonly unconfinedShell?: boolean;
   /** The latest request that was put to the user. */
   readonly request: { readonly access: Access; readonly granted: boolean } | null;
 }
@@ -64,11 +66,13 @@ export function describeNotGranted(access: Access): string {
 }
 
 /** A line for each answer. */
-export function describeGrants({ unconfined, request }: Grants): string[] {
+export function describeGrants({ unconfined, unconfinedShell, request }: Grants): string[] {
   const answer = request?.granted ? 'Granted' : 'Refused';
+  const shell = `${unconfinedShell ? 'Granted' : 'Refused'}: an unconfined shell for candidates`;
   return [
     ...describeAccess(request?.access ?? NO_ACCESS).map((thing) => `${answer}: ${thing}`),
     ...(unconfined ? ['Granted: running unconfined, where tests cannot be confined'] : []),
+    ...(unconfinedShell === undefined ? [] : [shell]),
   ];
 }
 

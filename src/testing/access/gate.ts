@@ -12,13 +12,15 @@ import {
   type Grants,
 } from './access';
 import type { Grantor, GrantStore } from './grants';
-import { requestQuestion, unconfinedQuestion } from './questions';
+import { requestQuestion, shellQuestion, unconfinedQuestion } from './questions';
 
 /** It serves one command, in which it asks each question once however many suites are opened. */
 export interface Gate {
   admit(request: Access): Promise<Admission>;
   /** Rejects unless the user agrees that tests run unconfined, for this reason. */
   allowUnconfined(reason: string): Promise<void>;
+  /** Whether candidates may have a shell that cannot be confined, for this reason. */
+  allowsUnconfinedShell(reason: string): Promise<boolean>;
   /** Tries confinement out, and does the same if it fails. Resolves to whether tests are confined. */
   settleConfinement(): Promise<boolean>;
 }
@@ -39,6 +41,9 @@ interface GateOptions {
   readonly whyUnconfined: () => Promise<string | undefined>;
 }
 
+const NO_SHELL =
+  'Candidates work without a shell, since it cannot be confined here. You can allow an unconfined one.';
+
 export function createGate(options: GateOptions): Gate {
   const { workspace, settings, store, grantor, isKey } = options;
   const chosen: Access = {
@@ -48,6 +53,7 @@ export function createGate(options: GateOptions): Gate {
   };
   const admissions = new Map<string, Promise<Admission>>();
   let agreement: Promise<void> | undefined;
+  let shellAnswer: Promise<boolean> | undefined;
 
   async function decide(request: Access): Promise<Admission> {
     const chosenKey = chosen.environment.find(isKey);
@@ -88,6 +94,15 @@ export function createGate(options: GateOptions): Gate {
     await remember({ unconfined: true });
   }
 
+  async function decideOnShell(reason: string): Promise<boolean> {
+    if (settings.unconfinedShell) return true;
+    const earlier = (await store.read()).unconfinedShell;
+    const answer = earlier ?? (await grantor.ask(shellQuestion(reason, workspace)));
+    if (earlier === undefined && answer !== null) await remember({ unconfinedShell: answer });
+    if (!answer) grantor.tell(NO_SHELL, [{ kind: 'setting', name: 'tests.unconfinedShell' }]);
+    return answer === true;
+  }
+
   async function remember(answer: Partial<Grants>): Promise<void> {
     await store.update(answer).catch((error: unknown) => {
       grantor.tell(`Your answer holds this once, since it cannot be saved: ${messageOf(error)}`);
@@ -112,7 +127,12 @@ export function createGate(options: GateOptions): Gate {
     return admission;
   }
 
-  return { admit, allowUnconfined, settleConfinement };
+  return {
+    admit,
+    allowUnconfined,
+    allowsUnconfinedShell: (reason) => (shellAnswer ??= decideOnShell(reason)),
+    settleConfinement,
+  };
 }
 
 function unconfinedFault(reason: string): Fault {

@@ -27,7 +27,7 @@ export interface Grantor {
 }
 
 export interface AccessQuestion {
-  readonly kind: 'request' | 'unconfined';
+  readonly kind: 'request' | 'unconfined' | 'shell';
   /** What is at stake, in plain text of several lines. */
   readonly detail: string;
   /** One sentence, to be answered with yes or no. */
@@ -40,6 +40,7 @@ const names = z.array(z.string());
 const GrantsFile = z.object({
   version: z.literal(VERSION),
   unconfined: z.boolean(),
+  unconfinedShell: z.boolean().optional(),
   request: z
     .object({
       access: z.object({ network: z.boolean(), environment: names, ignoredFiles: names }),
@@ -63,8 +64,9 @@ export function openGrantStore(root: string, env: NodeJS.ProcessEnv): GrantStore
   async function read(): Promise<Grants> {
     if (liesInWorkspace()) return NO_GRANTS;
     const text = await readFile(file(), 'utf8').catch(() => '');
-    const { unconfined, request } = GrantsFile.safeParse(parseIfJson(text)).data ?? NO_GRANTS;
-    return { unconfined, request };
+    const { unconfined, unconfinedShell, request }: Grants =
+      GrantsFile.safeParse(parseIfJson(text)).data ?? NO_GRANTS;
+    return { unconfined, request, ...(unconfinedShell !== undefined && { unconfinedShell }) };
   }
 
   async function update(change: Partial<Grants>): Promise<void> {

@@ -35,3 +35,17 @@ export function unconfinedQuestion(reason: string, workspace: string): AccessQue
     question: 'Run the tests unconfined?',
   };
 }
+
+export function shellQuestion(reason: string, workspace: string): AccessQuestion {
+  return {
+    kind: 'shell',
+    detail: [
+      `A candidate's shell in ${workspace} cannot be confined. ${reason}`,
+      '',
+      'Unconfined, a model runs any command with your rights, and is sent what it prints: it can ' +
+        'read your home folder, use the network and change your files. Without a shell, candidates ' +
+        'still read, edit and run the tests. Your answer is remembered for this repository.',
+    ].join('\n'),
+    question: 'Give candidates an unconfined shell?',
+  };
+}

@@ -19,6 +19,8 @@ export interface Enclosure {
   readonly writable: readonly Mount[];
   /** Writes go to a layer in `stateFolder` and never to the source. Needs `bubblewrap.overlays`. */
   readonly layered: readonly Mount[];
+  /** Files and folders that are shown empty, in the layers or anywhere else. */
+  readonly covered?: readonly string[];
   /** A folder that the command cannot reach, and that the caller empties to forget the layers. */
   readonly stateFolder: string;
   /** Stands for `/tmp`, which is otherwise new for each command. */
@@ -29,7 +31,7 @@ export interface Enclosure {
   readonly limits: TestLimits;
 }
 
-export type Mounts = Pick<Enclosure, 'writable' | 'layered' | 'stateFolder'>;
+export type Mounts = Pick<Enclosure, 'writable' | 'layered' | 'covered' | 'stateFolder'>;
 
 export interface Mount {
   readonly source: string;
@@ -81,10 +83,13 @@ export function confinedLaunch(line: string, cwd: string, enclosure: Enclosure):
   return { ...launch, allowance, countsConnections: !enclosure.network };
 }
 
-export function mountsOf({ writable, layered, stateFolder }: Mounts): string[] {
+export function mountsOf({ writable, layered, covered = [], stateFolder }: Mounts): string[] {
   return [
     ...writable.flatMap(({ source, target }) => ['--bind', source, target]),
     ...layered.flatMap((mount, index) => layer(mount, join(stateFolder, `layer-${index}`))),
+    ...covered.flatMap((path) =>
+      inspect(path)?.isFile() ? ['--ro-bind', '/dev/null', path] : ['--tmpfs', path],
+    ),
   ];
 }
 

@@ -20,4 +20,6 @@ export interface TestSettings {
   readonly ignoredFiles?: readonly string[];
   /** `false` runs tests unconfined, without asking, even where confinement works. */
   readonly confine?: boolean;
+  /** Gives candidates a shell, without asking, where it cannot be confined or `confine` is off. */
+  readonly unconfinedShell?: boolean;
 }

@@ -12,6 +12,7 @@ import { testEnvironment } from '../process/environment';
 import { isWithin } from '../process/paths';
 import { runProcess, shellLaunch, type Launch } from '../process/run-process';
 import { findToolchains } from '../process/toolchains';
+import { fromRoot } from '../relative-path';
 import { explainCacheError, historyFolders, type Site } from '../site';
 import type { Frozen } from '../snapshot/frozen';
 import { findBorrowed } from './borrowed';
@@ -125,7 +126,6 @@ export async function openSlots(
     };
   }
 
-  const fromRoot = (path: string): string => posix.relative(`/${site.prefix}`, `/${path}`);
   const named = options.environment.map((name) => [name, env[name]]);
   return {
     origin: site.root,
@@ -140,9 +140,9 @@ export async function openSlots(
       granted.map(({ source }) => source),
       options.environment.flatMap((name) => env[name] ?? []),
     ),
-    ignoredFiles: files.map(({ path }) => fromRoot(path)),
+    ignoredFiles: files.map(({ path }) => fromRoot(site.prefix, path)),
     withheld: {
-      files: withheld.map(fromRoot),
+      files: withheld.map((path) => fromRoot(site.prefix, path)),
       variables: Object.keys(site.env).filter((name) => !(name in env)),
     },
     withSlot: (patch, signal, use, loan) =>

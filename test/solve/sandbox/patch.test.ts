@@ -39,9 +39,10 @@ describe("the patch of a candidate's shell", () => {
     );
     assert.deepEqual((await run('rm -rf .git')).patch, first.patch);
 
+    await run('echo deleted by another tool > e.js');
     const edited = [change('c/d.js', null, 'd\n'), change('new.js', 'uncommitted\n', null)];
-    const third = await run('cat a.js c/d.js; ls new.js; test -x b.sh', { patch: edited });
-    assert.match(third.output, /^a\nd\nls: .*No such file/);
+    const third = await run('cat a.js c/d.js; ls e.js new.js; test -x b.sh', { patch: edited });
+    assert.match(third.output, /^a\nd\n(ls: .*No such file.*\n){2}$/);
     assert.deepEqual([third.exitCode, third.files], [1, { 'c/d.js': 'd\n', 'new.js': null }]);
     assert.deepEqual(fingerprint(root), before);
   });

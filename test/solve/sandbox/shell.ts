@@ -1,7 +1,7 @@
 import { createSyntax } from '../../../src/code/syntax/syntax';
 import { createSandboxes } from '../../../src/solve/candidates/sandbox/open';
 import { limitsSchema } from '../../../src/workspace/process/limits';
-import { NEVER, open } from '../../workspace/fixture';
+import { open } from '../../workspace/fixture';
 
 const syntax = createSyntax();
 const opened = [];
@@ -13,7 +13,7 @@ export async function closeShells() {
 /** The real sandboxes of one task. Each `shell()` is a candidate, which carries its patch along. */
 export async function sandboxesIn(
   root: string,
-  { env = {}, limits = {}, importedRules = [], wrap = (same) => same } = {},
+  { confine = true, env = {}, limits = {}, importedRules = [], wrap = (same) => same } = {},
 ) {
   const workspace = open(root);
   const snapshot = await workspace.snapshot({});
@@ -21,6 +21,7 @@ export async function sandboxesIn(
   const sandboxes = await createSandboxes({
     workspace: { ...workspace.options, env: { ...workspace.options.env, ...env } },
     syntax,
+    confine,
     limits: async () => limitsSchema.parse(limits),
     allowsUnconfined: async () => true,
   })({ snapshot: await wrap(snapshot), statement: { context: { importedRules } } });
@@ -34,7 +35,7 @@ export async function sandboxesIn(
         line,
         patch,
         timeoutMs: 60_000,
-        signal: NEVER,
+        signal: new AbortController().signal,
         ...options,
       });
       patch = result.patch;

@@ -4,6 +4,7 @@ import type { AccessQuestion } from '../protocol/values';
 const CHOICES: Record<AccessQuestion['kind'], readonly string[]> = {
   request: ['Grant', 'Run Without'],
   unconfined: ['Run Unconfined'],
+  shell: ['Allow Shell', 'Go Without'],
 };
 
 /** No setting turns this question off. `null` leaves it open. */

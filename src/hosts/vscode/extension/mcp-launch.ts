@@ -39,6 +39,7 @@ export function flagsFor(folder: vscode.WorkspaceFolder): string[] {
     settings.tests?.network === true && '--allow-network',
     settings.tests?.network === false && '--no-allow-network',
     settings.tests?.confine === false && '--no-confine',
+    settings.tests?.unconfinedShell === true && '--unconfined-shell',
     settings.solve?.first === true && '--first',
   ];
   return [...valued, ...prices, ...switches.filter((flag) => flag !== false)];

@@ -13,7 +13,7 @@ const NAMES = {
     'prices',
   ],
   agent: ['command', 'timeoutSeconds', 'parallel'],
-  tests: ['command', 'timeoutSeconds', 'network', 'confine'],
+  tests: ['command', 'timeoutSeconds', 'network', 'confine', 'unconfinedShell'],
   solve: ['candidates', 'repairs', 'first'],
   budget: ['maxTokens', 'maxCost', 'maxSeconds'],
 };

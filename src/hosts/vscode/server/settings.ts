@@ -42,6 +42,7 @@ const settingsSchema = z.object({
       timeoutSeconds: seconds,
       network: z.boolean(),
       confine: z.boolean(),
+      unconfinedShell: z.boolean(),
     })
     .partial()
     .default({}),

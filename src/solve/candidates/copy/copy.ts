@@ -1,7 +1,7 @@
 /** One candidate's copy of a view: a slot of its own, which no test run shares. */
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
-import { emptyFolder } from '../../../base/disk';
+import { emptyFolder, remove } from '../../../base/disk';
 import { tryLock, type Release } from '../../../base/lock';
 import type { Bubblewrap } from '../../../workspace/process/bubblewrap';
 import type { Mounts } from '../../../workspace/process/confine';
@@ -10,6 +10,7 @@ import { type Site } from '../../../workspace/site';
 import { resetSlot, slotFolders, type SlotFolders } from '../../../workspace/slots/slot-reset';
 import { canBeLayered } from '../../../workspace/slots/slots';
 import { trackFiles, type Files } from './files';
+import { installedWithin } from './installed';
 import type { View } from './view';
 
 export interface Copy extends Files {
@@ -21,7 +22,7 @@ export interface Copy extends Files {
   /** Where commands see the top of the repository. */
   readonly visibleTop: string;
   /** What puts it in the place of the user's tree, under bubblewrap. */
-  readonly mounts: Mounts;
+  readonly mounts: Required<Mounts>;
   readonly close: Release;
 }
 
@@ -57,6 +58,10 @@ export async function makeCopy(
   const roots = [...new Set(borrowed.map(({ path }) => outermostBeyond(held, path)))];
   const ignored = [...SCRATCH_FILES, ...roots.map(literalPattern)];
 
+  const answers = await installedWithin(view);
+  const isLayered = (path: string): boolean =>
+    layered.some((item) => path.startsWith(`${item.path}/`));
+
   const { number, close } = firstFree(site, kind);
   const folders = slotFolders(join(site.cache.slots, `${kind}-${number}`));
   const visibleTop = bubblewrap ? site.top : folders.tree;
@@ -65,6 +70,7 @@ export async function makeCopy(
     // What an earlier task built there may be a practice task's answer.
     if (view.shown.snapshot.base !== undefined) await emptyFolder(folders.kept);
     await resetSlot(folders, { frozen, copied, layered, visibleTop }, signal);
+    for (const path of answers) if (!isLayered(path)) await remove(join(folders.tree, path));
     await view.history.writeTo(join(folders.tree, '.git'), signal);
     writeFileSync(join(folders.tree, '.git', 'info', 'exclude'), `${ignored.join('\n')}\n`);
     mkdirSync(root, { recursive: true });
@@ -79,6 +85,7 @@ export async function makeCopy(
       ...[folders.scratch, folders.kept].map((folder) => ({ source: folder, target: folder })),
     ],
     layered: layered.map(({ path, source }) => ({ source, target: join(site.top, path) })),
+    covered: answers.filter(isLayered).map((path) => join(site.top, path)),
     stateFolder: folders.state,
   };
   const files = trackFiles({ view, folders, ignored });

@@ -15,12 +15,12 @@ import {
 import { sameBytes, type Patch } from '../../../base/patch';
 import type { Changes, LeftOut } from '../../../models/agent';
 import { runGit, splitRecords, tryGit, withWorkTree } from '../../../workspace/git';
-import { childOf, foldersOf, parentsOf } from '../../../workspace/relative-path';
+import { childOf, foldersOf, fromRoot, parentsOf } from '../../../workspace/relative-path';
 import type { SlotFolders } from '../../../workspace/slots/slot-reset';
 import { isExecutable, isRegular, storeGit } from '../../../workspace/snapshot/object-store';
 import { diskRefusal, nameRefusal } from '../../../workspace/snapshot/refusal';
 import { LARGEST_FILE, MEGABYTE, withinLimits } from './limits';
-import { fromRoot, type View } from './view';
+import type { View } from './view';
 
 export interface Files {
   /** Makes the files those of the view and the patch. A new file that no patch took stays. */
@@ -51,8 +51,9 @@ export function trackFiles({ view, folders, ignored }: Place): Files {
   const known = foldersOf(tree.keys());
   let held = new Map<string, Content>();
   let edited: string[] = [];
-  /** The new files that have been told of, and how each was then. */
+  /** How each link and new file was when it was last seen. A link may have been redirected by us. */
   const told = new Map<string, string>();
+  for (const [path, entry] of tree) if (!isRegular(entry)) told.set(path, stampOf(path));
 
   async function hold(patch: Patch, signal: AbortSignal): Promise<void> {
     const earlier = [...held.keys()];
@@ -139,9 +140,11 @@ export function trackFiles({ view, folders, ignored }: Place): Files {
       runGit(git, ['ls-files', '-z', '--others', '--exclude-standard', ...excluded], { signal }),
     ]);
 
-    // A link may have been pointed into the copy by us.
     edited = splitRecords(changed).filter((path) => isRegular(tree.get(path)));
-    const fresh = splitRecords(added).filter((path) => !held.has(path) && isUntold(path));
+    const links = splitRecords(changed).filter((path) => !isRegular(tree.get(path)));
+    const fresh = [...links, ...splitRecords(added)].filter(
+      (path) => !held.has(path) && isUntold(path),
+    );
     return [
       ...[...held].flatMap(([path, content]) => (holds(path, content) ? [] : path)),
       ...edited.filter((path) => !held.has(path)),
@@ -149,11 +152,15 @@ export function trackFiles({ view, folders, ignored }: Place): Files {
     ].sort();
   }
 
-  function isUntold(path: string): boolean {
+  function stampOf(path: string): string {
     const stats = inspect(join(folders.tree, path));
-    const [earlier, stamp] = [told.get(path), `${stats?.size} ${stats?.ctimeMs}`];
-    told.set(path, stamp);
-    return earlier !== stamp;
+    return `${stats?.size} ${stats?.ctimeMs}`;
+  }
+
+  function isUntold(path: string): boolean {
+    const earlier = told.get(path);
+    told.set(path, stampOf(path));
+    return earlier !== told.get(path);
   }
 
   async function changes(signal: AbortSignal): Promise<Changes> {
@@ -170,10 +177,13 @@ export function trackFiles({ view, folders, ignored }: Place): Files {
     for (const path of taken) {
       const found = refusalOf(path) ?? contentOf(path, LARGEST_FILE);
       if (typeof found === 'string') refuse(path, found);
-      else files.push({ path: fromRoot(site, path), ...found });
+      else files.push({ path: fromRoot(site.prefix, path), ...found });
     }
     const all = [...leftOut, ...refused];
-    return { files, leftOut: all.map((one) => ({ ...one, path: fromRoot(site, one.path) })) };
+    return {
+      files,
+      leftOut: all.map((one) => ({ ...one, path: fromRoot(site.prefix, one.path) })),
+    };
   }
 
   return { hold, changes };

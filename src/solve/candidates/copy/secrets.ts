@@ -9,6 +9,8 @@ const EMPTY = new Uint8Array();
 /** A larger binary file is shown unread, and a larger text is not shown. */
 const MOST_READ = { binary: 8 * 1024 ** 2, text: 128 * 1024 ** 2 };
 
+const MOST_CHANGED_LINES = 3000;
+
 const LOSES_SECRET = `${REDACTED} hides a secret, which this would lose. Leave such lines as they are, and where they are.`;
 
 /** A file for secrets is empty, as is a binary file that holds one. In a text, every line stays. */
@@ -57,7 +59,10 @@ export function withoutSecrets(shown: Shown): Shown {
     if (!after || (seen === real && !textOf(after).includes(REDACTED))) return after;
 
     const [realLines, seenLines] = [linesOf(real), linesOf(seen)];
-    const lines = restoredLines(linesOf(after), { real: realLines, seen: seenLines });
+    const lines =
+      seen === real
+        ? linesOf(after)
+        : restoredLines(linesOf(after), { real: realLines, seen: seenLines });
     const isStray = (line: string): boolean =>
       maskedLines.has(line.trim()) && !realLines.includes(line);
     if (lines.some(isStray)) throw new Refusal(LOSES_SECRET);
@@ -81,7 +86,10 @@ function restoredLines(
   const result: string[] = [];
   let index = 0;
 
-  for (const { value, added, removed } of diffArrays(trimmed(seen), trimmed(lines))) {
+  const parts = diffArrays(trimmed(seen), trimmed(lines), { maxEditLength: MOST_CHANGED_LINES });
+  if (!parts) throw new Refusal('It holds a secret, and too much of it changed at once.');
+
+  for (const { value, added, removed } of parts) {
     for (const text of value) {
       const line = lines[result.length] ?? '';
       const secret = added || real[index] === seen[index] ? undefined : real[index]?.trim();

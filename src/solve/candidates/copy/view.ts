@@ -1,11 +1,12 @@
 /** What every copy of one task holds: the files as they are shown, and what is borrowed for them. */
 import { createHash, randomUUID } from 'node:crypto';
 import { rmSync } from 'node:fs';
-import { join, posix } from 'node:path';
+import { join } from 'node:path';
 import { Fault } from '../../../base/fault';
 import type { Shown } from '../../../models/agent';
 import { joinRecords, runGit, withWorkTree } from '../../../workspace/git';
 import { isBuildFolder, isCompiled, stemOf } from '../../../workspace/ignored-kinds';
+import { fromRoot } from '../../../workspace/relative-path';
 import type { Site } from '../../../workspace/site';
 import { findDependencies, type Borrowed } from '../../../workspace/slots/dependencies';
 import { findIgnoredCode } from '../../../workspace/slots/ignored-code';
@@ -46,7 +47,7 @@ export async function viewOf(
 
   const dependencies = findDependencies(frozen);
   const { code, environments } = await findIgnoredCode(frozen, dependencies);
-  const view = { shown, frozen, isOmitted, history: await historyOf(frozen) };
+  const view = { shown, frozen, isOmitted, history: await historyOf(frozen, { shown, isOmitted }) };
   if (base === undefined) return { ...view, installed: [...dependencies, ...environments], code };
 
   // In a practice task, build output and tools' environments were made from the code with the answer.
@@ -74,7 +75,7 @@ async function shownTree(
     if (entry && !isRegular(stored.get(path)) && !files.has(path))
       return void tree.set(path, entry);
 
-    const file = fromRoot(site, path);
+    const file = fromRoot(site.prefix, path);
     const above = path.startsWith(site.prefix) ? undefined : entry;
     const real = await (above ? blobs.read(above.object) : shown.snapshot.read(file));
     if (!real) return;
@@ -99,12 +100,6 @@ async function shownTree(
     await blobs.close();
   }
   return tree;
-}
-
-export function fromRoot({ prefix }: Site, path: string): string {
-  return path.startsWith(prefix)
-    ? path.slice(prefix.length)
-    : posix.relative(`/${prefix}`, `/${path}`);
 }
 
 /** The caller's own open snapshot keeps a sweep away from the objects. */

@@ -2,6 +2,7 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { stripVTControlCharacters } from 'node:util';
+import { ensureFolder, remove } from '../../../base/disk';
 import { redactSecrets } from '../../../base/secrets/secrets';
 import type { Syntax } from '../../../code/syntax/syntax';
 import { ignoredSourceMask } from '../../../testing/copy/ignored-source';
@@ -15,6 +16,7 @@ import type { TestLimits } from '../../../workspace/process/limits';
 import { findProgram } from '../../../workspace/process/paths';
 import { runProcess, shellLaunch, type Launch } from '../../../workspace/process/run-process';
 import { findToolchains } from '../../../workspace/process/toolchains';
+import { fromRoot } from '../../../workspace/relative-path';
 import {
   explainCacheError,
   historyFolders,
@@ -26,15 +28,18 @@ import { surveyBorrowed } from '../../../workspace/slots/dependencies';
 import { movedInto, probeFor } from '../../../workspace/slots/slots';
 import { admit } from '../copy/admit';
 import { makeCopy, type Copy } from '../copy/copy';
+import { installedElsewhere } from '../copy/installed';
 import { withoutSecrets } from '../copy/secrets';
 import { withoutLessons } from '../copy/showing';
-import { fromRoot, viewOf, type View } from '../copy/view';
+import { viewOf, type View } from '../copy/view';
 import type { OpenSandboxes, Sandbox, ShellCommand, ShellResult } from './sandbox';
 
 interface SandboxOptions {
   /** Its variables hold no model's key. */
   readonly workspace: WorkspaceOptions;
   readonly syntax: Syntax;
+  /** `false` does without confinement even where it works. */
+  readonly confine: boolean;
   readonly limits: () => Promise<TestLimits>;
   /** Whether the user agrees to a shell that cannot be confined, for this reason. */
   readonly allowsUnconfined: (reason: string) => Promise<boolean>;
@@ -54,7 +59,7 @@ interface Shared {
 interface Shell {
   readonly copy: Copy;
   readonly env: Readonly<Record<string, string>>;
-  launch(line: string): Launch;
+  launch(line: string): Promise<Launch>;
 }
 
 /** Nobody is there to page, edit or answer. */
@@ -76,7 +81,7 @@ const SLOTS_BEFORE = 200;
 export function createSandboxes(options: SandboxOptions): OpenSandboxes {
   return async ({ snapshot, statement }) => {
     const site = await locateSite(options.workspace).catch(explainCacheError);
-    const probe = await probeFor(site, { confine: true }).catch(explainCacheError);
+    const probe = await probeFor(site, options).catch(explainCacheError);
     if (probe.kind !== 'works' && !(await options.allowsUnconfined(probe.reason))) {
       return { kind: 'unavailable', why: probe.reason };
     }
@@ -93,7 +98,7 @@ export function createSandboxes(options: SandboxOptions): OpenSandboxes {
       const handWritten = view.code.filter(({ isOutput }) => !isOutput);
       const withoutSource = ignoredSourceMask(
         project,
-        handWritten.map(({ path }) => fromRoot(site, path)),
+        handWritten.map(({ path }) => fromRoot(site.prefix, path)),
       );
       const mask = (output: string): string =>
         redactSecrets(withoutSource(stripVTControlCharacters(output)));
@@ -127,28 +132,33 @@ function openSandbox(share: () => Promise<Shared>, syntax: Syntax): Sandbox {
 
     const inputFile = join(copy.folders.state, 'input');
     writeFileSync(inputFile, input ?? '');
-    const ended = await runProcess(shell.launch(line), { env, inputFile, timeoutMs, signal });
+    const ended = await runProcess(await shell.launch(line), { env, inputFile, timeoutMs, signal });
 
     const { shown } = shared.view;
     const admitted = await admit(await copy.changes(signal), { shown, base: patch, syntax });
+    await copy.hold(admitted.patch, signal);
     const { exitCode, timedOut, output } = ended;
     return { exitCode, timedOut, output: shared.mask(output), ...admitted };
   }
 
-  function inTurn<Result>(work: () => Promise<Result>): Promise<Result> {
-    const result = latest.then(work).catch(explainCacheError);
-    latest = Promise.allSettled([result]);
-    return result;
+  function close(): void {
+    shell?.copy.close();
+    shell = undefined;
+  }
+
+  /** What a cancelled command left was never read, so the next one gets a new copy. */
+  function giveUp(error: unknown): never {
+    close();
+    return explainCacheError(error);
   }
 
   return {
-    run: (command) => inTurn(() => run(command)),
-    close: () =>
-      inTurn(() => {
-        shell?.copy.close();
-        shell = undefined;
-        return Promise.resolve();
-      }),
+    run(command) {
+      const result = latest.then(() => run(command)).catch(giveUp);
+      latest = Promise.allSettled([result]);
+      return result;
+    },
+    close: () => latest.then(close),
   };
 }
 
@@ -176,22 +186,26 @@ async function openShell(shared: Shared, signal: AbortSignal): Promise<Shell> {
       GRPO_SLOT: `${SLOTS_BEFORE + copy.number}`,
     };
 
+    const readable = [...shared.outside, ...tools.readable];
+    const covered = [...copy.mounts.covered, ...(await installedElsewhere(view, readable))];
     const toolchains = findToolchains(site.env);
-    const launch = (line: string): Launch =>
-      bubblewrap
-        ? confinedLaunch(inBash(line, site), visibleRoot, {
-            ...copy.mounts,
-            bubblewrap,
-            env: site.env,
-            toolchains,
-            hidden: [site.cacheFolder, ...historyFolders(site)],
-            readable: [...shared.outside, ...tools.readable],
-            temporary,
-            network: false,
-            borrowed: [],
-            limits,
-          })
-        : shellLaunch(inBash(line, site), visibleRoot);
+    const launch = async (line: string): Promise<Launch> => {
+      const start = await inBash(line, { site, folder: folders.scratch });
+      if (!bubblewrap) return shellLaunch(start, visibleRoot);
+      return confinedLaunch(start, visibleRoot, {
+        ...copy.mounts,
+        bubblewrap,
+        env: site.env,
+        toolchains,
+        hidden: [site.cacheFolder, ...historyFolders(site)],
+        readable,
+        covered,
+        temporary,
+        network: false,
+        borrowed: [],
+        limits,
+      });
+    };
     return { copy, env, launch };
   } catch (error) {
     copy.close();
@@ -199,8 +213,16 @@ async function openShell(shared: Shared, signal: AbortSignal): Promise<Shell> {
   }
 }
 
-/** One pipe for both streams keeps their lines in order. */
-function inBash(line: string, { env }: Site): string {
+/** A file holds a line of any length, and one pipe for both streams keeps their lines in order. */
+async function inBash(
+  line: string,
+  { site, folder }: { site: Site; folder: string },
+): Promise<string> {
   if (process.platform === 'win32') return line;
-  return `exec ${quote(findProgram('bash', env) ?? '/bin/sh')} -c ${quote(line)} 2>&1`;
+  const file = join(folder, 'command');
+  ensureFolder(folder);
+  await remove(file);
+  writeFileSync(file, line, { flag: 'wx' });
+  const shell = quote(findProgram('bash', site.env) ?? '/bin/sh');
+  return `exec ${shell} -c ${quote(`eval "$(cat ${quote(file)})"`)} bash 2>&1`;
 }
