@@ -60,10 +60,21 @@ export function recentCommits({ top, env }: Site, tip: string): RecentCommits {
       return room < 0;
     });
     const kept = end === -1 ? changes : changes.slice(0, end);
-    const lists = [...kept, await filesOf(git, ids[kept.length] ?? tip)];
+    const oldest = await filesOf(git, ids[kept.length] ?? tip);
 
-    const versionOf = ({ path, mode, object }: Change): Version =>
-      fits(object) ? { path, mode, read: () => objects.read(object) } : { path, mode };
+    // A large file would use up the room, so it stands as it is today from the oldest commit on.
+    const large = files.filter(
+      ({ object }) => !fits(object) && (sizes.get(object) ?? Infinity) <= MOST_OLD_BYTES,
+    );
+    const isSmall = ({ path }: Change): boolean => !large.some((one) => one.path === path);
+    const lists = [...kept, oldest].map((list) => list.filter(isSmall));
+    lists.at(-1)?.push(...large);
+
+    const versionOf = (change: Change): Version => {
+      const { path, mode, object } = change;
+      const isRead = fits(object) || large.includes(change);
+      return isRead ? { path, mode, read: () => objects.read(object) } : { path, mode };
+    };
     const read = lists.map(async (list, index) => ({
       ...parseCommit(await objects.read(ids[index] ?? tip), { isOldest: index === kept.length }),
       versions: list.map(versionOf).sort((a, b) => Number(!!a.read) - Number(!!b.read)),

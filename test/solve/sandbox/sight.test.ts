@@ -68,7 +68,7 @@ describe("what a candidate's shell can read", () => {
   });
 
   it('has the latest 500 commits, and the older ones as one', async () => {
-    const { root, git } = makeRepository({ 'a.txt': '0\n' });
+    const { root, git } = makeRepository({ 'a.txt': '0\n', 'large.txt': 'a\n'.repeat(600_000) });
     const commits = Array.from({ length: 510 }, (_, index) => {
       const from = index === 0 ? 'from main^0\n' : '';
       return `commit refs/heads/main\ncommitter a <a@example.invalid> 1 +0000\ndata <<.\nStep ${index}\n.\n${from}M 100644 inline a.txt\ndata <<.\n${index}\n.\n`;
