@@ -4,6 +4,7 @@ import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { shortHash } from '../../src/base/hash';
 import { PROJECTS } from './projects';
+import { prepareQuickToolchains } from './quick-toolchains';
 import { temporaryFolder, writeFiles } from './repository';
 import * as installed from './toolchains';
 
@@ -61,3 +62,4 @@ if (!isPrepared) {
   install();
   writeFileSync(installed.PREPARED, wanted);
 }
+prepareQuickToolchains();
