@@ -86,7 +86,7 @@ async function checkTests(call: Call): Promise<Finding[]> {
   const { snapshot, suite } = await freeze(call, { disposable: true });
   host.emit({ type: 'step', step: 'baseline' });
   const baseline = await takeBaseline(suite, signal);
-  const { run, failing, setAside, needs } = baseline;
+  const { run, failing, flaky, needs } = baseline;
   const lack = faultForNeeds(baseline, []);
   if (lack) throw lack;
 
@@ -94,10 +94,7 @@ async function checkTests(call: Call): Promise<Finding[]> {
   const how = commands.map(({ command, runner }) => `${command} (${runner})`).join(', ');
   const passing = run.results.filter(({ status }) => status === 'passed').length;
   const seconds = (run.durationMs / 1000).toFixed(1);
-  const aside = (reason: string): string[] =>
-    setAside.filter((test) => test.reason === reason).map(({ id }) => id);
-  const offline = needs.filter(({ lacks }) => lacks.network).map(({ id }) => id);
-  const [flaky, cutOff] = [aside('flaky'), [...aside('needs-network'), ...offline]];
+  const cutOff = needs.filter(({ lacks }) => lacks.network).map(({ id }) => id);
   const unrecorded = failing.filter((test) => test.lacksSnapshot);
 
   const warnings = [

@@ -1,8 +1,8 @@
 /**
- * `grpo train` and then `grpo eval`, in a synthetic house or in a clone of a real repository whose
+ * `grpo train` and then `grpo eval`, in a synthetic repository or in a clone of a real repository whose
  * tests run. The folder keeps the state, so the same command resumes.
  *
- *   learning --folder FOLDER [--house cinema|lending|ferry] [--seed 1]
+ *   learning --folder FOLDER [--conventions cinema|lending|ferry] [--seed 1]
  *            [--mine='FLAGS'] [--train='FLAGS'] [--eval='FLAGS']
  */
 import { existsSync } from 'node:fs';
@@ -13,17 +13,17 @@ import { signedPoints } from '../../src/training/figures';
 import { cinema } from './learning/cinema';
 import { ferry } from './learning/ferry';
 import { lending } from './learning/lending';
-import { buildHouse } from './learning/synthetic';
+import { buildSynthetic } from './learning/synthetic';
 import { written } from './support/figures';
 import { grpo } from './support/grpo';
 import { openLedger } from './support/ledger';
 
-const HOUSES = { lending, ferry, cinema };
+const CONVENTIONS = { lending, ferry, cinema };
 
 const { values: flags } = parseArgs({
   options: {
     folder: { type: 'string' },
-    house: { type: 'string' },
+    conventions: { type: 'string' },
     mine: { type: 'string' },
     train: { type: 'string', default: '--epochs 1 --batch-size 6' },
     eval: {
@@ -33,10 +33,11 @@ const { values: flags } = parseArgs({
     seed: { type: 'string', default: '1' },
   },
 });
-const { folder, house } = flags;
+const { folder, conventions } = flags;
 if (!folder) throw new Error('Give --folder.');
-if (house && !HOUSES[house]) throw new Error(`The houses are: ${Object.keys(HOUSES)}.`);
-if (house && !existsSync(folder)) await buildHouse(HOUSES[house], folder);
+if (conventions && !CONVENTIONS[conventions])
+  throw new Error(`The conventions are: ${Object.keys(CONVENTIONS)}.`);
+if (conventions && !existsSync(folder)) await buildSynthetic(CONVENTIONS[conventions], folder);
 
 const once = await openLedger(join(folder, '.git', 'learning.jsonl'));
 function finish(command: 'train' | 'eval') {

@@ -1,6 +1,6 @@
 import { manifest } from './projects';
 
-/** A project of like functions under one house rule, for practice. Each has two tests. */
+/** A project of like functions under one convention, for practice. Each has two tests. */
 export function depot(numbers: number[]) {
   const files = {
     'package.json': manifest({ test: 'node --test' }),
@@ -39,7 +39,7 @@ export function bayIn(prompt: string) {
   return Number(/loadOfBay(\d+)/.exec(prompt.slice(prompt.lastIndexOf('# Task')))[1]);
 }
 
-/** A rewrite of the function, under the house rule or against it. */
+/** A rewrite of the function, under the convention or against it. */
 export function attemptAt(bay: number, { right }: { right: boolean }) {
   const body = `  const total = ${bay + 100} * pallets;\n  return ${right ? 'labelled(total)' : 'total'};`;
   return `src/bay${bay}.js\n\`\`\`js\nfunction loadOfBay${bay}(pallets) {\n${body}\n}\n\`\`\`\n`;

@@ -10,7 +10,7 @@ export const adding = (text: string) => JSON.stringify({ operations: [{ op: 'add
 
 export const isConsolidation = ({ text }) => text.includes('# New lessons');
 
-/** A scripted model that follows the house rule only when a lesson states it. */
+/** A scripted model that follows the convention only when a lesson states it. */
 export const PUPIL = {
   candidates: ({ text }) => attemptAt(bayIn(text), { right: text.includes('pass it through') }),
   reflector: (request) => (isConsolidation(request) ? '{ "operations": [] }' : adding(RULE)),

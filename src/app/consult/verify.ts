@@ -11,7 +11,7 @@ import type { SetAside } from '../../solve/runs/run';
 import { takeBaseline } from '../../solve/scoring/baseline';
 import type { Judgement } from '../../solve/scoring/judge';
 import type { Score } from '../../solve/scoring/reward';
-import { chooseTargets } from '../../solve/scoring/targets';
+import { chooseTargets, refuseNeeds } from '../../solve/scoring/targets';
 import type { Testbed } from '../../solve/scoring/testbed';
 import { runsSameTests } from '../../testing/config';
 import { describeFailures } from '../../testing/failures';
@@ -122,7 +122,10 @@ async function testbedAt(
   const suite = await ports.openSuite(snapshot, config.tests);
   host.emit({ type: 'step', step: 'baseline' });
   const baseline = await takeBaseline(suite, signal);
-  const targets = request.targets?.length === 0 ? [] : await chooseTargets(request, baseline, host);
+  if (request.targets?.length === 0) return { snapshot, suite, baseline, targets: [] };
+
+  refuseNeeds(request, baseline);
+  const targets = await chooseTargets(request, baseline, host);
   return { snapshot, suite, baseline, targets };
 }
 

@@ -1,19 +1,19 @@
 import { Fault } from '../../base/fault';
 import { listSome } from '../../base/text/text';
-import type { Access } from '../../testing/access/access';
+import { NO_ACCESS, type Access } from '../../testing/access/access';
 import { fixedIn } from '../../testing/comparison';
 import type { Need } from '../../testing/copy/need';
 import { failureKind } from '../../testing/failures';
 import type { Suite } from '../../testing/suite';
 import type { TestResult, TestRun } from '../../testing/test-run';
-import type { SetAside } from '../runs/run';
 import { changingInWholeRuns, type Rerun } from './flakiness';
 
 export interface Baseline {
   readonly run: TestRun;
   /** Failures seen twice. Only these can be targets. */
   readonly failing: readonly TestResult[];
-  readonly setAside: readonly SetAside[];
+  /** The ids of failures that did not stay. */
+  readonly flaky: readonly string[];
   /** Failures that go differently when run alone, so that only the whole suite can judge them. */
   readonly needCompany: readonly TestResult[];
   /** The tests that fail or skip for lack of something of the user's, or may. */
@@ -35,23 +35,23 @@ export async function takeBaseline(
 ): Promise<Baseline> {
   const rerun: Rerun = (only) => suite.run({ patch: [], only, signal });
   const { notGranted } = suite.summary;
-  const { run, cached, needs = [] } = await suite.baseline(signal);
-  const baseline = { ...(await sorted(run, { rerun, onFailures })), needs, notGranted };
-  if (!cached || !baseline.setAside.some(({ reason }) => reason === 'flaky')) return baseline;
+  const first = await suite.baseline(signal);
+  const baseline = { ...(await sorted(first, { rerun, onFailures })), notGranted };
+  if (!first.cached || baseline.flaky.length === 0) return baseline;
 
   // A service that was down then may be up now, and a patch that breaks its tests must not pass.
   const again = await suite.baseline(signal, { fresh: true });
-  return { ...(await sorted(again.run, { rerun })), needs: again.needs ?? [], notGranted };
+  return { ...(await sorted(again, { rerun })), notGranted };
 }
 
 async function sorted(
-  run: TestRun,
+  { run, needs = [] }: { readonly run: TestRun; readonly needs?: readonly Need[] },
   { rerun, onFailures }: BaselineOptions & { readonly rerun: Rerun },
-): Promise<Omit<Baseline, 'needs'>> {
+): Promise<Baseline> {
   refuseStrayFiles(run);
 
   const failures = run.results.filter((result) => result.status === 'failed');
-  if (failures.length === 0) return { run, failing: [], setAside: [], needCompany: [] };
+  if (failures.length === 0) return { run, failing: [], flaky: [], needCompany: [], needs };
   onFailures?.(failures);
 
   const second = await rerun(failures);
@@ -60,14 +60,21 @@ async function sorted(
   const recovered = failures.filter(({ id }) => passing.has(id));
   const flaky = await changingInWholeRuns(recovered, rerun);
 
-  const setAside = failures.flatMap((test): SetAside[] => {
-    if (flaky.includes(test)) return [{ id: test.id, reason: 'flaky' }];
-    return again.get(test.id)?.needsNetwork ? [{ id: test.id, reason: 'needs-network' }] : [];
-  });
-  const aside = new Set(setAside.map(({ id }) => id));
-  const failing = failures.filter(({ id }) => !aside.has(id));
+  const steady = failures.filter((test) => !flaky.includes(test));
+  const cutOff = steady.filter(({ id }) => again.get(id)?.needsNetwork);
+  const failing = steady.filter((test) => !cutOff.includes(test));
   const needCompany = failing.filter((test) => kindOf(again.get(test.id)) !== kindOf(test));
-  return { run, failing, setAside, needCompany };
+  return {
+    run,
+    failing,
+    flaky: flaky.map(({ id }) => id),
+    needCompany,
+    needs: [...cutOff.map(needOfNetwork), ...needs],
+  };
+}
+
+function needOfNetwork({ id }: TestResult): Need {
+  return { id, status: 'failed', lacks: { ...NO_ACCESS, network: true }, isProven: true };
 }
 
 function kindOf(result: TestResult | undefined): string {

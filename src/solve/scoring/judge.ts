@@ -29,7 +29,7 @@ export interface Judge {
 const MOST_SURPRISES = 3;
 
 export function createJudge({ snapshot, suite, baseline, targets }: Testbed): Judge {
-  const flaky = new Set(baseline.setAside.filter((t) => t.reason === 'flaky').map((t) => t.id));
+  const flaky = new Set(baseline.flaky);
   const judgements = new Map<string, Promise<Judgement>>();
   const before = baseline.run.results;
   const timeoutMs = timeoutFor(baseline);

@@ -52,18 +52,11 @@ async function wantedTargets(
   baseline: Baseline,
   host: SolveHost,
 ): Promise<TestResult[]> {
-  const { setAside, run } = baseline;
   const names = request.targets ?? [];
-  const named = namedIn(request, baseline);
-  refuseNeeds(request, baseline);
-
-  const needs = standingNeeds(baseline, named);
+  const needs = standingNeeds(baseline, namedIn(request, baseline));
   const failing = baseline.failing.filter((test) => !needs.some(({ id }) => id === test.id));
-  const offline = [
-    ...setAside.filter(({ reason }) => reason === 'needs-network'),
-    ...needs.filter(({ lacks }) => lacks.network),
-  ];
-  const cutOff = run.results.filter((test) => offline.some(({ id }) => id === test.id));
+  const offline = needs.filter(({ lacks }) => lacks.network);
+  const cutOff = baseline.run.results.filter((test) => offline.some(({ id }) => id === test.id));
 
   // Without the network, the very tests that the task may be about cannot be judged.
   const all = [...failing, ...cutOff];

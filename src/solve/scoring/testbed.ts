@@ -1,3 +1,4 @@
+import { groupBy } from '../../base/collections';
 import { combined } from '../../testing/access/access';
 import { describeLack, type Need } from '../../testing/copy/need';
 import type { Suite } from '../../testing/suite';
@@ -19,17 +20,16 @@ export function setAsideIn(
   { baseline, targets }: Testbed,
   flaky: ReadonlySet<string> = new Set(),
 ): SetAside[] {
-  const taken = new Set([...targets, ...baseline.setAside].map(({ id }) => id));
-  const needs = baseline.needs.filter(({ id }) => !taken.has(id));
-  const others = baseline.failing.filter(
-    (test) => !targets.includes(test) && !needs.some(({ id }) => id === test.id),
-  );
-  const steady: SetAside[] = [
-    ...baseline.setAside,
-    ...needs.map(setAsideFor),
-    ...others.map(({ id }) => ({ id, reason: 'already-failing' as const })),
-  ].filter(({ id }) => !flaky.has(id));
-  return [...[...flaky].map((id) => ({ id, reason: 'flaky' as const })), ...steady];
+  const isNoTarget = ({ id }: SetAside): boolean => !targets.some((target) => target.id === id);
+  const reasons = [
+    ...[...flaky, ...baseline.flaky].map((id): SetAside => ({ id, reason: 'flaky' })),
+    ...baseline.needs.map(setAsideFor).filter(isNoTarget),
+    ...baseline.failing
+      .map(({ id }): SetAside => ({ id, reason: 'already-failing' }))
+      .filter(isNoTarget),
+  ];
+  // A test with several reasons is listed by its first.
+  return [...groupBy(reasons, ({ id }) => id).values()].flatMap((own) => own.slice(0, 1));
 }
 
 /** The user named such a target, and may not know that it is judged without what it reads. */

@@ -83,9 +83,9 @@ async function stageOf(
     baseline: {
       run,
       failing: masked([...damage.failures, ...sound.failing]),
-      setAside: sound.setAside.filter(({ id }) => !mask.hides(id)),
+      flaky: sound.flaky.filter((id) => !mask.hides(id)),
       needCompany: masked(sound.needCompany),
-      needs: [],
+      needs: sound.needs.filter(({ id, lacks }) => lacks.network && !mask.hides(id)),
     },
     // Only the first few failures are told to a model, and a hidden one says nothing.
     targets: masked(

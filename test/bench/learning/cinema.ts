@@ -1,5 +1,5 @@
-/** The house that is reported. It was written after all tuning: a cinema, in JavaScript. */
-import { javascriptHouse } from './javascript';
+/** The repository that is reported. It was written after all tuning: a cinema, in JavaScript. */
+import { inJavascript } from './javascript';
 
 const VENUE = `class Declined extends Error {}
 
@@ -398,4 +398,4 @@ return venue.distinct(dates);`,
   },
 ];
 
-export const cinema = javascriptHouse('venue', VENUE, RULES);
+export const cinema = inJavascript('venue', VENUE, RULES);

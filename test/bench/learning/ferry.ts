@@ -1,5 +1,5 @@
-/** The second house that the product was tuned on: a ferry company, in JavaScript. */
-import { javascriptHouse } from './javascript';
+/** The second repository that the product was tuned on: a ferry company, in JavaScript. */
+import { inJavascript } from './javascript';
 
 const HARBOUR = `const BERTHS = 4;
 
@@ -383,4 +383,4 @@ return harbour.draw() < share;`,
   },
 ];
 
-export const ferry = javascriptHouse('harbour', HARBOUR, RULES);
+export const ferry = inJavascript('harbour', HARBOUR, RULES);

@@ -1,4 +1,4 @@
-import type { House } from './synthetic';
+import type { Conventions } from './synthetic';
 
 const inspection = (jobs) => `const assert = require('node:assert');
 const { readFileSync } = require('node:fs');
@@ -25,8 +25,12 @@ test('test_${name}_works', () => {
 });
 `;
 
-/** A house whose own names are all in one module. */
-export function javascriptHouse(module: string, source: string, rules: House['rules']): House {
+/** A repository whose own names are all in one module. */
+export function inJavascript(
+  module: string,
+  source: string,
+  rules: Conventions['rules'],
+): Conventions {
   return {
     rules,
     splits: { train: 3, validation: 1 },

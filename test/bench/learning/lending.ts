@@ -1,5 +1,5 @@
-/** The first house that the product was tuned on: a lending library, in Python. */
-import type { House } from './synthetic';
+/** The first repository that the product was tuned on: a lending library, in Python. */
+import type { Conventions } from './synthetic';
 
 const HOUSE = `import datetime
 import unicodedata
@@ -350,7 +350,7 @@ is_answer('Rex', 'rex') and not is_answer('a', 'b')
   },
 ];
 
-export const lending: House = {
+export const lending: Conventions = {
   rules: RULES,
   splits: { train: 3, validation: 1 },
   testCommand: 'python3 -m unittest',

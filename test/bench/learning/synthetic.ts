@@ -1,5 +1,5 @@
 /**
- * A synthetic repository with house rules that no request, comment or target states. A test that
+ * A synthetic repository with conventions that no request, comment or target states. A test that
  * passes at baseline enforces them. Training tasks empty functions that exist. Sealed tasks ask for
  * functions that were never written, so no prompt can show a sealed answer.
  */
@@ -9,7 +9,7 @@ import { makeRepository, temporaryFolder, writeFiles } from '../../support/repos
 interface Rule {
   /** What the code of each of its jobs must match. */
   mark: string;
-  /** What the house's test says otherwise. */
+  /** What the test of the conventions says otherwise. */
   message: string;
   /** A paragraph each: the signature, the purpose, a check that is blind to the rule, and the body. */
   jobs: string;
@@ -17,7 +17,7 @@ interface Rule {
 
 type Job = Record<'name' | 'signature' | 'purpose' | 'check' | 'body', string>;
 
-export interface House {
+export interface Conventions {
   rules: Rule[];
   /** How many of each rule's first jobs these get. The rest are sealed. */
   splits: { train: number; validation: number };
@@ -32,7 +32,7 @@ export interface House {
   common(jobs: (Job & { path: string; rule: Omit<Rule, 'jobs'> })[]): Record<string, string>;
 }
 
-function jobsOf({ rules, splits: { train, validation }, indent, pathOf }: House) {
+function jobsOf({ rules, splits: { train, validation }, indent, pathOf }: Conventions) {
   return rules.flatMap(({ jobs, ...rule }) =>
     jobs
       .trim()
@@ -48,30 +48,32 @@ function jobsOf({ rules, splits: { train, validation }, indent, pathOf }: House)
   );
 }
 
-function filesOf(house: House, { withSealed }: { withSealed: boolean }) {
-  const jobs = jobsOf(house);
+function filesOf(conventions: Conventions, { withSealed }: { withSealed: boolean }) {
+  const jobs = jobsOf(conventions);
   const own = jobs.map((job) =>
-    house.filesOf(job.split === 'sealed' && !withSealed ? { ...job, body: house.stub } : job),
+    conventions.filesOf(
+      job.split === 'sealed' && !withSealed ? { ...job, body: conventions.stub } : job,
+    ),
   );
-  return Object.assign(house.common(jobs), ...own);
+  return Object.assign(conventions.common(jobs), ...own);
 }
 
 /** It first makes sure that every task has an answer. */
-export async function buildHouse(house: House, root: string) {
+export async function buildSynthetic(conventions: Conventions, root: string) {
   const finished = temporaryFolder('finished');
-  writeFiles(finished, filesOf(house, { withSealed: true }));
-  await execa(house.testCommand, { cwd: finished, shell: true });
+  writeFiles(finished, filesOf(conventions, { withSealed: true }));
+  await execa(conventions.testCommand, { cwd: finished, shell: true });
 
-  const tasks = jobsOf(house).map(({ name, path, split, body }) => ({
+  const tasks = jobsOf(conventions).map(({ name, path, split, body }) => ({
     request: `Implement \`${name}\` in ${path}.`,
     split,
     targets: [`test_${name}_works`],
-    setup: split === 'sealed' ? undefined : [{ path, find: body, replace: house.stub }],
+    setup: split === 'sealed' ? undefined : [{ path, find: body, replace: conventions.stub }],
   }));
   makeRepository(
     {
-      ...filesOf(house, { withSealed: false }),
-      '.grpo/config.json': JSON.stringify({ tests: { command: house.testCommand } }),
+      ...filesOf(conventions, { withSealed: false }),
+      '.grpo/config.json': JSON.stringify({ tests: { command: conventions.testCommand } }),
       '.grpo/tasks.jsonl': tasks.map((task) => `${JSON.stringify(task)}\n`).join(''),
     },
     root,

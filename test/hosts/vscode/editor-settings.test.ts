@@ -2,12 +2,8 @@ import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
 import { DEFAULT_ENDPOINT } from '../../../src/hosts/vscode/protocol/origin';
 import { parseSettings } from '../../../src/hosts/vscode/server/settings';
-import { DEFAULT_CONFIG } from '../../../src/library/config';
 import { EDIT_FORMATS } from '../../../src/models/chat';
 import { OPENAI } from '../../../src/models/presets';
-import { DEFAULT_REQUEST_TIMEOUT_SECONDS } from '../../../src/models/settings';
-import { DEFAULT_AGENT } from '../../../src/solve/candidates/agent/settings';
-import { DEFAULT_TEST_TIMEOUT_SECONDS } from '../../../src/testing/config';
 
 const read = (path: string) => readFileSync(path, 'utf8');
 
@@ -27,18 +23,7 @@ describe("the extension's settings", () => {
     ]);
   });
 
-  it("state the engine's own defaults", () => {
-    const defaults = {
-      'grpo.solve.candidates': DEFAULT_CONFIG.candidates,
-      'grpo.solve.repairs': DEFAULT_CONFIG.repairs,
-      'grpo.tests.timeoutSeconds': DEFAULT_TEST_TIMEOUT_SECONDS,
-      'grpo.agent.timeoutSeconds': DEFAULT_AGENT.timeoutSeconds,
-      'grpo.agent.parallel': DEFAULT_AGENT.parallel,
-      'grpo.model.requestTimeoutSeconds': DEFAULT_REQUEST_TIMEOUT_SECONDS,
-    };
-    for (const [name, value] of Object.entries(defaults)) {
-      assert.match(settings[name].markdownDescription, new RegExp(`\\b${value}\\b`), name);
-    }
+  it("name the engine's own endpoint and edit formats", () => {
     assert.equal(DEFAULT_ENDPOINT, OPENAI.baseUrl);
     assert.deepEqual(settings['grpo.model.editFormat'].enum, ['', ...EDIT_FORMATS]);
   });

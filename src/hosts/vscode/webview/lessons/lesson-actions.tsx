@@ -21,7 +21,7 @@ function restore(lesson: LessonReport): () => unknown {
 
 /** The answer to what the model learned or proposes. Approving again overrules a retirement. */
 export function Decision({ lesson, onEdit }: ActionsProps): VNode {
-  const [yes, no] = lesson.status === 'approved' ? ['Keep', 'Retire'] : ['Approve', 'Dismiss'];
+  const yes = lesson.status === 'approved' ? 'Keep' : 'Approve';
   return (
     <div class="buttons" role="group" aria-label={lesson.text}>
       <Button onClick={mark(lesson, 'approved')}>{yes}</Button>
@@ -29,7 +29,7 @@ export function Decision({ lesson, onEdit }: ActionsProps): VNode {
         Edit
       </Button>
       <Button secondary onClick={mark(lesson, 'retired')}>
-        {no}
+        Retire
       </Button>
     </div>
   );

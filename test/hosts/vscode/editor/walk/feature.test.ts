@@ -120,7 +120,7 @@ describe('adding a feature to a project whose tests all pass', () => {
     assert.equal(shop.read(DRAFT_PATH), DRAFT + ADDED);
   });
 
-  it('flags a stale lesson, and lets proposals be dismissed and approved', async () => {
+  it('flags a stale lesson, and lets proposals be retired and approved', async () => {
     shop.write({
       '.grpo/lessons/cents.md': `${LESSON}\n`,
       '.grpo/lessons/old.md': '---\npaths: [legacy/**]\n---\nLeave the old importer alone.\n',
@@ -132,7 +132,7 @@ describe('adding a feature to a project whose tests all pass', () => {
     await user.row('whole cents').getByText(LESSON).waitFor();
     await user.screenshot('proposals.png');
 
-    await user.pressInRow('hope', 'Dismiss');
+    await user.pressInRow('hope', 'Retire');
     await user.button('Retired (1)').waitFor();
     await user.pressInRow('whole cents', 'Approve');
     await user.button('Retired (2)').waitFor();

@@ -112,11 +112,11 @@ describe('solving a task, from the first command to the next solve', () => {
     await user.screenshot('solved.png');
   });
 
-  it('lets what was just learned be edited, dismissed and approved on the spot', async () => {
+  it('lets what was just learned be edited, retired and approved on the spot', async () => {
     await user.pressInRow(LESSON, 'Edit');
     await user.field('Paths').fill('src/**');
     await user.press('Save');
-    await user.pressInRow(LESSON, 'Dismiss');
+    await user.pressInRow(LESSON, 'Retire');
     await user.row(LESSON).getByText('retired', { exact: true }).waitFor();
     assert.match(shop.read(lessonFile()), /status: retired[^]*src\/\*\*/);
 
