@@ -24,6 +24,7 @@ const OWNERS = {
   'vscode-languageserver': 'hosts/vscode/server',
   '@modelcontextprotocol': 'hosts/mcp',
   openai: 'models',
+  '@anthropic-ai': 'models',
   lowdb: 'base/store',
 };
 

@@ -47,6 +47,7 @@ export type SettingName =
   | 'model.window'
   | 'model.requestTimeoutSeconds'
   | 'model.prices'
+  | 'model.protocol'
   | 'agent.timeoutSeconds'
   | 'tests.timeoutSeconds'
   | 'tests.confine'

@@ -26,6 +26,7 @@ const FLAGS: Record<SettingName, string> = {
   'model.window': '--window',
   'model.requestTimeoutSeconds': '--request-timeout',
   'model.prices': '--price',
+  'model.protocol': '--protocol',
   'agent.timeoutSeconds': '--agent-timeout',
   'tests.timeoutSeconds': '--test-timeout',
   'tests.confine': '--no-confine',

@@ -38,7 +38,10 @@ async function openLocalModel(
     options,
   );
 
-  const address = addressOf({ baseUrl: server.baseUrl, apiKey: server.token }, env);
+  const address = addressOf(
+    { baseUrl: server.baseUrl, apiKey: server.token, protocol: 'chat' },
+    env,
+  );
   const endpoint = openEndpoint(address, { env, silenceMs: silenceAllowedMs(settings) });
   // A connection to our own process drops only when it has ended, which is reported as a fault.
   const queue = createQueue(endpoint, { concurrency: 1, onNotice: () => undefined });
@@ -51,6 +54,7 @@ async function openLocalModel(
       editFormat: settings.editFormat ?? 'definition',
     },
     price: { input: 0, output: 0 },
+    known: { protocol: 'chat', isSettled: true, reasons: false },
     queue: (work, caller) =>
       queue(work, { ...caller, signal: AbortSignal.any([caller.signal, server.ended]) }),
     explain: (failure) =>

@@ -13,8 +13,15 @@ export interface AssistantMessage {
   readonly role: 'assistant';
   readonly content: string;
   readonly toolCalls?: readonly ToolCall[];
-  /** The turn as the endpoint sent it, reasoning and signatures included, for its adapter to replay. */
-  readonly raw?: unknown;
+  readonly raw?: RawTurn;
+}
+
+/** A turn as the endpoint sent it, reasoning and signatures included, for its protocol to replay. */
+export interface RawTurn {
+  readonly protocol: string;
+  readonly turn: unknown;
+  /** What it adds to a prompt beyond its text and its calls. */
+  readonly hiddenTokens: number;
 }
 
 export interface ToolResult {
@@ -60,9 +67,11 @@ export interface Completion {
   readonly text: string;
   /** Never those of a reply that was cut off. */
   readonly toolCalls?: readonly ToolCall[];
-  readonly raw?: AssistantMessage['raw'];
+  readonly raw?: RawTurn;
   /** The reply hit its length limit. */
   readonly cutOff: boolean;
+  /** That limit was the call's `outputCap`. */
+  readonly hitCap?: boolean;
   /** About the prompt's `draft`. */
   readonly alternatives?: readonly Alternative[];
   readonly usage: Usage;

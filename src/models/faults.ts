@@ -74,9 +74,18 @@ export function faultOf(failure: Failure, address: Address, asked?: Asked): Faul
       if (isUnlisted(asked)) return unknownModel(baseUrl, detail, asked);
       return new Fault(
         'endpoint',
-        `${baseUrl} does not answer as an OpenAI-compatible API (${detail}).`,
-        'Most base URLs end in /v1. Correct it.',
+        `${baseUrl} does not answer as a model's API (${detail}).`,
+        address.protocol === 'chat'
+          ? 'Most base URLs end in /v1. Correct it.'
+          : `Most base URLs end in /v1. Correct it, or set another protocol than "${address.protocol}".`,
         [{ kind: 'set-endpoint' }],
+      );
+    case 'needs-responses':
+      return new Fault(
+        'endpoint',
+        `${baseUrl} serves this model only through Responses (${detail}).`,
+        'Set the protocol to "responses".',
+        [{ kind: 'setting', name: 'model.protocol' }],
       );
     case 'no-tools':
     case 'refused':

@@ -1,11 +1,14 @@
 import { Fault } from '../base/fault';
 import type { Remedy } from '../base/remedy';
-import { estimateTokens, wellFormed } from '../base/text/text';
+import { wellFormed } from '../base/text/text';
 import type { Agent } from './agent';
 import type { Completion, Prompt } from './chat';
 import type { CompleteOptions, Model } from './model';
-import { promptText } from './prompt-text';
-import { addUsage, costOf, NO_USAGE, totalTokens, type Usage } from './usage';
+import { promptTokens } from './prompt-text';
+import { REASONING_TOKENS } from './reasoning';
+import { addUsage, costOf, NO_USAGE, ratesFor, totalTokens, type Usage } from './usage';
+
+export { promptTokens };
 
 export interface Meter {
   /** All that its models have used. */
@@ -16,6 +19,12 @@ export interface Meter {
 
 /** A reply with less room than this would only be cut off. */
 const SHORTEST_REPLY = 64;
+
+/** Most replies fit in this, reasoning included. A call waits for others rather than take less. */
+const USUAL_REPLY = 2048;
+
+/** A call takes this much of the room that is left, so that a group's calls go side by side. */
+const SHARE = 1 / 4;
 
 export function createMeter(budget: Budget = {}, onSpent?: (usage: Usage) => void): Meter {
   let spent = NO_USAGE;
@@ -36,11 +45,14 @@ export function createMeter(budget: Budget = {}, onSpent?: (usage: Usage) => voi
 
   /** How long a reply the caps allow after this prompt. */
   function roomAfter(inputTokens: number, model: Model): number {
-    const taken = [...reserved.values(), priced(model, inputTokens, 0)].reduce(addUsage, spent);
+    const taken = [...reserved.values(), dearest(model, inputTokens, 0)].reduce(addUsage, spent);
     const byTokens = (budget.maxTokens ?? Infinity) - totalTokens(taken);
     if (budget.maxCost === undefined) return byTokens;
     const dollarsLeft = budget.maxCost - (taken.cost ?? 0);
-    const byCost = dollarsLeft < 0 ? 0 : (dollarsLeft * 1e6) / (model.price?.output || 1e-9);
+    const byCost =
+      dollarsLeft < 0
+        ? 0
+        : (dollarsLeft * 1e6) / (ratesFor(model.price, inputTokens)?.output || 1e-9);
     return Math.floor(Math.min(byTokens, byCost));
   }
 
@@ -50,19 +62,29 @@ export function createMeter(budget: Budget = {}, onSpent?: (usage: Usage) => voi
     options: CompleteOptions,
   ): Promise<Completion> {
     const inputTokens = promptTokens(prompt);
-    while (reserved.size > 0 && roomAfter(inputTokens, model) < prompt.maxTokens) {
-      await Promise.race(reserved.keys());
+    const most = Math.min(prompt.maxTokens + REASONING_TOKENS, options.outputCap ?? Infinity);
+    let wanted = Math.min(most, USUAL_REPLY);
+    let fewest = Math.min(prompt.maxTokens, SHORTEST_REPLY);
+    let usage = NO_USAGE;
+    for (;;) {
+      while (reserved.size > 0 && roomAfter(inputTokens, model) < wanted) {
+        await Promise.race(reserved.keys());
+      }
+      options.signal.throwIfAborted();
+      const room = roomAfter(inputTokens, model);
+      if (room < fewest) throw spentFault(budget);
+
+      const cap = Math.min(most, room, Math.max(wanted, Math.floor(room * SHARE)));
+      const outputCap = room < Infinity ? cap : options.outputCap;
+      const call = counted(model, prompt, { ...options, outputCap });
+      reserve(call, dearest(model, inputTokens, cap));
+
+      const completion = await call;
+      usage = addUsage(usage, completion.usage);
+      if (!completion.hitCap || cap === most) return { ...completion, usage };
+      // Its share was too small, so it goes again with all the room that it can use.
+      [wanted, fewest] = [most, cap + 1];
     }
-    options.signal.throwIfAborted();
-    const maxTokens = Math.min(prompt.maxTokens, roomAfter(inputTokens, model));
-    if (maxTokens < Math.min(prompt.maxTokens, SHORTEST_REPLY)) throw spentFault(budget);
-
-    const call = counted(model, { ...prompt, maxTokens }, options);
-    reserve(call, priced(model, inputTokens, maxTokens));
-
-    const completion = await call;
-    if (completion.cutOff && maxTokens < prompt.maxTokens) throw spentFault(budget);
-    return completion;
   }
 
   async function counted(
@@ -126,10 +148,6 @@ export function createMeter(budget: Budget = {}, onSpent?: (usage: Usage) => voi
   };
 }
 
-export function promptTokens(prompt: Omit<Prompt, 'maxTokens'>): number {
-  return estimateTokens(promptText(prompt) + (prompt.draft ?? ''));
-}
-
 const RAISE = 'Raise it to let the run go further.';
 
 function spentFault({ maxTokens, maxCost }: Budget): Fault {
@@ -144,6 +162,12 @@ function spentFault({ maxTokens, maxCost }: Budget): Fault {
 
 function priced({ price }: Model, inputTokens: number, outputTokens: number): Usage {
   const cost = costOf(price, inputTokens, outputTokens);
+  return { inputTokens, outputTokens, estimated: true, cost };
+}
+
+/** The most that a call can use: its whole prompt may be written to the cache. */
+function dearest({ price }: Model, inputTokens: number, outputTokens: number): Usage {
+  const cost = costOf(price, inputTokens, outputTokens, { cached: 0, cacheWritten: inputTokens });
   return { inputTokens, outputTokens, estimated: true, cost };
 }
 

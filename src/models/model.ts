@@ -47,6 +47,8 @@ export interface CompleteOptions {
   readonly temperature: number;
   readonly seed?: number;
   readonly signal: AbortSignal;
+  /** The most that the call may write, its reasoning included. */
+  readonly outputCap?: number;
   /** Called with 0 when the request leaves the queue, then with an estimate as the reply streams. */
   readonly onOutputTokens?: (soFar: number) => void;
   /** Called when a request has failed, before the pause that leads to the `next` of its `tries`. */

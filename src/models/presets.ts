@@ -1,3 +1,5 @@
+import type { ProtocolName } from './endpoint/protocols/all';
+
 /** A well-known endpoint: what a model picker offers, and what the client must know of it. */
 export interface Preset {
   readonly id: string;
@@ -12,7 +14,12 @@ export interface Preset {
   readonly window?: number;
   /** A header that must carry the key besides `Authorization`. */
   readonly keyHeader?: string;
-  readonly headers?: Readonly<Record<string, string>>;
+  /** Chat Completions when absent. */
+  readonly protocol?: ProtocolName;
+  /** The field of a chat request that sends those with one value to the same cache. */
+  readonly cacheKeyField?: 'prompt_cache_key' | 'session_id';
+  /** Its `/models` lists what could be deployed, and not what can be called. */
+  readonly listsUndeployed?: boolean;
   /** A route that checks the key, where `/models` is open to all. */
   readonly keyRoute?: string;
 }
@@ -37,6 +44,8 @@ export const OPENAI: Preset = {
   },
   recognisedBy: /^https:\/\/api\.openai\.com\//,
   window: 128_000,
+  protocol: 'responses',
+  cacheKeyField: 'prompt_cache_key',
 };
 
 export const PRESETS: readonly Preset[] = [
@@ -53,6 +62,8 @@ export const PRESETS: readonly Preset[] = [
     recognisedBy: /^https:\/\/[^/]+\.azure\.(com|us|cn)\/|\/openai\/deployments\/|[?&]api-version=/,
     window: 128_000,
     keyHeader: 'api-key',
+    cacheKeyField: 'prompt_cache_key',
+    listsUndeployed: true,
   },
   {
     id: 'anthropic',
@@ -65,8 +76,7 @@ export const PRESETS: readonly Preset[] = [
     },
     recognisedBy: /^https:\/\/api\.anthropic\.com\//,
     window: 200_000,
-    keyHeader: 'x-api-key',
-    headers: { 'anthropic-version': '2023-06-01' },
+    protocol: 'messages',
   },
   {
     id: 'gemini',
@@ -87,6 +97,7 @@ export const PRESETS: readonly Preset[] = [
     key: { variable: 'OPENROUTER_API_KEY', host: /^openrouter\.ai$/ },
     recognisedBy: /^https:\/\/openrouter\.ai\//,
     keyRoute: '/key',
+    cacheKeyField: 'session_id',
   },
   {
     id: 'deepseek',

@@ -1,4 +1,11 @@
+import { estimateTokens } from '../base/text/text';
 import type { Message, Prompt } from './chat';
+
+export function promptTokens(prompt: Omit<Prompt, 'maxTokens'>): number {
+  const hidden = prompt.messages.map((one) => ('raw' in one && one.raw?.hiddenTokens) || 0);
+  const shown = estimateTokens(promptText(prompt) + (prompt.draft ?? ''));
+  return hidden.reduce((sum, tokens) => sum + tokens, shown);
+}
 
 /** All that a model reads of a prompt, for counting its tokens. */
 export function promptText({

@@ -77,7 +77,7 @@ function isLasting({ kind, waitMs = 0 }: Failure): boolean {
 }
 
 /** A call that is still waiting for its turn must not have to wait to be cancelled. */
-function unlessAborted<T>(promise: Promise<T>, signal: AbortSignal): Promise<T> {
+export function unlessAborted<T>(promise: Promise<T>, signal: AbortSignal): Promise<T> {
   return new Promise((resolve, reject) => {
     const abort = (): void => reject(signal.reason as Error);
     if (signal.aborted) abort();

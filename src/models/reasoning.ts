@@ -1,3 +1,6 @@
+/** The room that a model which may think gets beyond the length asked of its answer. */
+export const REASONING_TOKENS = 16_000;
+
 const OPENING = /^\s*<(think|thinking|thought|reasoning)>/;
 const FENCE = /^\s*(```|~~~)/gm;
 const BLOCK_MARKER = /^(<{5,} SEARCH|={5,}|>{5,} REPLACE)\s*$/gm;

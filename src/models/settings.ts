@@ -1,6 +1,7 @@
 /** What the user's settings and environment mean for a model, wherever it runs. */
 import { Fault } from '../base/fault';
 import type { EditFormat, ModelProfile } from './chat';
+import type { ProtocolName } from './endpoint/protocols/all';
 import type { Price } from './usage';
 
 /** A window that leaves no room for the long variant of a prompt. */
@@ -35,6 +36,8 @@ export function countIn(env: NodeJS.ProcessEnv, name: string): number | undefine
 
 export interface ModelSettings {
   readonly baseUrl?: string;
+  /** What the endpoint speaks, where its address does not tell. */
+  readonly protocol?: ProtocolName;
   /** A key that the user stored for this endpoint. */
   readonly apiKey?: string;
   /** The variable that holds this endpoint's key. With neither, a provider gets its usual one. */

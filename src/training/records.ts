@@ -8,6 +8,7 @@ const amount = z.number().int().min(0);
 const usage = z.object({
   inputTokens: z.number(),
   outputTokens: z.number(),
+  cachedTokens: z.number().optional(),
   estimated: z.boolean(),
   cost: z.number().nullable(),
 });

@@ -1,5 +1,6 @@
 import assert from 'node:assert/strict';
 import { listModels } from '../../src/models/endpoint/catalog';
+import { PROTOCOLS } from '../../src/models/endpoint/protocols/all';
 import { sendJson } from '../support/scripted-model';
 import {
   answer,
@@ -130,33 +131,69 @@ describe('connecting to an endpoint', () => {
     assert.equal(request.headers['api-key'], 'azure-key');
   });
 
-  it('sends nothing from OPENAI_* variables to another base URL', async () => {
-    const variables = {
-      OPENAI_API_KEY: 'leaked',
-      OPENAI_ADMIN_KEY: 'leaked',
-      OPENAI_ORG_ID: 'leaked',
-      OPENAI_PROJECT_ID: 'leaked',
-      OPENAI_CUSTOM_HEADERS: 'X-Team: leaked',
-    };
-    const before = process.env;
-    process.env = { ...before, ...variables };
-    try {
-      const server = await serve({ [CHAT]: done });
-      await (await connect({ baseUrl: server.baseUrl }, variables)).ask();
-      assert.doesNotMatch(JSON.stringify(server.seen), /leaked|authorization/);
-    } finally {
-      process.env = before;
-    }
+  it("does not offer the models of Azure's catalogue, which are not its deployments", async () => {
+    const { origin } = await serve({ '/openai/v1/models': listing('gpt-6-sol') });
+    assert.deepEqual(
+      await listModels({ baseUrl: `${origin}/openai/v1?api-version=preview` }, NEVER, {}),
+      [],
+    );
   });
 
-  it('does not follow a redirect with the key', async () => {
-    const elsewhere = await serve({ [CHAT]: done });
-    const { baseUrl } = await serve({
-      [CHAT]: (response) => response.writeHead(307, { location: elsewhere.origin + CHAT }).end(),
+  it('takes the protocol from the setting, then the variable, then a pasted route', async () => {
+    const server = await serve({});
+    const routeOf = async (settings, env = {}) => {
+      const { ask } = await connect({ baseUrl: `${server.baseUrl}/messages`, ...settings }, env);
+      await assert.rejects(ask(), /end in \/v1/);
+      return server.seen.at(-1).url;
+    };
+    assert.equal(await routeOf({}), '/v1/messages');
+    assert.equal(await routeOf({}, { GRPO_PROTOCOL: 'responses' }), '/v1/responses');
+    assert.equal(await routeOf({ protocol: 'chat' }, { GRPO_PROTOCOL: 'responses' }), CHAT);
+    await assert.rejects(
+      routeOf({}, { GRPO_PROTOCOL: 'claude' }),
+      /one of chat, responses, messages/,
+    );
+  });
+
+  for (const [protocol, { route }] of Object.entries(PROTOCOLS)) {
+    it(`sends nothing from the SDKs' variables, and follows no redirect, over ${protocol}`, async () => {
+      const elsewhere = await serve({});
+      const variables = {
+        OPENAI_API_KEY: 'leaked',
+        OPENAI_ADMIN_KEY: 'leaked',
+        OPENAI_ORG_ID: 'leaked',
+        OPENAI_PROJECT_ID: 'leaked',
+        OPENAI_CUSTOM_HEADERS: 'X-Team: leaked',
+        ANTHROPIC_API_KEY: 'leaked',
+        ANTHROPIC_AUTH_TOKEN: 'leaked',
+        ANTHROPIC_CUSTOM_HEADERS: 'X-Team: leaked',
+        ANTHROPIC_BASE_URL: elsewhere.origin,
+      };
+      const before = process.env;
+      process.env = { ...before, ...variables };
+      try {
+        const server = await serve({
+          [`/v1${route}`]: (response) =>
+            response.writeHead(307, { location: elsewhere.origin + CHAT }).end(),
+        });
+        const { ask } = await connect({ baseUrl: server.baseUrl, protocol }, variables);
+        await assert.rejects(ask(), fault('endpoint', /redirected to http/));
+        assert.doesNotMatch(JSON.stringify(server.seen), /leaked|authorization|api-key/);
+        assert.deepEqual(elsewhere.seen, []);
+      } finally {
+        process.env = before;
+      }
     });
-    const { ask } = await connect({ baseUrl, apiKey: 'key' });
-    await assert.rejects(ask(), fault('endpoint', /redirected to http/));
-    assert.deepEqual(elsewhere.seen, []);
+  }
+
+  it("takes a model's price from OpenRouter's list", async () => {
+    const pricing = { prompt: '0.000003', completion: '0.000015', input_cache_read: '0.0000005' };
+    const { baseUrl } = await serve({ '/v1/models': json({ data: [{ id: 'coder', pricing }] }) });
+    assert.deepEqual((await connect({ baseUrl })).solver.price, {
+      input: 3,
+      output: 15,
+      cached: 0.5,
+    });
   });
 
   it('asks the reflector by its own name, at its own price', async () => {

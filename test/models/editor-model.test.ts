@@ -14,11 +14,11 @@ function connect(editor) {
   return models.connect(options);
 }
 
-async function complete(send, { content = 'Hello.', maxTokens = 100 } = {}) {
+async function complete(send, { content = 'Hello.', maxTokens = 100, ...options } = {}) {
   const list = async () => [{ name: NAME, label: 'Large', maxInputTokens: 1000 }];
   const { solver } = await connect({ list, send });
   const prompt = { messages: [{ role: 'user', content }], maxTokens };
-  return solver.complete(prompt, { temperature: 0.7, signal });
+  return solver.complete(prompt, { temperature: 0.7, signal, ...options });
 }
 
 describe("an editor's model", () => {
@@ -48,6 +48,21 @@ describe("an editor's model", () => {
     });
     assert.deepEqual([reply.text, reply.cutOff], ['Done.', false]);
     assert.ok(reply.usage.outputTokens > 400);
+  });
+
+  it('may not think past a cap', async () => {
+    const send = async (_, { onText }) => (onText(`<think>${'hmm '.repeat(500)}`), null);
+    const { cutOff, hitCap } = await complete(send, { outputCap: 200 });
+    assert.deepEqual([cutOff, hitCap], [true, true]);
+  });
+
+  it("keeps the text of a reply that reached the model's own limit, and none of its calls", async () => {
+    const { text, cutOff, toolCalls } = await complete(async (_, { onText, onCall }) => {
+      onText('Half');
+      onCall({ id: '1', name: 'read', arguments: '{}' });
+      return { kind: 'other', message: 'Response too long.' };
+    });
+    assert.deepEqual([text, cutOff, toolCalls], ['Half', true, undefined]);
   });
 
   it('is asked again without a temperature that it refuses', async () => {

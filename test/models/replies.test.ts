@@ -30,11 +30,12 @@ describe("an endpoint's replies", () => {
       { prices },
     );
     const progress: number[] = [];
-    assert.deepEqual(await ask({}, { onOutputTokens: (soFar) => progress.push(soFar) }), {
-      text: 'Done.',
-      cutOff: false,
-      usage: { inputTokens: 100, outputTokens: 30, estimated: false, cost: 0.0005 },
-    });
+    const { text, cutOff, usage } = await ask(
+      {},
+      { onOutputTokens: (soFar) => progress.push(soFar) },
+    );
+    assert.deepEqual([text, cutOff], ['Done.', false]);
+    assert.deepEqual(usage, { inputTokens: 100, outputTokens: 30, estimated: false, cost: 0.0005 });
     assert.deepEqual([...new Set(progress)], [0, 1, 2]);
   });
 
@@ -211,6 +212,19 @@ describe("an endpoint's replies", () => {
       const { ask, chats } = await chatWith((response) => answer(response), { name: 'o3-mini' });
       await ask({ stop: ['END'] });
       assert.deepEqual([chats()[0].body.max_tokens, chats()[0].body.stop], [17_000, undefined]);
+    });
+
+    it('lose that room where the limit on output is low', async () => {
+      const { ask, chats } = await chatWith(
+        (response, { index }) =>
+          index ? answer(response) : refuse(response, 400, REFUSALS.reasoning_room.example),
+        { name: 'qwq' },
+      );
+      await ask();
+      assert.deepEqual(
+        chats().map(({ body }) => body.max_tokens),
+        [17_000, 1000],
+      );
     });
 
     it('are asked for again, once, when thinking used up the limit', async () => {

@@ -7,11 +7,13 @@ import {
   answer,
   chatWith,
   closeAll,
+  connect,
   emit,
   ends,
   fault,
   refuse,
   says,
+  serve,
   stream,
   type Route,
 } from './mock-server';
@@ -47,6 +49,28 @@ describe('a failing endpoint', () => {
       );
       assert.equal((await ask()).text, 'Done.');
       assert.match(notices[0], /Paused for .*, to try again/);
+    });
+  }
+
+  const started = {
+    responses: { type: 'response.output_text.delta', delta: 'Half' },
+    messages: { type: 'message_start', message: { content: [], usage: {} } },
+  };
+  for (const [protocol, first] of Object.entries(started)) {
+    it(`is asked again over ${protocol} after an early end and an error in mid-stream`, async () => {
+      const error = { type: 'overloaded_error', message: 'Overloaded. Try again in 1ms.' };
+      const failed =
+        protocol === 'messages'
+          ? { type: 'error', error }
+          : { type: 'response.failed', response: { status: 'failed', error } };
+      const server = await serve({
+        [`/v1/${protocol}`]: (response, { index }) =>
+          stream(response, first, ...(index ? [failed] : [])),
+      });
+      const { ask, notices } = await connect({ baseUrl: server.baseUrl, protocol });
+      await assert.rejects(ask(), fault('endpoint', /could not answer: Overloaded/));
+      assert.match(notices[0], /broke off/);
+      assert.equal(server.requestsTo(`/v1/${protocol}`).length, 4);
     });
   }
 

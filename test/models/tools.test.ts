@@ -21,6 +21,16 @@ describe('tool calls', () => {
     assert.equal((await ask({ tools })).toolCalls, undefined);
   });
 
+  it('are replayed with arguments that parse, whatever the model wrote', async () => {
+    const { ask, chats } = await chatWith((response) =>
+      streamReply(response, { calls: [{ name: 'read', arguments: '{"path": ' }] }, { prompt: '' }),
+    );
+    const { toolCalls, raw } = await ask({ tools });
+    assert.equal(toolCalls[0].arguments, '{"path": ');
+    await ask({ messages: [{ role: 'assistant', content: '', toolCalls, raw }] });
+    assert.equal(chats()[1].body.messages[0].tool_calls[0].function.arguments, '{}');
+  });
+
   it('are asked of a server that refuses them only once', async () => {
     const { ask, chats } = await chatWith((response, { body }) =>
       body.tools ? refuse(response, 500, 'tools param requires --jinja flag') : answer(response),

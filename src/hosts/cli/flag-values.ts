@@ -55,7 +55,9 @@ export function notEmpty(value: string): string {
 }
 
 export function price(value: string, earlier: readonly ModelPrice[] = []): ModelPrice[] {
-  const [, model, input, output] = /^(?:(.+)=)?(\d*\.?\d+),(\d*\.?\d+)$/.exec(value) ?? [];
+  const [, model, input, output, cached] =
+    /^(?:(.+)=)?(\d*\.?\d+),(\d*\.?\d+)(?:,(\d*\.?\d+))?$/.exec(value) ?? [];
   if (!input || !output) throw new InvalidArgumentError('Write it as 2.5,10 or my-model=2.5,10.');
-  return [...earlier, { model, input: Number(input), output: Number(output) }];
+  const rates = { input: Number(input), output: Number(output) };
+  return [...earlier, { model, ...rates, ...(cached && { cached: Number(cached) }) }];
 }

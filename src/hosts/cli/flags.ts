@@ -3,6 +3,7 @@ import { Option, type Command } from 'commander';
 import { settingsFromEnvironment } from '../../app/compose';
 import type { Settings } from '../../app/settings';
 import { EDIT_FORMATS, type EditFormat } from '../../models/chat';
+import { PROTOCOL_NAMES, type ProtocolName } from '../../models/endpoint/protocols/all';
 import { DEFAULT_REQUEST_TIMEOUT_SECONDS } from '../../models/settings';
 import { DEFAULT_AGENT } from '../../solve/candidates/agent/settings';
 import { DEFAULT_TEST_TIMEOUT_SECONDS } from '../../testing/config';
@@ -21,6 +22,7 @@ export interface SharedFlags {
   readonly json?: boolean;
   readonly root?: string;
   readonly baseUrl?: string;
+  readonly protocol?: ProtocolName;
   readonly apiKeyEnv?: string;
   readonly model?: string;
   readonly reflectorModel?: string;
@@ -64,14 +66,15 @@ export function withTestFlags(command: Command): Command {
 /** For a command that runs the tests and calls a model. */
 export function withModelAndTestFlags(command: Command): Command {
   const editFormat = new Option('--edit-format <format>', 'the kind of edit to ask for');
+  const protocol = new Option(
+    '--protocol <name>',
+    "what a gateway speaks (default: $GRPO_PROTOCOL, else the provider's own)",
+  );
   return withTestFlags(command)
     .option('--unconfined-shell', 'give candidates a shell where it cannot be confined')
     .optionsGroup('Model:')
-    .option(
-      '--base-url <url>',
-      'an OpenAI-compatible endpoint (default: $OPENAI_BASE_URL)',
-      notEmpty,
-    )
+    .option('--base-url <url>', "the model's endpoint (default: $OPENAI_BASE_URL)", notEmpty)
+    .addOption(protocol.choices(PROTOCOL_NAMES))
     .option(
       '--api-key-env <name>',
       "the variable that holds its key (default: the provider's usual one)",
@@ -91,7 +94,11 @@ export function withModelAndTestFlags(command: Command): Command {
     )
     .addOption(editFormat.choices(EDIT_FORMATS))
     .option('--window <tokens>', "the model's window, where the endpoint does not tell", positive)
-    .option('--price <[model=]in,out>', 'dollars for a million input and output tokens', price)
+    .option(
+      '--price <[model=]in,out[,cached]>',
+      'dollars for a million tokens (default: the list price)',
+      price,
+    )
     .optionsGroup('An agent as the candidate, with the model only writing lessons:')
     .option('--agent <command>', 'claude, codex, aider, mini, or any command line', notEmpty)
     .option(
@@ -102,7 +109,7 @@ export function withModelAndTestFlags(command: Command): Command {
     .option('--agent-parallel <n>', `runs at once (default: ${DEFAULT_AGENT.parallel})`, agentCount)
     .optionsGroup('Budget for the whole command:')
     .option('--max-tokens <tokens>', 'input and output together', positive)
-    .option('--max-cost <dollars>', 'needs --price', positive)
+    .option('--max-cost <dollars>', 'at the reported cost, --price or the list price', positive)
     .option('--max-time <seconds>', 'finished work is kept', positive);
 }
 
@@ -115,6 +122,7 @@ export function settingsOf(flags: SharedFlags): Settings {
   return {
     model: {
       baseUrl: flags.baseUrl ?? fromEnvironment.baseUrl,
+      protocol: flags.protocol,
       apiKeyVariable: flags.apiKeyEnv,
       name,
       reflector: flags.reflectorModel,

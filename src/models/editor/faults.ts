@@ -6,11 +6,11 @@ import type { Feedback } from './reply';
 const CHOOSE = 'choose another model.';
 
 /** Not every provider reports a spent quota as `blocked`. */
-const QUOTA = /quota|allowance|out of credit/i;
+const QUOTA = /quota|allowance|out of credit|premium requests/i;
 
 /** Whether every further request would meet it too. */
 export function isLasting(feedback: Feedback): boolean {
-  if (feedback.kind === 'stalled') return false;
+  if (feedback.kind === 'stalled' || feedback.kind === 'rate-limit') return false;
   return feedback.kind !== 'other' || QUOTA.test(feedback.message);
 }
 

@@ -3,6 +3,7 @@ import { Fault } from '../../base/fault';
 import { keyFor, type Key, type KeySettings } from '../keys';
 import { OPENAI, PRESETS, type Preset } from '../presets';
 import type { ModelSettings } from '../settings';
+import { PROTOCOL_NAMES, PROTOCOLS, type ProtocolName } from './protocols/all';
 
 /** Where an endpoint is, and how to be let in. */
 export interface Address {
@@ -13,11 +14,12 @@ export interface Address {
   readonly headers: Readonly<Record<string, string>>;
   readonly key: Key;
   readonly preset?: Preset;
+  readonly protocol: ProtocolName;
+  /** The user chose the protocol, so no other is tried. */
+  readonly namesProtocol: boolean;
 }
 
-/** Each fix names both ways, since the terminal and the editor show the same message. */
-
-export type AddressSettings = KeySettings & Pick<ModelSettings, 'baseUrl'>;
+export type AddressSettings = KeySettings & Pick<ModelSettings, 'baseUrl' | 'protocol'>;
 
 export function addressOf(settings: AddressSettings, env: NodeJS.ProcessEnv): Address {
   const written = settings.baseUrl?.trim() || impliedBaseUrl(settings, env);
@@ -33,15 +35,31 @@ export function addressOf(settings: AddressSettings, env: NodeJS.ProcessEnv): Ad
   const url = parseUrl(written);
   const key = keyFor(url, settings, env);
   const preset = PRESETS.find(({ recognisedBy }) => recognisedBy?.test(url.href));
-  // Providers' consoles show the address of the chat route, and that is what people paste.
-  const path = url.pathname.replace(/\/+$/, '').replace(/\/chat\/completions$/, '');
+  // Providers' consoles show the address of a route, and that is what people paste.
+  const path = url.pathname.replace(/\/+$/, '');
+  const pasted = PROTOCOL_NAMES.find((name) => path.endsWith(PROTOCOLS[name].route));
+  const named = settings.protocol ?? protocolIn(env);
+  const protocol = named ?? preset?.protocol ?? pasted ?? 'chat';
   return {
-    baseUrl: url.origin + path,
+    baseUrl: url.origin + (pasted ? path.slice(0, -PROTOCOLS[pasted].route.length) : path),
     query: Object.fromEntries(url.searchParams),
-    headers: headersFor(url, { key, preset, env }),
+    headers: headersFor(url, { key, preset, protocol, env }),
     key,
     preset,
+    protocol,
+    namesProtocol: named !== undefined,
   };
+}
+
+function protocolIn(env: NodeJS.ProcessEnv): ProtocolName | undefined {
+  const written = env.GRPO_PROTOCOL?.trim();
+  const protocol = PROTOCOL_NAMES.find((name) => name === written);
+  if (protocol || !written) return protocol;
+  throw new Fault(
+    'usage',
+    `GRPO_PROTOCOL is "${written}".`,
+    `Set it to one of ${PROTOCOL_NAMES.join(', ')}, or unset it.`,
+  );
 }
 
 /** OpenAI's key alone means OpenAI. A variable that the user names could be any endpoint's. */
@@ -66,12 +84,20 @@ function parseUrl(written: string): URL {
 
 function headersFor(
   url: URL,
-  { key, preset, env }: Pick<Address, 'key' | 'preset'> & { env: NodeJS.ProcessEnv },
+  {
+    key,
+    preset,
+    protocol,
+    env,
+  }: Pick<Address, 'key' | 'preset' | 'protocol'> & { env: NodeJS.ProcessEnv },
 ): Record<string, string> {
-  const headers = { ...preset?.headers };
+  // A provider wants its own headers for its list of models, whichever protocol is used.
+  const own = PROTOCOLS[preset?.protocol ?? protocol];
+  const keyHeader = preset?.keyHeader ?? own.keyHeader;
+  const headers = { ...own.headers, ...PROTOCOLS[protocol].headers };
   if (key.value) {
     headers.authorization = `Bearer ${key.value}`;
-    if (preset?.keyHeader) headers[preset.keyHeader] = key.value;
+    if (keyHeader) headers[keyHeader] = key.value;
   }
   if (url.username) {
     const credentials = unescape(`${url.username}:${url.password}`);

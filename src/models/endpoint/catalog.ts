@@ -1,6 +1,7 @@
 import * as z from 'zod';
 import { parseIfJson } from '../../base/json';
 import { faultOf } from '../faults';
+import type { Price } from '../usage';
 import { addressOf, type AddressSettings } from './address';
 import { openEndpoint, type Endpoint } from './endpoint';
 import { Failure } from './failure';
@@ -9,6 +10,7 @@ import { RESTRICTED_KEY, says } from './quirks';
 export interface ListedModel {
   readonly name: string;
   readonly window?: number;
+  readonly price?: Price;
   /** The day on which the provider stops serving it, as `2026-12-11`. */
   readonly shutdown?: string;
 }
@@ -17,6 +19,20 @@ export interface ListedModel {
 export const LOOKUP_SILENCE_MS = 20_000;
 
 export const Tokens = z.number().int().positive().optional().catch(undefined);
+
+/** Dollars for one token, as a string. */
+const Rate = z
+  .string()
+  .regex(/^[\d.]+$/)
+  .transform((dollars) => Number(dollars) * 1e6);
+
+const Pricing = z
+  .object({ prompt: Rate, completion: Rate, input_cache_read: Rate.optional() })
+  .transform((rates): Price => ({
+    input: rates.prompt,
+    output: rates.completion,
+    cached: rates.input_cache_read,
+  }));
 
 const Entry = z.object({
   id: z.string(),
@@ -30,6 +46,8 @@ const Entry = z.object({
   max_context_length: Tokens,
   /** Anthropic */
   max_input_tokens: Tokens,
+  /** OpenRouter */
+  pricing: Pricing.optional().catch(undefined),
   /** OpenAI */
   shutdown_date: z.iso.date().optional().catch(undefined),
 });
@@ -59,6 +77,7 @@ export async function readCatalog(endpoint: Endpoint, signal: AbortSignal): Prom
   if (keyRoute) await knock(endpoint, keyRoute, signal);
 
   const entries = Listing.safeParse(await knock(endpoint, '/models', signal)).data ?? [];
+  if (endpoint.address.preset?.listsUndeployed) return [];
   return entries.map((entry) => ({
     // Gemini lists "models/gemini-2.5-pro", and its users write the name without the prefix.
     name: endpoint.address.preset?.id === 'gemini' ? entry.id.replace(/^models\//, '') : entry.id,
@@ -68,6 +87,7 @@ export async function readCatalog(endpoint: Endpoint, signal: AbortSignal): Prom
       entry.context_window ??
       entry.max_context_length ??
       entry.max_input_tokens,
+    price: entry.pricing,
     shutdown: entry.shutdown_date,
   }));
 }

@@ -1,96 +1,97 @@
 import { Fault } from '../../base/fault';
 import { count, estimateTokens } from '../../base/text/text';
-import { ToolsRefused, type Completion, type ModelProfile, type Prompt } from '../chat';
+import type { Completion, ModelProfile, Prompt } from '../chat';
 import { windowFault } from '../faults';
 import type { CompleteOptions, Model } from '../model';
-import { messageText, promptText } from '../prompt-text';
-import type { Queue } from '../queue';
+import { messageText, promptText, promptTokens } from '../prompt-text';
+import { unlessAborted, type Queue } from '../queue';
 import { withoutReasoning } from '../reasoning';
 import { upToFirst } from '../stop';
-import { addUsage, costOf, NO_USAGE, type Price, type Usage } from '../usage';
-import { adapt, outputTokensFor, requestBody, type Ask, type Dialect } from './dialect';
-import type { Line } from './endpoint';
+import { addUsage, costOf, NO_USAGE, totalTokens, type Price, type Usage } from '../usage';
+import { cacheKeyOf, createCacheGate } from './caching';
+import { outputTokensFor, type Dialect } from './dialect';
+import { exchange, type Answer, type Ask } from './exchange';
 import { Failure } from './failure';
-import { REASONING_MODEL } from './quirks';
-import { requestReply, type Reply } from './reply';
+import { PROTOCOLS } from './protocols/all';
+import type { Reply } from './protocols/protocol';
 import { fewestTokens, wasTruncated } from './truncation';
 
-export interface ChatModelOptions {
+export interface ChatModelOptions extends Pick<Ask, 'cacheKeyField'> {
   readonly name: string;
   readonly profile: ModelProfile;
   readonly price?: Price;
   /** The window by the server's own word, as opposed to a setting or a default. */
   readonly servedWindow?: number;
+  /** What is known before the first request. */
+  readonly known: Pick<Dialect, 'protocol' | 'isSettled' | 'reasons'>;
   readonly queue: Queue;
   readonly explain: (failure: Failure) => Fault;
 }
 
 export function createChatModel(options: ChatModelOptions): Model {
-  const { name, profile, price, servedWindow, queue, explain } = options;
-  const dialect: Dialect = {
-    refused: new Set(),
-    reasons: !profile.startsReplies && REASONING_MODEL.test(name),
-    outputLimit: Infinity,
-  };
+  const { name, profile, price, servedWindow, cacheKeyField, queue, explain } = options;
+  const dialect: Dialect = { ...options.known, refused: new Set(), outputLimit: Infinity };
+  const placeFor = createCacheGate();
 
-  let toolsRefused: ToolsRefused | undefined;
-
-  /** Rephrases the request for as long as the endpoint names a part of it that it will not take. */
-  async function negotiate(
-    line: Line,
-    ask: Ask,
-    { onOutputTokens }: CompleteOptions,
-  ): Promise<{ reply: Reply; allowed: number }> {
-    if (toolsRefused && ask.prompt.tools?.length) throw toolsRefused;
-    onOutputTokens?.(0);
-    for (;;) {
-      const body = requestBody(ask, dialect);
-      const allowed = outputTokensFor(ask, dialect);
-      try {
-        const reply = await requestReply(line, body, (text) =>
-          onOutputTokens?.(estimateTokens(text)),
-        );
-        return { reply, allowed };
-      } catch (error) {
-        if (error instanceof Failure && error.kind === 'no-tools' && body.tools) {
-          throw (toolsRefused = new ToolsRefused(error.message));
-        }
-        const isRefusal = error instanceof Failure && error.kind === 'refused';
-        if (!isRefusal || !adapt(dialect, body, error.message)) throw error;
-      }
+  async function send(ask: Omit<Ask, 'onBegin'>): Promise<Answer> {
+    const { signal, onRetry } = ask.call;
+    const key = PROTOCOLS[dialect.protocol].marksCache(name) && cacheKeyOf(ask.prompt);
+    const place = key ? placeFor(key) : undefined;
+    const release = (): void => place?.release();
+    try {
+      if (place) await unlessAborted(place.ready, signal);
+      return await queue((line) => exchange(line, { ...ask, onBegin: release }, dialect), {
+        signal,
+        onRetry(retry) {
+          release();
+          onRetry?.(retry);
+        },
+      });
+    } finally {
+      release();
     }
   }
 
   async function complete(prompt: Prompt, call: CompleteOptions): Promise<Completion> {
     const { start = '', stop = [] } = prompt;
-    const sent = promptText(prompt);
+    // Servers render tool definitions in their own way, or not at all.
+    const sent = promptText({ ...prompt, tools: [] });
     if (servedWindow && fewestTokens(sent) >= servedWindow)
       throw doesNotFit(name, sent, servedWindow);
 
-    const room = profile.window - estimateTokens(sent);
-    const ask = { model: name, prompt, temperature: call.temperature, seed: call.seed, room };
+    const inputTokens = promptTokens(prompt);
+    const room = profile.window - inputTokens;
     let usage = NO_USAGE;
+    const capLeft = (): number => (call.outputCap ?? Infinity) - totalTokens(usage);
     for (;;) {
-      const { reply, allowed } = await queue((line) => negotiate(line, ask, call), call);
-      const reported = reply.usage?.prompt_tokens ?? 0;
-      // Servers render tool definitions in their own way, or not at all.
-      if (wasTruncated(promptText({ ...prompt, tools: [] }), { reported, window: servedWindow }))
-        throw truncated(name, sent, reported);
-      usage = addUsage(usage, usageOf(reply, { sent, price }));
+      const ask = { model: name, prompt, call, room, cap: capLeft(), cacheKeyField };
+      const { reply, protocol, outputTokens } = await send(ask);
+      if (wasTruncated(sent, { reported: reply.usage.input, window: servedWindow }))
+        throw truncated(name, sent, reply.usage.input);
+      usage = addUsage(usage, usageOf(reply, { inputTokens, price }));
 
       const answer = start ? reply.content : withoutReasoning(reply.content);
-      const cutOff = reply.finish === 'length' || reply.finish === 'max_tokens';
-      dialect.reasons ||= answer !== reply.content || reasonedApart(reply);
+      dialect.reasons ||=
+        answer !== reply.content || reply.reasoning !== '' || reply.usage.reasoning > 0;
+      const neededMore =
+        reply.cutOff && outputTokensFor(prompt.maxTokens, room, dialect) > outputTokens;
       // A model that spent its limit on thinking gets another go, now that we know it thinks.
-      if (cutOff && outputTokensFor(ask, dialect) > allowed) continue;
+      if (neededMore && capLeft() > outputTokens) continue;
 
       const kept = upToFirst(stop, answer);
-      const { alternatives, toolCalls } = reply;
+      const cutOff = reply.cutOff && kept === answer;
+      const { alternatives, toolCalls, turn } = reply;
+      const isWhole = !reply.cutOff && kept === answer;
+      const isEmpty = !answer.trim() && toolCalls.length === 0;
+      const shown = estimateTokens(messageText({ role: 'assistant', content: answer, toolCalls }));
+      const hiddenTokens = Math.max(0, reply.usage.output - shown);
       return {
         text: start + kept,
-        cutOff: cutOff && kept === answer,
+        cutOff,
         usage,
-        ...(!cutOff && toolCalls.length > 0 && { toolCalls }),
+        ...(cutOff && neededMore && { hitCap: true }),
+        ...(isWhole && toolCalls.length > 0 && { toolCalls }),
+        ...(isWhole && !isEmpty && !start && { raw: { protocol, turn, hiddenTokens } }),
         ...(alternatives && { alternatives }),
       };
     }
@@ -107,25 +108,17 @@ export function createChatModel(options: ChatModelOptions): Model {
   };
 }
 
-function reasonedApart({ reasoning, usage }: Reply): boolean {
-  return reasoning !== '' || (usage?.completion_tokens_details?.reasoning_tokens ?? 0) > 0;
-}
-
-function usageOf(reply: Reply, { sent, price }: { sent: string; price?: Price }): Usage {
-  const {
-    prompt_tokens: input = 0,
-    completion_tokens: output = 0,
-    total_tokens: total = 0,
-  } = reply.usage ?? {};
+function usageOf(reply: Reply, estimate: { inputTokens: number; price?: Price }): Usage {
+  const { input, output, cached, cost } = reply.usage;
   const written = reply.reasoning + messageText({ ...reply, role: 'assistant' });
-  const inputTokens = input || estimateTokens(sent);
-  // Gemini bills its thinking, and shows it only in the total.
-  const outputTokens = Math.max(output, input && total - input) || estimateTokens(written);
+  const inputTokens = input || estimate.inputTokens;
+  const outputTokens = output || estimateTokens(written);
   return {
     inputTokens,
     outputTokens,
+    ...(cached > 0 && { cachedTokens: cached }),
     estimated: !input || (!output && written !== ''),
-    cost: costOf(price, inputTokens, outputTokens),
+    cost: cost ?? costOf(estimate.price, inputTokens, outputTokens, reply.usage),
   };
 }
 

@@ -6,7 +6,7 @@ import type { Address } from './address';
 import { Failure, failureOf, failureOfStatus } from './failure';
 import { createDispatcher } from './network';
 
-/** One OpenAI-compatible server. */
+/** One server. The `openai` package is only its HTTP client, whatever protocol it speaks. */
 export interface Endpoint {
   readonly address: Address;
   /** Makes one request, once. It rejects with a `Failure`, or with the signal's reason. */

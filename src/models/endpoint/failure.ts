@@ -1,9 +1,18 @@
 import { APIConnectionTimeoutError, APIError } from 'openai';
 import * as z from 'zod';
 import { codeOf, Fault } from '../../base/fault';
+import { parseIfJson } from '../../base/json';
 import { startOf } from '../../base/text/text';
 import { describeCause, rootCause } from './network';
-import { NO_CREDIT, NO_TOOLS, PROMPT_TOO_LONG, says, UNKNOWN_MODEL, WRONG_KEY } from './quirks';
+import {
+  NEEDS_RESPONSES,
+  NO_CREDIT,
+  NO_TOOLS,
+  PROMPT_TOO_LONG,
+  says,
+  UNKNOWN_MODEL,
+  WRONG_KEY,
+} from './quirks';
 
 export type FailureKind =
   | 'unreachable'
@@ -19,6 +28,7 @@ export type FailureKind =
   | 'unknown-model'
   | 'no-route'
   | 'no-tools'
+  | 'needs-responses'
   | 'refused';
 
 /** One request that failed. It becomes a `Fault` once nothing more can be tried. */
@@ -63,24 +73,32 @@ export function failureOf(error: unknown): Failure {
 export function failureOfStatus(status: number, body: unknown, headers?: Headers): Failure {
   const { message, labels } = readError(body);
   const location = headers?.get('location');
-  const said = location ? `redirected to ${location}` : message;
+  const said = location ? `redirected to ${location}` : shortened(message);
+  // OpenRouter refuses in this way while the requests under way might use up the credit.
+  const isPassing = status === 402 && headers?.has('retry-after');
   return new Failure(
-    kindOf(status, `${message} ${labels}`),
+    isPassing ? 'busy' : kindOf(status, `${message} ${labels}`),
     said ? `HTTP ${status}: ${said}` : `HTTP ${status}`,
-    waitAskedFor(message, headers),
+    waitAskedFor(`${message} ${labels}`, headers),
   );
 }
 
 /** An error that came inside HTTP 200. Unless it says otherwise, the server is having trouble. */
 export function failureInBody(body: unknown): Failure {
   const { message, labels, status = 500 } = readError(body);
-  return new Failure(kindOf(status, `${message} ${labels}`), message, waitAskedFor(message));
+  const text = `${message} ${labels}`;
+  return new Failure(kindOf(status, text), shortened(message), waitAskedFor(text));
+}
+
+function shortened(message: string): string {
+  return startOf(message, 400);
 }
 
 function kindOf(status: number, text: string): FailureKind {
   if (status === 402 || says(NO_CREDIT, text)) return 'credit';
   if (status === 413 || says(PROMPT_TOO_LONG, text)) return 'too-long';
   if (status === 401 || says(WRONG_KEY, text)) return 'key';
+  if (says(NEEDS_RESPONSES, text)) return 'needs-responses';
   if (says(NO_TOOLS, text)) return 'no-tools';
   if (says(UNKNOWN_MODEL, text)) return 'unknown-model';
   if (status === 408 || status === 429 || status >= 500) return 'busy';
@@ -93,20 +111,29 @@ const ErrorBody = z.object({
   message: z.string().optional().catch(undefined),
   code: z.unknown().optional(),
   type: z.unknown().optional(),
+  /** Gemini's wait, and the code of Anthropic's spending limit. */
+  details: z.unknown().optional(),
+  /** OpenRouter keeps the provider's own error here. */
+  metadata: z.object({ raw: z.unknown().optional() }).optional().catch(undefined),
 });
 
 /** Servers nest their error, wrap it in an array, or send plain text or a page of HTML. */
 function readError(body: unknown): { message: string; labels: string; status?: number } {
   if (Array.isArray(body)) return readError(body[0]);
-  const { error, message, code, type } = ErrorBody.safeParse(body).data ?? {};
+  const { error, message, code, type, details, metadata } = ErrorBody.safeParse(body).data ?? {};
   if (error && (typeof error === 'object' || !message)) return readError(error);
 
   const text = message ?? (typeof body === 'string' ? body : (JSON.stringify(body) ?? ''));
   const plain = text.trimStart().startsWith('<') ? text.replace(/<[^>]*>/g, ' ') : text;
   const status = Number(code);
+  const raw = metadata?.raw;
+  const inner = raw ? readError((typeof raw === 'string' && parseIfJson(raw)) || raw) : undefined;
+  const said = inner ? `${plain}: ${inner.message}` : plain;
   return {
-    message: startOf(plain.replace(/[\s\p{Cc}]+/gu, ' ').trim(), 400),
-    labels: [code, type].filter((label) => typeof label === 'string').join(' '),
+    message: said.replace(/[\s\p{Cc}]+/gu, ' ').trim(),
+    labels: [code, type, JSON.stringify(details), inner?.labels]
+      .filter((label) => typeof label === 'string')
+      .join(' '),
     status: status >= 400 && status < 600 ? status : undefined,
   };
 }
@@ -123,8 +150,11 @@ function waitAskedFor(message: string, headers?: Headers): number | undefined {
     if (!Number.isNaN(wait)) return Math.max(0, wait);
   }
 
-  // "Please try again in 1h12m3.5s.", "Please retry after 20 seconds."
-  const span = /(?:try again|retry) (?:in|after) ((?:[\d.]+ ?(?:ms|[hms]))+)/i.exec(message)?.[1];
+  // "Please try again in 1h12m3.5s.", "Please retry after 20 seconds.", "retryDelay":"58s"
+  const span =
+    /(?:(?:try again|retry) (?:in|after) |"retryDelay":")((?:[\d.]+ ?(?:ms|[hms]))+)/i.exec(
+      message,
+    )?.[1];
   if (!span) return undefined;
   return [...span.matchAll(/([\d.]+) ?(ms|[hms])/g)].reduce(
     (sum, [, amount, unit = '']) => sum + Number(amount) * (UNIT_MS[unit] ?? 0),

@@ -9,6 +9,8 @@ import { createEmbedder } from './embedder';
 import { openEndpoint } from './endpoint';
 import type { Failure } from './failure';
 import { isLoopback } from './network';
+import { priceFor, tableEntry } from './prices';
+import { REASONING_MODEL } from './quirks';
 import { loadedWindow } from './window';
 
 /** The user's endpoint, checked. Its models share one queue. */
@@ -27,7 +29,8 @@ export async function connectProvider(
 ): Promise<Provider> {
   const address = addressOf(settings, env);
   // A server on this machine works through its requests one by one, silent on those that wait.
-  const usual = isLoopback(new URL(address.baseUrl)) ? 1 : REMOTE_CONCURRENCY;
+  const isLocal = isLoopback(new URL(address.baseUrl)) && address.protocol === 'chat';
+  const usual = isLocal ? 1 : REMOTE_CONCURRENCY;
   const concurrency = countIn(env, 'GRPO_CONCURRENT_REQUESTS') ?? usual;
 
   const endpoint = openEndpoint(address, { env, silenceMs: silenceAllowedMs(settings) });
@@ -41,7 +44,7 @@ export async function connectProvider(
     faultOf(failure, address, { model, offered });
 
   async function model(name: string): Promise<Model> {
-    const listed = catalog.find((entry) => entry.name === name);
+    const listed = catalog.find((one) => one.name === name);
     if (listed?.shutdown) {
       if (isShutDown(listed)) throw shutDownFault(listed.shutdown, { model: name, offered });
       onNotice(`The model "${name}" will be shut down by its provider on ${listed.shutdown}.`);
@@ -49,11 +52,20 @@ export async function connectProvider(
 
     const loaded = address.preset ? undefined : await loadedWindow(endpoint, name, signal);
     const served = loaded ?? listed?.window;
-    const profile = profileOf(settings, served ?? address.preset?.window ?? DEFAULT_WINDOW);
+    const entry = loaded ? undefined : await tableEntry(name, address);
+    const window = served ?? entry?.window ?? address.preset?.window ?? DEFAULT_WINDOW;
+    const profile = profileOf(settings, window);
     return createChatModel({
       name,
       profile,
-      price: settings.prices?.[name],
+      price: priceFor(settings.prices?.[name], listed?.price ?? entry?.price),
+      cacheKeyField: address.preset?.cacheKeyField,
+      known: {
+        protocol: address.protocol,
+        isSettled: address.namesProtocol,
+        // A hosted model may think without showing it.
+        reasons: !(isLocal || loaded) || REASONING_MODEL.test(name),
+      },
       // The user who states a larger window than the server does may know better.
       servedWindow: served && served >= profile.window ? served : undefined,
       queue,

@@ -36,6 +36,11 @@ export const NO_CREDIT: readonly Quirk[] = [
     pattern: /credit balance is too low/i,
     example: 'Your credit balance is too low to access the Anthropic API.',
   },
+  // Anthropic, with HTTP 400 or 429
+  {
+    pattern: /reached your specified (workspace )?API usage limits|enforced_spend_limit_reached/i,
+    example: 'You have reached your specified API usage limits.',
+  },
   // DeepSeek and OpenRouter, with HTTP 402
   { pattern: /insufficient (balance|credits)/i, example: 'Insufficient Balance' },
 ];
@@ -79,10 +84,32 @@ export const UNKNOWN_MODEL: readonly Quirk[] = [
   { pattern: /not a valid model/i, example: 'gpt-9 is not a valid model ID' },
   // DeepSeek
   { pattern: /model not exist/i, example: 'Model Not Exist' },
+  // Anthropic
+  { pattern: /^model: .*not_found_error/, example: 'model: claude-9 not_found_error' },
   // Azure
   {
     pattern: /deployment.*does not exist/i,
     example: 'The API deployment for this resource does not exist.',
+  },
+];
+
+/** The model, or its use of tools, is served only through Responses. */
+export const NEEDS_RESPONSES: readonly Quirk[] = [
+  // OpenAI
+  {
+    pattern: /use \/v1\/responses/,
+    example:
+      "Function tools with reasoning_effort are not supported for gpt-5.6 in /v1/chat/completions. To use function tools, use /v1/responses or set reasoning_effort to 'none'.",
+  },
+  // OpenAI, with HTTP 404
+  {
+    pattern: /only supported in v1\/responses|not supported in the v1\/chat\/completions/,
+    example: 'This model is only supported in v1/responses and not in v1/chat/completions.',
+  },
+  // Azure
+  {
+    pattern: /chatCompletion operation does not work/,
+    example: 'The chatCompletion operation does not work with the specified model, gpt-5.3-codex.',
   },
 ];
 
@@ -143,6 +170,26 @@ export const OUTPUT_LIMIT: readonly Quirk[] = [
 
 /** The parts of a request that we can do without, or say another way. */
 export const REFUSALS = {
+  // Groq, and others with a low limit on output
+  reasoning_room: {
+    pattern: /\bmax_\w*tokens\b.*(less than|too large|at most|exceed|range|<=)/i,
+    example: '`max_tokens` must be less than or equal to `8192`',
+  },
+  // OpenAI, before gpt-5.6
+  cache_mark: {
+    pattern: /prompt_cache_breakpoint|cache_control/,
+    example: 'prompt_cache_breakpoint is not supported on this model',
+  },
+  // Azure, with an older API version
+  cache_key: {
+    pattern: /prompt_cache_key|session_id/,
+    example: 'Unrecognized request argument supplied: prompt_cache_key',
+  },
+  // OpenAI's models that do not reason
+  include: {
+    pattern: /encrypted content is not supported/i,
+    example: 'Encrypted content is not supported with this model.',
+  },
   // OpenAI's reasoning models
   max_tokens: {
     pattern: /\bmax_tokens\b/,
@@ -183,9 +230,9 @@ export const REFUSALS = {
 
 export type Refusal = keyof typeof REFUSALS;
 
-/** Models known to think before they answer. Others are found out by their first reply. */
+/** Models known to think before they answer. On this machine, others are found out by their first reply. */
 export const REASONING_MODEL =
-  /(^|\/)(o\d|gpt-[5-9]|gpt-oss|gemini-(2\.5|[3-9]))|reason|think|qwq|-r1\b/i;
+  /(^|\/)(o\d|gpt-[5-9]|gpt-oss|gemini-|claude-)|reason|think|qwq|-r1\b/i;
 
 export function says(quirks: readonly Quirk[], message: string): boolean {
   return quirks.some(({ pattern }) => pattern.test(message));

@@ -10,6 +10,7 @@ import { readSettings } from './settings';
 const FLAGS: Record<string, Record<string, string>> = {
   model: {
     baseUrl: '--base-url',
+    protocol: '--protocol',
     name: '--model',
     reflector: '--reflector-model',
     embedder: '--embedding-model',
@@ -32,8 +33,9 @@ export function flagsFor(folder: vscode.WorkspaceFolder): string[] {
     }),
   );
   const prices = Object.entries(settings.model?.prices ?? {}).map(([model, price]) => {
-    const { input, output } = { ...(price as Record<string, unknown>) };
-    return `--price=${model}=${textOf(input)},${textOf(output)}`;
+    const { input, output, cached } = { ...(price as Record<string, unknown>) };
+    const rates = cached === undefined ? [input, output] : [input, output, cached];
+    return `--price=${model}=${rates.map(textOf).join(',')}`;
   });
   const switches = [
     settings.tests?.network === true && '--allow-network',

@@ -4,6 +4,7 @@ import type { RawSettings } from '../protocol/server';
 const NAMES = {
   model: [
     'baseUrl',
+    'protocol',
     'name',
     'reflector',
     'embedder',

@@ -1,5 +1,5 @@
 /** How the server reaches the editor's own models, which only the extension can call. */
-import type { EditorRequest } from './values';
+import type { EditorRequest, ToolCall } from './values';
 
 /** Request, server to extension, answered by a list of `EditorModel`. */
 export const EDITOR_MODELS = 'grpo/editorModels';
@@ -21,4 +21,6 @@ export interface CompletionText {
   readonly id: number;
   /** The next piece of the reply. It is empty while the model thinks. */
   readonly text: string;
+  /** Present when the piece is a call of a tool. */
+  readonly call?: ToolCall;
 }

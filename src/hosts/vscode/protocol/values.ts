@@ -34,6 +34,7 @@ export type { IgnoreRule, Staging } from '../../../library/staging';
 export type { TestRecipe } from '../../../testing/recipe';
 export type { Confinement } from '../../../workspace/slots/slot';
 export type { Tally, Trend } from '../../../library/trend';
+export type { ToolCall } from '../../../models/chat';
 export type { Usage } from '../../../models/usage';
 export type { AccessQuestion } from '../../../testing/access/grants';
 export type { AppliedCandidate, Choice, Review } from '../../../solve/apply';

@@ -15,20 +15,20 @@ import {
 import { unlessAborted } from './abort';
 
 export function borrowEditorModels(connection: Connection): EditorModels {
-  const listeners = new Map<number, (text: string) => void>();
+  const listeners = new Map<number, (piece: CompletionText) => void>();
   let lastId = 0;
 
-  connection.onNotification(COMPLETION_TEXT, ({ id, text }: CompletionText) =>
-    listeners.get(id)?.(text),
+  connection.onNotification(COMPLETION_TEXT, (piece: CompletionText) =>
+    listeners.get(piece.id)?.(piece),
   );
 
   return {
     list: (signal) => unlessAborted(connection.sendRequest<EditorModel[]>(EDITOR_MODELS), signal),
 
-    async send(request, { signal, onText }) {
+    async send(request, { signal, onText, onCall }) {
       const message: CompletionRequest = { ...request, id: ++lastId };
       const source = new CancellationTokenSource();
-      listeners.set(message.id, onText);
+      listeners.set(message.id, ({ text, call }) => (call ? onCall(call) : onText(text)));
       try {
         const end = connection.sendRequest<EditorFailure | null>(COMPLETION, message, source.token);
         return await unlessAborted(end, signal);

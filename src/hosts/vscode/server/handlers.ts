@@ -91,10 +91,11 @@ const handlers: Handlers = {
     return listModels({ baseUrl, apiKey }, host.signal);
   },
   async tryModel({ name, baseUrl }, { settings, keyFor, host, editor }) {
-    const { requestTimeoutSeconds, window } = settings().model;
+    const { requestTimeoutSeconds, window, ...saved } = settings().model;
+    const protocol = baseUrl === saved.baseUrl ? saved.protocol : undefined;
     const apiKey = baseUrl === undefined ? undefined : await keyFor(baseUrl);
     await tryModel(
-      { name, baseUrl, apiKey, requestTimeoutSeconds, window },
+      { name, baseUrl, protocol, apiKey, requestTimeoutSeconds, window },
       {
         editor,
         signal: host.signal,

@@ -2,6 +2,7 @@ import * as z from 'zod';
 import { LONGEST_WAIT_SECONDS } from '../../../base/settings-values';
 import { configSchema } from '../../../library/config';
 import { EDIT_FORMATS } from '../../../models/chat';
+import { PROTOCOL_NAMES } from '../../../models/endpoint/protocols/all';
 import type { ModelSettings } from '../../../models/settings';
 import { MOST_PARALLEL_AGENTS } from '../../../solve/candidates/agent/settings';
 import { DEFAULT_ENDPOINT } from '../protocol/origin';
@@ -11,13 +12,18 @@ import type { RawSettings } from '../protocol/server';
 const text = z.string().trim();
 const positive = z.number().positive();
 const seconds = positive.max(LONGEST_WAIT_SECONDS);
-const price = z.object({ input: z.number().min(0), output: z.number().min(0) });
+const price = z.object({
+  input: z.number().min(0),
+  output: z.number().min(0),
+  cached: z.number().min(0).optional(),
+});
 
 /** Nothing here has a default: what the user left unset is for `.grpo/config.json` to decide. */
 const settingsSchema = z.object({
   model: z
     .object({
       baseUrl: text,
+      protocol: z.enum(PROTOCOL_NAMES),
       name: text,
       reflector: text,
       embedder: text,

@@ -151,10 +151,11 @@ async function askForName(failure?: string): Promise<string> {
 
 async function saveChoice(app: App, choice: ModelChoice): Promise<void> {
   if (readUserSetting('model.baseUrl') !== choice.baseUrl) {
-    // These name models at the old endpoint.
+    // These describe the old endpoint.
     if (!String(readUserSetting('model.reflector')).startsWith(EDITOR_PREFIX))
       await writeUserSetting('model.reflector', undefined);
     await writeUserSetting('model.embedder', undefined);
+    await writeUserSetting('model.protocol', undefined);
   }
   await writeUserSetting('model.baseUrl', choice.baseUrl);
   await writeUserSetting('model.name', choice.name);

@@ -8,19 +8,23 @@ import {
   type CompletionRequest,
   type CompletionText,
 } from '../../protocol/editor-models';
-import type { EditorFailure, EditorModel, EditorRequest } from '../../protocol/values';
+import type { EditorFailure, EditorModel, EditorRequest, ToolCall } from '../../protocol/values';
 
 export const EDITOR_PREFIX = 'editor:';
 
 const JUSTIFICATION =
   'GRPO Lessons sends your task and the code it concerns, and makes several requests for each task.';
 
-/** By the `code` of a `LanguageModelError`. */
+/** By the `code` of a `LanguageModelError`, or the `name` of one of Copilot's errors. */
 const FAILURES: Partial<Record<string, EditorFailure['kind']>> = {
   NoPermissions: 'no-consent',
   Blocked: 'blocked',
   NotFound: 'gone',
+  ChatQuotaExceeded: 'blocked',
+  ChatRateLimited: 'rate-limit',
 };
+
+type Piece = Omit<CompletionText, 'id'>;
 
 export async function listEditorModels(): Promise<EditorModel[]> {
   return (await vscode.lm.selectChatModels()).map((model) => ({
@@ -33,15 +37,18 @@ export async function listEditorModels(): Promise<EditorModel[]> {
 export function lendEditorModels(client: LanguageClient): void {
   client.onRequest(EDITOR_MODELS, listEditorModels);
   client.onRequest(COMPLETION, (request: CompletionRequest, token: vscode.CancellationToken) => {
-    const onText = (text: string): Promise<void> =>
-      client.sendNotification(COMPLETION_TEXT, { id: request.id, text } satisfies CompletionText);
-    return complete(request, { token, onText });
+    const onPiece = (piece: Piece): Promise<void> =>
+      client.sendNotification(COMPLETION_TEXT, {
+        id: request.id,
+        ...piece,
+      } satisfies CompletionText);
+    return complete(request, { token, onPiece });
   });
 }
 
 async function complete(
-  { model: name, messages, temperature }: EditorRequest,
-  { token, onText }: { token: vscode.CancellationToken; onText: (text: string) => Promise<void> },
+  { model: name, messages, tools, temperature }: EditorRequest,
+  { token, onPiece }: { token: vscode.CancellationToken; onPiece: (piece: Piece) => Promise<void> },
 ): Promise<EditorFailure | null> {
   // A source of our own, so that the request also ends when the server has died.
   const source = new vscode.CancellationTokenSource();
@@ -54,12 +61,16 @@ async function complete(
     if (token.isCancellationRequested) return null;
 
     const modelOptions = temperature === undefined ? {} : { temperature };
-    const options = { justification: JUSTIFICATION, modelOptions };
-    const response = await model.sendRequest(messages.map(toChatMessage), options, source.token);
+    const options = {
+      justification: JUSTIFICATION,
+      modelOptions,
+      tools: tools?.map(({ parameters, ...tool }) => ({ ...tool, inputSchema: parameters })),
+    };
+    const response = await model.sendRequest(toChatMessages(messages), options, source.token);
     for await (const part of response.stream) {
       // Before VS Code 1.127 a provider never hears of a cancellation, and writes on.
       if (token.isCancellationRequested) break;
-      await onText(part instanceof vscode.LanguageModelTextPart ? part.value : '');
+      await onPiece(pieceOf(part));
     }
     return null;
   } catch (error) {
@@ -75,18 +86,51 @@ function nameOf({ vendor, id }: vscode.LanguageModelChat): string {
   return `${EDITOR_PREFIX}${vendor}/${id}`;
 }
 
+function pieceOf(part: unknown): Piece {
+  if (part instanceof vscode.LanguageModelTextPart) return { text: part.value };
+  if (!(part instanceof vscode.LanguageModelToolCallPart)) return { text: '' };
+  return {
+    text: '',
+    call: { id: part.callId, name: part.name, arguments: JSON.stringify(part.input ?? {}) },
+  };
+}
+
 /** The API has no system role, so the rules go as the user's first message. */
-function toChatMessage({
-  role,
-  content,
-}: EditorRequest['messages'][number]): vscode.LanguageModelChatMessage {
-  return role === 'assistant'
-    ? vscode.LanguageModelChatMessage.Assistant(content)
-    : vscode.LanguageModelChatMessage.User(content);
+function toChatMessages(messages: EditorRequest['messages']): vscode.LanguageModelChatMessage[] {
+  const all: vscode.LanguageModelChatMessage[] = [];
+  for (const [index, message] of messages.entries()) {
+    const text = new vscode.LanguageModelTextPart(message.content);
+    if (message.role === 'assistant') {
+      const parts = [
+        ...(message.content ? [text] : []),
+        ...(message.toolCalls ?? []).map(callPart),
+      ];
+      if (parts.length > 0) all.push(vscode.LanguageModelChatMessage.Assistant(parts));
+    } else if (message.role === 'tool') {
+      // All the results of one turn go in the message that follows it.
+      if (messages[index - 1]?.role !== 'tool') all.push(vscode.LanguageModelChatMessage.User([]));
+      all.at(-1)?.content.push(new vscode.LanguageModelToolResultPart(message.callId, [text]));
+    } else {
+      all.push(vscode.LanguageModelChatMessage.User([text]));
+    }
+  }
+  return all;
+}
+
+/** The arguments are those that `pieceOf` wrote, so they parse. */
+function callPart(call: ToolCall): vscode.LanguageModelToolCallPart {
+  return new vscode.LanguageModelToolCallPart(
+    call.id,
+    call.name,
+    JSON.parse(call.arguments) as object,
+  );
 }
 
 function failureOf(error: unknown): EditorFailure {
   if (!(error instanceof Error)) return { kind: 'other', message: String(error) };
   const code = 'code' in error ? String(error.code) : '';
-  return { kind: FAILURES[code] ?? 'other', message: error.message || error.name };
+  return {
+    kind: FAILURES[code] ?? FAILURES[error.name] ?? 'other',
+    message: error.message || error.name,
+  };
 }
