@@ -20,6 +20,14 @@ const mcpApart = {
   },
 };
 
+/** Only a hosted model needs the price table. */
+const pricesApart = {
+  name: 'prices-apart',
+  setup(build) {
+    build.onResolve({ filter: /\/price-table$/ }, () => ({ path: './prices.js', external: true }));
+  },
+};
+
 /** Only the extension's own `./client`: the client library has a module of that name too. */
 const clientApart = {
   name: 'client-apart',
@@ -47,6 +55,7 @@ const forNode = {
   target: 'node20',
   outdir,
   external: ['vscode'],
+  plugins: [pricesApart],
   // Several dependencies ship a UMD build that cannot be bundled beside an ES module that can.
   mainFields: ['module', 'main'],
   // Dependencies written as ES modules ask for their own address, which CommonJS lacks.
@@ -55,6 +64,7 @@ const forNode = {
   entryPoints: {
     server: 'src/hosts/vscode/server/main.ts',
     mcp: 'src/hosts/mcp/main.ts',
+    prices: 'src/models/price-table.ts',
     'local-model': 'src/local-model/server/main.ts',
   },
 };
@@ -62,7 +72,7 @@ const forNode = {
 /** `cli.js` runs `program.js` as a script, which can require but not import. */
 const forCommandLine = {
   ...forNode,
-  plugins: [mcpApart, moduleRequired],
+  plugins: [mcpApart, pricesApart, moduleRequired],
   supported: { 'dynamic-import': false },
   entryPoints: {
     cli: 'src/hosts/cli/launch.ts',

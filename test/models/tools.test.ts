@@ -31,6 +31,21 @@ describe('tool calls', () => {
     assert.equal(chats()[1].body.messages[0].tool_calls[0].function.arguments, '{}');
   });
 
+  it('carry what follows them in their result, where roles must alternate', async () => {
+    const { ask, chats } = await chatWith((response, { index }) =>
+      index ? answer(response) : refuse(response, 500, 'Conversation roles must alternate'),
+    );
+    await ask({
+      messages: [
+        { role: 'tool', callId: '1', content: 'Failed.' },
+        { role: 'user', content: 'Hurry.' },
+      ],
+    });
+    assert.deepEqual(chats()[1].body.messages, [
+      { role: 'tool', tool_call_id: '1', content: 'Failed.\n\nHurry.' },
+    ]);
+  });
+
   it('are asked of a server that refuses them only once', async () => {
     const { ask, chats } = await chatWith((response, { body }) =>
       body.tools ? refuse(response, 500, 'tools param requires --jinja flag') : answer(response),

@@ -9,6 +9,7 @@ import {
   NO_CREDIT,
   NO_TOOLS,
   PROMPT_TOO_LONG,
+  REFUSALS,
   says,
   UNKNOWN_MODEL,
   WRONG_KEY,
@@ -101,6 +102,8 @@ function kindOf(status: number, text: string): FailureKind {
   if (says(NEEDS_RESPONSES, text)) return 'needs-responses';
   if (says(NO_TOOLS, text)) return 'no-tools';
   if (says(UNKNOWN_MODEL, text)) return 'unknown-model';
+  // llama.cpp gives HTTP 500 for what a chat template refuses.
+  if (REFUSALS.user_after_tool.pattern.test(text)) return 'refused';
   if (status === 408 || status === 429 || status >= 500) return 'busy';
   if (status < 400 || status === 404 || status === 405) return 'no-route';
   return 'refused';

@@ -221,6 +221,11 @@ export const REFUSALS = {
     pattern: /\bstream(ing)?\b/i,
     example: 'Your organization must be verified to stream this model.',
   },
+  // Mistral, and its chat templates elsewhere
+  user_after_tool: {
+    pattern: /role 'user' after role 'tool'|roles must alternate/i,
+    example: "Unexpected role 'user' after role 'tool'",
+  },
   // OpenAI o1-mini, Gemma at Gemini's endpoint
   system: {
     pattern: /support 'system'|system role|developer instruction/i,

@@ -1,5 +1,5 @@
 import { randomBytes } from 'node:crypto';
-import { z } from 'zod';
+import * as z from 'zod';
 import { parseIfJson } from '../../../base/json';
 import { Failure, failureInBody } from '../failure';
 import {

@@ -47,8 +47,11 @@ function writeMessages({ model, messages, optional }: ModelRequest): Written[] {
 
     // Many chat templates demand that roles alternate.
     const last = all.at(-1);
-    if (last?.role === 'user' && role === 'user') {
-      all.splice(-1, 1, { role, content: join(last.content, content) });
+    const joinsLast =
+      role === 'user' &&
+      (last?.role === 'user' || (last?.role === 'tool' && !optional('user_after_tool', true)));
+    if (last && joinsLast) {
+      all.splice(-1, 1, { ...last, content: join(last.content, content) });
     } else {
       all.push({ role, content, ...fieldsOf(message) });
     }

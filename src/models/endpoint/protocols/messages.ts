@@ -3,7 +3,7 @@
  * since it takes keys, headers and a base URL from the environment.
  */
 import type * as Anthropic from '@anthropic-ai/sdk/resources/messages';
-import { z } from 'zod';
+import * as z from 'zod';
 import type { Message } from '../../chat';
 import { argumentsOf } from '../../tool-calls';
 import { breakpointsIn } from '../caching';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import type { Alternative, Message, ToolCall, ToolDefinition } from '../../chat';
 import { Failure } from '../failure';
 import type { Refusal } from '../quirks';

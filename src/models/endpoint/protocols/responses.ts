@@ -1,6 +1,6 @@
 /** OpenAI's Responses. Nothing is stored there, so each request carries the whole conversation. */
 import type { ResponseInputItem } from 'openai/resources/responses/responses';
-import { z } from 'zod';
+import * as z from 'zod';
 import type { Message } from '../../chat';
 import { failureInBody } from '../failure';
 import {
