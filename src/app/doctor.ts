@@ -17,11 +17,12 @@ import { networkFault, takeBaseline } from '../solve/scoring/baseline';
 import { faultForNeeds } from '../solve/scoring/needs';
 import { missingPackageFault, snapshotFault } from '../solve/scoring/targets';
 import { describeNotGranted } from '../testing/access/access';
+import type { FoundTool } from '../testing/checks/checks';
 import type { Confinement } from '../workspace/slots/slot';
 import type { Ports } from './ports';
 
 export interface Finding {
-  readonly subject: 'workspace' | 'store' | 'tests' | 'confinement' | 'model' | 'agent';
+  readonly subject: 'workspace' | 'store' | 'tests' | 'lint' | 'confinement' | 'model' | 'agent';
   readonly status: 'ok' | 'warning' | 'failed';
   readonly message: string;
   readonly remedies?: readonly Remedy[];
@@ -118,6 +119,7 @@ async function checkTests(call: Call): Promise<Finding[]> {
       message: `${how}: ${passing} passing and ${failing.length} failing, in ${seconds} s.`,
     },
     ...warnings.map(testWarning),
+    ...toolFindings(await suite.checkTools(signal)),
     confinementFinding(confinement),
   ];
 }
@@ -126,6 +128,22 @@ function testWarning(warning: string | Pick<Finding, 'message' | 'remedies'>): F
   const { message, remedies } =
     typeof warning === 'string' ? { message: warning, remedies: [] } : warning;
   return { subject: 'tests', status: 'warning', message, remedies };
+}
+
+const TOOL_STATES = [
+  { state: 'ready', status: 'ok', lead: 'Patches are checked with' },
+  { state: 'in-tests', status: 'ok', lead: 'The test command already runs' },
+  { state: 'missing', status: 'warning', lead: 'Set up but not installed, and so left out:' },
+] as const;
+
+function toolFindings(tools: readonly FoundTool[]): Finding[] {
+  return TOOL_STATES.flatMap(({ state, status, lead }): Finding[] => {
+    const names = tools
+      .filter((tool) => tool.state === state)
+      .map(({ name, folder }) => (folder === '.' ? name : `${name} in ${folder}`));
+    const message = `${lead} ${listSome(names, 12)}.`;
+    return names.length > 0 ? [{ subject: 'lint', status, message }] : [];
+  });
 }
 
 function confinementFinding(confinement: Confinement): Finding {

@@ -37,6 +37,8 @@ export const testsSchema = z.strictObject({
     .max(LONGEST_WAIT_SECONDS)
     .optional()
     .meta({ default: DEFAULT_TEST_TIMEOUT_SECONDS }),
+  /** Holds patches to the linters, formatters and type checkers that the repository has set up. */
+  lint: z.boolean().default(true),
   /** How many test runs may go at once. */
   parallel: whole(1, 16).default(1),
   /** Lets confined tests reach the network and local services. */

@@ -90,11 +90,12 @@ export function withoutOldFindings(check: TestResult, baseline: readonly TestRes
   return { ...check, failure: clip([heading, ...added].join('\n'), 4000) };
 }
 
-function without(
-  items: readonly string[],
-  others: readonly string[],
-  keyOf: (item: string) => string,
-): string[] {
+/** The items that are left when each of the others has cancelled one of the same key. */
+export function without<Item>(
+  items: readonly Item[],
+  others: readonly Item[],
+  keyOf: (item: Item) => string,
+): Item[] {
   const left = tally(others.map(keyOf));
   return items.filter((item) => {
     const matches = left.get(keyOf(item)) ?? 0;
@@ -104,7 +105,7 @@ function without(
 }
 
 /** Without what differs between runs: positions, times, temporary names and alignment. */
-function steadyForm(finding: string): string {
+export function steadyForm(finding: string): string {
   return finding
     .replace(/\S*\/(?:tmp|T)\/\S+/g, '')
     .replace(/\b\d[\d.,:T-]*(?: ?(?:[mµn]?s|m|Z))?\b/g, '0')

@@ -1,4 +1,5 @@
 import { posix } from 'node:path';
+import type { Patch } from '../base/patch';
 import { decodeText } from '../base/text/text';
 import type { Snapshot } from '../workspace/snapshot/snapshot';
 
@@ -35,6 +36,19 @@ export function openProject(
       texts.set(path, text);
       return text;
     },
+  };
+}
+
+export function withPatch(project: Project, patch: Patch): Project {
+  const changed = new Map(patch.map(({ path, after }) => [path, after]));
+  const has = (path: string): boolean =>
+    changed.has(path) ? changed.get(path) !== null : project.has(path);
+  return {
+    ...project,
+    files: [...new Set([...project.files, ...changed.keys()])].filter(has).sort(),
+    has,
+    text: async (path) =>
+      changed.has(path) ? decodeText(changed.get(path) ?? new Uint8Array()) : project.text(path),
   };
 }
 

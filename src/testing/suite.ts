@@ -6,6 +6,7 @@ import type { Loan, Slot, Slots } from '../workspace/slots/slot';
 import type { Snapshot } from '../workspace/snapshot/snapshot';
 import { checkBaseline } from './baseline-faults';
 import { diskCache } from './cache';
+import { createChecks, NO_CHECKS, type Checks } from './checks/checks';
 import { DEFAULT_TEST_TIMEOUT_SECONDS, type TestConfig } from './config';
 import { buildOutputsAmong } from './copy/build-output';
 import { createCopyCheck } from './copy/copy-check';
@@ -28,6 +29,8 @@ import type { SuiteSummary, TestRequest, TestResult, TestRun, Withheld } from '.
 
 /** Raise it when ids or statuses are worked out differently, so that cached baselines lapse. */
 const RESULTS_VERSION = 6;
+
+const DEFAULT_CHECK_TIMEOUT_SECONDS = 120;
 
 const completeRun: z.ZodType<TestRun> = z.object({
   end: z.literal('complete'),
@@ -186,7 +189,11 @@ export async function openSuite(options: {
     return answer;
   }
 
+  const timeoutMs = (config.timeoutSeconds ?? DEFAULT_CHECK_TIMEOUT_SECONDS) * 1000;
+  const checks = createChecks({ project, snapshot, slots, plan, outputs, mask, key, timeoutMs });
+
   return {
+    ...(config.lint ? checks : NO_CHECKS),
     summary: summaryOf(plan, slots),
     recipe: recipeOfPlan([...builds, ...plan], config, slots.confinement),
     baseline,
@@ -216,7 +223,7 @@ function summaryOf(plan: readonly Step[], { confinement }: Slots): SuiteSummary 
   };
 }
 
-export interface Suite {
+export interface Suite extends Checks {
   readonly summary: SuiteSummary;
   /** The whole suite on the untouched snapshot, from the cache when nothing has changed, unless `fresh`. */
   baseline(

@@ -15,6 +15,7 @@ export function memorySnapshot(contents: Record<string, string | Uint8Array>): S
     follow: async (path) => (bytes.has(path) ? { path, bytes: bytes.get(path)! } : undefined),
     isExecutable: () => false,
     lineEnding: async () => undefined,
+    isMarkedGenerated: async () => false,
     async search(texts, { limit, wholeWord, perFile, skip }) {
       const escaped = texts.map((text) => text.replace(/[^\w\s]/g, '\\$&')).join('|');
       const pattern = new RegExp(wholeWord ? `(?<!\\w)(?:${escaped})(?!\\w)` : escaped);

@@ -121,6 +121,8 @@ export function suiteOf(names: string[]): Suite {
     baseline: async () => ({ run: runOn([]), cached: false }),
     run: async ({ patch, only }) => runOn(patch, only),
     commandFor: () => undefined,
+    check: async () => [],
+    checkTools: async () => [],
     notices: async () => true,
     protect: async (patch) => ({ patch, withheld: [] }),
   };

@@ -37,6 +37,11 @@ export async function toolVersions(project: Project, plan: readonly Step[]): Pro
   return [...(await Promise.all(paths.map(identity))), ...VARIABLES.map((name) => env[name])];
 }
 
+/** Changes when the program of this name on the user's `PATH` does. */
+export function programVersion({ env }: Project, name: string): Promise<string> {
+  return identity(findTool(name, env.PATH) ?? '');
+}
+
 async function identity(path: string): Promise<string> {
   try {
     const { size, mtimeMs } = await stat(path);

@@ -39,6 +39,7 @@ export function overlay(base: Snapshot, patch: Patch): Snapshot {
     },
     isExecutable: (path) => base.isExecutable(path),
     lineEnding: (path) => base.lineEnding(path),
+    isMarkedGenerated: (path) => base.isMarkedGenerated(path),
     search,
     refusal: (path) => base.refusal(path),
     // The change since the sound tree is the answer.

@@ -147,6 +147,13 @@ function stagedSuite(
     },
     notices: (paths, request) =>
       suite.notices(paths, { ...request, only: request.only?.map((test) => mask.real(test)) }),
+    async check(patch, signal) {
+      const findings = await suite.check(layered(broken, patch.map(withHidden)), signal);
+      // A finding in any other file could be the breakage's, or tell of a hidden test.
+      const own = patch.filter(({ path }) => !hiddenParts.some((part) => part.path === path));
+      return findings.filter((finding) => own.some(({ path }) => path === finding.path));
+    },
+    checkTools: (signal) => suite.checkTools(signal),
     commandFor: (test) => (mask.real(test).id === test.id ? suite.commandFor(test) : undefined),
     protect: (patch, { unlocked }) =>
       suite.protect(patch, { baseline: baseline.run.results, unlocked }),

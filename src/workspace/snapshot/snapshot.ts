@@ -5,7 +5,7 @@ import type { LineEnding } from '../../base/text/line-endings';
 import { GitFault, tryGit, userGit } from '../git';
 import type { Site } from '../site';
 import { sweepIfDue } from '../sweep';
-import { lineEndingFor } from './attributes';
+import { isMarkedGenerated, lineEndingFor } from './attributes';
 import { blobReader, type BlobReader } from './blob-reader';
 import { followPath, type Followed } from './follow';
 import type { Frozen } from './frozen';
@@ -56,6 +56,8 @@ export interface Snapshot {
   isExecutable(path: string): boolean;
   /** The line ending that `.gitattributes` sets for a path, which need not exist. */
   lineEnding(path: string): Promise<LineEnding | undefined>;
+  /** Whether `.gitattributes` sets `linguist-generated` for a path. */
+  isMarkedGenerated(path: string): Promise<boolean>;
   /** Lines in text files that hold any of the literal texts, at most `limit` of them. */
   search(texts: readonly string[], options: SearchOptions): Promise<Match[]>;
   /** Why no file may be written at this well-formed path ("it is ignored by git"), if so. */
@@ -125,6 +127,7 @@ function open(frozen: Frozen, commit: string | null, remember = keep): OpenSnaps
     follow: (path) => followPath(frozen, path, blobs),
     isExecutable: (path) => isExecutable(frozen.tree.get(site.prefix + path)),
     lineEnding: (path) => lineEndingFor(frozen, path),
+    isMarkedGenerated: (path) => isMarkedGenerated(frozen, path),
     search: (texts, searchOptions) => searchTree(site, frozen.id, { ...searchOptions, texts }),
     refusal: (path) => snapshotRefusal(frozen, path),
     changesSince: (id) => changesSince(frozen, id, blobs),

@@ -29,6 +29,7 @@ const TESTS: Descriptions<TestConfig> = {
     keys: COMMANDS,
   },
   timeoutSeconds: 'How long one test run may take.',
+  lint: "Whether patches are held to the repository's own linters, formatters and type checkers.",
   parallel: 'How many test runs may go at once.',
   network: 'Lets confined tests reach the network and local services.',
   ignoredFiles: 'Globs of ignored files that tests need, such as .env. They never reach a prompt.',

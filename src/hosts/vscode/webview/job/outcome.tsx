@@ -30,6 +30,7 @@ const SUBJECTS: Record<Finding['subject'], string> = {
   workspace: 'Workspace',
   store: 'Lessons',
   tests: 'Tests',
+  lint: 'Lint',
   confinement: 'Confinement',
   model: 'Model',
   agent: 'Agent',
