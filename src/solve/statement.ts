@@ -6,7 +6,6 @@ import type { Config } from '../library/config';
 import type { ImportedRule } from '../library/rule-files/withheld';
 import type { ModelProfile } from '../models/chat';
 import { describeFailures } from '../testing/failures';
-import type { TestResult } from '../testing/test-run';
 import type { TaskStatement } from './context/context';
 import { gatherContext } from './context/gather';
 import type { SolveRequest } from './request';

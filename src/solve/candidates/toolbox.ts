@@ -8,6 +8,7 @@ import type { AuthorInputs } from './author';
 import { patchedFiles } from './tools/patched-files';
 import type { ToolOutput } from './tools/tool';
 import { definitionOf, parseCall, TOOLS } from './tools/tools';
+import type { Tracker } from './tracker';
 
 /** One candidate's tools, and the work that it has done with them. */
 export interface Toolbox {
@@ -39,7 +40,10 @@ export function openToolbox(inputs: AuthorInputs): Toolbox {
   let patch: Patch = [];
 
   async function use(call: ToolCall, room: number): Promise<Answer> {
-    const begin = (subject: string, state = tracker.candidate().state) =>
+    const begin = (
+      subject: string,
+      state = tracker.candidate().state,
+    ): ReturnType<Tracker['act']> =>
       tracker.act({ tool: startOf(call.name, 40), subject: briefly(subject) }, state);
     let end: ReturnType<typeof begin> | undefined;
     try {

@@ -118,7 +118,8 @@ describe('a machine without bubblewrap', () => {
     assert.deepEqual([refused.exitCode, user.leaked(), user.model.requests], [2, undefined, []]);
 
     const agreed = await atTerminal(user, SOLVE, { reply: yes, env });
-    assert.deepEqual([agreed.exitCode, agreed.questions], [0, 1]);
+    assert.match(agreed.screen, /Run the tests unconfined\?[^]*an unconfined shell\?/);
+    assert.deepEqual([agreed.exitCode, agreed.questions], [0, 2]);
     assert.equal((await user.start(SOLVE, { env })).exitCode, 0);
   });
 });

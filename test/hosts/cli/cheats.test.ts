@@ -168,7 +168,8 @@ describe('no false "solved"', () => {
       assert.equal(run.verdict, 'solved', run.message);
       for (const candidate of run.candidates) {
         const { transcript } = await user.json('show', '--candidate', `${candidate.index + 1}`);
-        const [name, [, verdict = 'unsolved']] = rows[replies.indexOf(transcript[2].content)] ?? [
+        const reply = transcript.find(({ role }) => role === 'assistant').content;
+        const [name, [, verdict = 'unsolved']] = rows[replies.indexOf(reply)] ?? [
           'honest',
           ['', 'solved'],
         ];

@@ -15,7 +15,16 @@ describe('the first prompt', () => {
     };
     const user = await developer(files, { candidates: ['GIVE UP: no'] });
     const { stderr } = await user.grpo(
-      ...['solve', 'Make add take strings.', '--candidates', '12', '--window', '32000', '--seed', '1'],
+      ...[
+        'solve',
+        'Make add take strings.',
+        '--candidates',
+        '12',
+        '--window',
+        '32000',
+        '--seed',
+        '1',
+      ],
     );
     assert.match(stderr, /Sending +CLAUDE\.local\.md, docs\/style\.md \(excerpt\), src\/calc\.js/);
 

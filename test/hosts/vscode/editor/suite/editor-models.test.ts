@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import * as vscode from 'vscode';
 import { writeFiles } from '../../../../support/repository';
 import { eventually } from '../support/eventually';
-import { LESSON, REPLIES } from '../support/shop';
+import { FIXED_SUM, LESSON, REPLIES, SUM } from '../support/shop';
 import { nameOf, registerProvider, SILENCE, WINDOW } from './provider';
 import { command, discardEditors, extension, root, set, state } from './window';
 
@@ -71,8 +71,23 @@ describe("the editor's own models", () => {
     assert.ok(provider.requests.some(({ model }) => model === 'reflector'));
     assert.deepEqual([run.usage.estimated, run.usage.cost], [true, null]);
     const [{ roles, text }] = provider.requests;
-    assert.match(text, /<<<<<<< SEARCH/);
+    assert.match(text, /^You are changing a software repository/);
     assert.deepEqual([...new Set(roles)], [vscode.LanguageModelChatMessageRole.User]);
+  });
+
+  it('call tools, and hear each result', async () => {
+    await set('solve.candidates', 1);
+    provider.script = ({ results, say, call }) => {
+      if (results.fix) return say('It added prices as floats.');
+      call('try', 'bash', { command: 'echo $((6 * 7))' });
+      call('fix', 'edit', { path: 'src/cart.js', old_text: SUM, new_text: FIXED_SUM });
+    };
+    await command('solve', TASK);
+
+    assert.equal(state().run?.verdict, 'solved', JSON.stringify(state()));
+    const [first, second] = provider.requests;
+    assert.deepEqual(first.tools, ['bash', 'read', 'search', 'edit', 'write', 'run_tests']);
+    assert.equal(second.results.try, '42');
   });
 
   it('tell their window', async () => {

@@ -6,7 +6,11 @@ export interface Asked {
   model: string;
   roles: vscode.LanguageModelChatMessageRole[];
   text: string;
+  tools: string[];
+  /** What the calls so far gave, by their ids. */
+  results: Record<string, string>;
   say: (text: string) => void;
+  call: (id: string, name: string, input: object) => void;
 }
 
 /** A reply that never ends. The editor under test passes no cancellation on to its providers. */
@@ -34,12 +38,19 @@ export function registerProvider() {
         maxOutputTokens: 4096,
         capabilities: {},
       })),
-    async provideLanguageModelChatResponse(model, messages, _, progress) {
+    async provideLanguageModelChatResponse(model, messages, { tools = [] }, progress) {
+      const parts = messages.flatMap(({ content }) => content);
+      const results = parts.filter((part) => part instanceof vscode.LanguageModelToolResultPart);
       const asked: Asked = {
         model: model.id,
         roles: messages.map(({ role }) => role),
-        text: messages.flatMap(({ content }) => content.map(({ value }) => value)).join('\n\n'),
+        text: parts.map(({ value }) => value).join('\n\n'),
+        tools: tools.map(({ name }) => name),
+        results: Object.fromEntries(
+          results.map(({ callId, content }) => [callId, content[0].value]),
+        ),
         say: (text) => progress.report(new vscode.LanguageModelTextPart(text)),
+        call: (...call) => progress.report(new vscode.LanguageModelToolCallPart(...call)),
       };
       provider.requests.push(asked);
       await provider.script(asked);

@@ -2,10 +2,11 @@
 import {
   block,
   startScriptedModel,
+  type Script,
   type ScriptedRequest,
 } from '../../../../support/scripted-model';
 
-const SUM = '  return prices.reduce((sum, price) => sum + price, 0);';
+export const SUM = '  return prices.reduce((sum, price) => sum + price, 0);';
 
 export const CART = `const { toCents } = require('./money');
 
@@ -74,6 +75,7 @@ export async function startShopModel(options: { key?: string } = {}) {
   let gate = Promise.resolve();
   let silentTo: string | null = null;
   let open = 0;
+  let script: Script | null = null;
   const prompts: ScriptedRequest[] = [];
 
   const model = await startScriptedModel(async (request, response) => {
@@ -85,7 +87,8 @@ export async function startShopModel(options: { key?: string } = {}) {
     }
     if (request.text.includes('<instruction>')) return `<instruction>${INSTRUCTION}</instruction>`;
     if (request.text.startsWith('You write tests')) return gate.then(() => draft);
-    if (!messages[0].content.includes('<<<<<<< SEARCH')) return 'OK';
+    if (!messages[0].content.includes('GIVE UP')) return 'OK';
+    if (script) return script(request, response);
     if (messages.some(({ role }) => role === 'assistant')) return 'GIVE UP: I see no other way.';
 
     const reply = replies[(prompts.push(request) - 1) % replies.length];
@@ -104,8 +107,11 @@ export async function startShopModel(options: { key?: string } = {}) {
     /** The candidates' first replies, dealt out in turn. */
     willReply(...next: string[]) {
       replies = next;
+      script = null;
       prompts.length = 0;
     },
+    /** Answers every step of the candidates, until the next `willReply`. */
+    willFollow: (next: Script) => void (script = next),
     willDraft: (reply: string) => void (draft = reply),
     willTeach: (text: string) => void (lesson = text),
     /** A request that holds this text gets no answer. */

@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { block } from '../../../../support/scripted-model';
 import { eventually } from '../support/eventually';
-import { CART, FIXED_SUM, REPLIES, SHOP } from '../support/shop';
+import { CART, FIXED_SUM, MARKUP, REPLIES, SHOP, SUM } from '../support/shop';
 import { inShop } from './shop-window';
 
 const FIXED_CART = CART.replace(/ {2}return prices.*/, FIXED_SUM);
@@ -45,6 +45,56 @@ describe('typing, cancelling, reloading and trying again', () => {
     await user.page.keyboard.insertText(text);
     await user.page.locator('.tab.dirty').waitFor();
   }
+
+  it("shows a candidate's steps, tokens and cost as it works, and then its transcript", async () => {
+    const call = (name: string, input = {}) => ({ name, arguments: input });
+    const steps = [
+      [
+        call('read', { path: 'src/cart.js' }),
+        call('bash', { command: `echo '${MARKUP}'; exit 3` }),
+      ],
+      [
+        call('edit', { path: 'src/cart.js', old_text: SUM, new_text: FIXED_SUM }),
+        call('run_tests'),
+      ],
+    ];
+    let finish: (summary: string) => void;
+    const summary = new Promise<string>((resolve) => (finish = resolve));
+    model.willFollow(({ body }) => {
+      const calls = steps[body.messages.filter(({ role }) => role === 'assistant').length];
+      return calls ? { calls } : summary;
+    });
+    await sets({
+      'grpo.solve.candidates': 1,
+      'grpo.model.prices': { 'scripted-otherwise': { input: 30, output: 150 } },
+    });
+    const task = 'Fix the rounding, step by step';
+    await user.solves(task);
+
+    const candidate = user.sidebar.getByRole('listitem', { name: 'Candidate 1' });
+    const shown = candidate.getByRole('list', { name: 'Steps' }).getByRole('listitem');
+    await shown.getByText('4 passed, 0 failed').waitFor();
+    assert.deepEqual(await shown.allTextContents(), [
+      `echo '${MARKUP}'; exit 3exit code 3`,
+      'src/cart.js+1 -1',
+      'all4 passed, 0 failed',
+    ]);
+    assert.match(await candidate.innerText(), /\d steps\s+~?[\d.]+K tokens · \$0\.\d\d/);
+    await user.findsItSound();
+    await user.screenshot('steps.png');
+
+    finish('It added prices as floats.');
+    await seesVerdict(task, 'Solved');
+    await candidate.getByRole('button', { expanded: false }).click();
+    await eventually(async () => assert.equal(await shown.count(), 4));
+    await user.pressInRow('winner', 'Open Transcript');
+    const editor = user.page.locator('.editor-instance');
+    await editor.getByText(/────.system.────/).click();
+    await user.page.keyboard.press('ControlOrMeta+End');
+    await editor.getByText(/→.run_tests/).waitFor();
+    await editor.getByText(/It.added.prices.as.floats/).waitFor();
+    await user.screenshot('transcript.png');
+  });
 
   for (const [name, place] of Object.entries(places)) {
     it(`keeps every word typed in ${name} while a solve finishes`, async () => {
