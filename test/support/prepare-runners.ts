@@ -14,6 +14,7 @@ const PYTHON_PACKAGES = [
   'syrupy>=4',
   'setuptools>=77',
   'wheel',
+  ...['ruff', 'black', 'flake8', 'mypy', 'pyright'],
 ];
 
 /** It is installed apart, since its program has the name of the current one's. */
