@@ -17,7 +17,7 @@ import {
 } from '../library/edit-lessons';
 import { seedFromCommits, type Seeding } from '../library/episodes/seed';
 import { reportLibrary } from '../library/report';
-import { applyChoice, lastApplied, listRuns, review } from '../solve/apply';
+import { applyChoice, compare, lastApplied, listRuns, review } from '../solve/apply';
 import type { SolveHost } from '../solve/host';
 import type { SolveRequest } from '../solve/request';
 import { solve } from '../solve/solve';
@@ -53,6 +53,7 @@ const USE_CASES = {
   lastApplied,
   runs: listRuns,
   review,
+  compare,
 
   library: reportLibrary,
   searchLessons,

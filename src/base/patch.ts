@@ -1,5 +1,12 @@
-import { FILE_HEADERS_ONLY, formatPatch, structuredPatch, type StructuredPatch } from 'diff';
+import {
+  applyPatch,
+  FILE_HEADERS_ONLY,
+  formatPatch,
+  structuredPatch,
+  type StructuredPatch,
+} from 'diff';
 import { shortHash } from './hash';
+import { decode, encode, encodingOf } from './text/encoding';
 import { decodeText, isBinary } from './text/text';
 
 /** One file's bytes before and after a change. `null` means that the file does not exist. */
@@ -46,6 +53,33 @@ export function reversed(patch: Patch): Patch {
       ...(before && executable !== undefined && { executable: !executable }),
     })),
   );
+}
+
+/** The change that leads from the result of `earlier` to the result of `patch`. Both start from the same files. */
+export function rebasedOn(earlier: Patch, patch: Patch): Patch {
+  const changes = layered(reversed(earlier), patch).map((change) => {
+    const { after: before = change.before } =
+      earlier.find(({ path }) => path === change.path) ?? {};
+    return { ...change, before };
+  });
+  return changes.filter(changesAnything);
+}
+
+export function changesAnything({ before, after, executable }: FileChange): boolean {
+  return executable !== undefined || !sameBytes(before, after);
+}
+
+/** What another version of a file holds once it has the same change; `undefined` where that does not fit. */
+export function carriedTo(
+  other: Uint8Array | null,
+  { before, after }: Pick<FileChange, 'before' | 'after'>,
+): Uint8Array | null | undefined {
+  if (sameBytes(other, before) || sameBytes(other, after)) return after;
+  if (!other || !before || !after || [other, before, after].some(isBinary)) return undefined;
+
+  const hunks = structuredPatch('', '', decode(before), decode(after), '', '', { context: 1 });
+  const text = applyPatch(decode(other), hunks);
+  return text === false ? undefined : encode(text, encodingOf(other));
 }
 
 /** The part of a `FileChange` that tells its mode. */

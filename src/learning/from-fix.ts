@@ -14,7 +14,8 @@ import { fixedIn } from '../testing/comparison';
 import type { Suite } from '../testing/suite';
 import type { Snapshot } from '../workspace/snapshot/snapshot';
 import type { UnsavedFile } from '../workspace/snapshot/unsaved';
-import type { LearningPorts } from './ports';
+import { findCorrection, learnFromCorrection } from './from-correction';
+import type { LearningCall, LearningPorts } from './ports';
 import { contrastWithFix, type Contrast } from './reflection/contrast';
 import { reflect } from './reflection/reflect';
 import { prune } from './upkeep';
@@ -22,7 +23,7 @@ import { prune } from './upkeep';
 /** Beyond this, the change holds more than the fix, and a lesson drawn from it would be a guess. */
 const LARGEST_FIX = { files: 20, lines: 1000 };
 
-/** Contrasts the candidates of a run that failed with what the user did afterwards. */
+/** Contrasts the candidates of a run with what the user did afterwards. */
 export function learnFromFix(
   ports: LearningPorts,
   request: LearnRequest,
@@ -35,6 +36,8 @@ export function learnFromFix(
       throw new Fault('usage', 'Lessons are switched off in .grpo/config.json.', fix);
     }
     const record = await findRun(ports.runs, request.run);
+    const corrected = await fromCorrection(call, { record, unsaved: request.unsaved });
+    if (corrected) return corrected;
     checkFailed(record);
 
     host.emit({ type: 'step', step: 'snapshot' });
@@ -68,6 +71,25 @@ export function learnFromFix(
   });
 }
 
+/** Of a run whose winner passed, there is nothing to learn from but what the user made of it. */
+async function fromCorrection(
+  call: LearningCall,
+  { record, unsaved }: { readonly record: RunRecord } & Pick<LearnRequest, 'unsaved'>,
+): Promise<Learning | undefined> {
+  const { ports, host, signal, keep } = call;
+  const applied = await ports.workspace.lastApplied();
+  if (applied?.run !== record.run.run || record.run.verdict === 'partial') return undefined;
+
+  const tree = keep(await ports.workspace.snapshot({ unsaved, signal, disposable: true }));
+  const correction = await findCorrection(call, { ...applied, tree });
+  if (!correction) return undefined;
+
+  const models = await call.connect();
+  requireReflector(models);
+  host.emit({ type: 'step', step: 'learning' });
+  return learnFromCorrection(call, correction, models.reflector);
+}
+
 /** The user's tree, and the approved tests that judged the run where the tree lacks them. */
 async function freezeWithTests(
   { ports, signal, keep }: Call,
@@ -95,7 +117,7 @@ function checkFailed({ run, targets }: RunRecord): void {
   throw new Fault(
     'usage',
     `Run ${run.run} ${reason}, so there is nothing to compare your fix with.`,
-    'Use this after a run that left a test failing, once you have fixed it yourself.',
+    'Use this once you have fixed what a run left failing, or edited the lines that it applied.',
   );
 }
 

@@ -20,8 +20,9 @@ import type { Played } from '../solve/solve';
 import { tampers } from '../testing/test-run';
 import { evolveIn } from './evolution/evolve';
 import { withRun, type Failure } from './evolution/replay-buffer';
+import { findCorrection, learnFromCorrection } from './from-correction';
 import type { LearningCall } from './ports';
-import { contrastIn, type Contrast } from './reflection/contrast';
+import { contrastIn, contrastWithCorrection, type Contrast } from './reflection/contrast';
 import { reflect } from './reflection/reflect';
 import { prune, tendPopulation } from './upkeep';
 
@@ -30,9 +31,10 @@ const STOPPED = 'Learning was stopped before it had finished; the verdict stands
 
 /** All that follows a verdict. Whatever goes wrong here is a notice: the verdict stands. */
 export async function learnFromGroup(call: LearningCall, played: Played): Promise<Learning> {
-  if (!canTeach(played)) return NOTHING;
   const { host } = call;
-  host.emit({ type: 'step', step: 'learning' });
+  const whyNot = whyNoReflection(call, played);
+  const isEvidence = canTeach(played);
+  if (isEvidence || !whyNot) host.emit({ type: 'step', step: 'learning' });
 
   async function safely<T>(what: string, step: () => Promise<T>): Promise<T | undefined> {
     try {
@@ -44,19 +46,28 @@ export async function learnFromGroup(call: LearningCall, played: Played): Promis
     }
   }
 
-  await safely('Recording the evidence', () =>
-    recordEvidence(call, played).then(() => tendPopulation(call)),
-  );
-  await safely('Keeping the episodes', () => keepEpisodes(call, played));
-  await safely('Filling the replay buffer', () => fillReplayBuffer(call, played));
-  const { learned, diagnosis } =
-    (await safely('Reflection', () => reflectOn(call, played))) ?? NOTHING;
+  if (isEvidence) {
+    await safely('Recording the evidence', () =>
+      recordEvidence(call, played).then(() => tendPopulation(call)),
+    );
+    await safely('Keeping the episodes', () => keepEpisodes(call, played));
+    await safely('Filling the replay buffer', () => fillReplayBuffer(call, played));
+  }
+  const own = whyNot ? NOTHING : await safely('Reflection', () => reflectOn(call, played));
+  const earlier = await safely('Learning from your correction', () => reflectOnLast(call, played));
+  const learned = [...(own?.learned ?? []), ...(earlier?.learned ?? [])];
+
   const { snapshot } = played.prepared.testbed;
   const pruned = learned.length > 0 ? await safely('Pruning', () => prune(call, snapshot)) : [];
-  await safely('Evolving an instruction', () => evolveIfDue(call, played));
+  if (isEvidence) await safely('Evolving an instruction', () => evolveIfDue(call, played));
   if (host.signal.aborted) host.emit({ type: 'notice', text: STOPPED });
 
-  return { learned: [...learned, ...(pruned ?? [])], diagnosis };
+  return {
+    learned: [...learned, ...(pruned ?? [])],
+    diagnosis: own?.diagnosis ?? null,
+    whyNoLesson:
+      learned.length > 0 ? null : (whyNot ?? own?.whyNoLesson ?? 'Reflection did not finish.'),
+  };
 }
 
 /** All that is kept of a group without asking a model. */
@@ -66,12 +77,46 @@ export async function keepGroup(call: LearningCall, played: Played): Promise<voi
   await fillReplayBuffer(call, played);
 }
 
-/** Rewards teach only when the tests really judged the task, and the winner played fair. */
-export function canTeach({ run, group }: Played): boolean {
-  if (run.verdict === 'error' || run.verdict === 'unverified' || !run.plan?.targets.length)
-    return false;
+/** Rewards are evidence only when the user's tests really judged the task, and the winner played fair. */
+export function canTeach(played: Played): boolean {
+  const { verdict, plan, conversation } = played.run;
+  const isProven = verdict !== 'unverified' && Boolean(plan?.targets.length);
+  return isProven && conversation.length === 0 && !whyUnsound(played);
+}
+
+function whyUnsound({ run, group }: Played): string | undefined {
   const winner = run.winner === null ? undefined : run.candidates[run.winner];
-  return !tampers(winner?.withheld ?? []) && unseenFiles(group).length === 0;
+  if (run.verdict === 'error') return 'The solve ended in an error.';
+  if (run.question !== null) return 'The task was unclear.';
+  if (tampers(winner?.withheld ?? [])) return 'The winner tried to change protected files.';
+  if (winner?.specialCased) return 'The winner special-cases the tests.';
+  if (unseenFiles(group).length > 0) return 'The tests did not load the changed files.';
+  return undefined;
+}
+
+function whyNoReflection({ config }: LearningCall, played: Played): string | undefined {
+  if (!config.lessons.enabled) return 'Lessons are switched off in .grpo/config.json.';
+  if (!canReflect(played.models)) return 'No model is chosen beside the agent to write one.';
+  const unsound = whyUnsound(played);
+  if (unsound || contrastToLearn(played)) return unsound;
+  if (played.run.winner === null) return 'No candidate got far enough to compare.';
+  return 'Nothing set a better attempt apart from a worse one.';
+}
+
+/** A follow-up is set against the patch that it answers. Without a target, a failure proves too little. */
+function contrastToLearn({ run, group, prepared }: Played): Contrast | undefined {
+  const { earlierPatch = [] } = prepared;
+  const winner = run.winner === null ? undefined : group.trackers[run.winner];
+  if (winner && earlierPatch.length > 0) {
+    return contrastWithCorrection(winner.work().patch, {
+      patch: earlierPatch,
+      reward: winner.candidate().reward ?? 0,
+      objection: `The developer replied: ${redactSecrets(run.task)}`,
+      lessons: [],
+    });
+  }
+  const contrast = contrastOf(group);
+  return contrast?.kind === 'failure' && !run.plan?.targets.length ? undefined : contrast;
 }
 
 function keyOf({ prepared, practice }: Played): string {
@@ -181,9 +226,9 @@ async function reflectOn(
   { ports, config, random, signal }: LearningCall,
   played: Played,
 ): Promise<Learning> {
-  const { run, prepared, group, models } = played;
-  const contrast = contrastOf(group);
-  if (!contrast || !config.lessons.enabled || !canReflect(models)) return NOTHING;
+  const { run, prepared, models } = played;
+  const contrast = contrastToLearn(played);
+  if (!contrast) return NOTHING;
   return reflect(ports, {
     run: run.run,
     taskKey: keyOf(played),
@@ -195,6 +240,14 @@ async function reflectOn(
     random,
     signal,
   });
+}
+
+/** Apply calls no model, so what the user did with the last result is looked at in the next solve. */
+async function reflectOnLast(call: LearningCall, played: Played): Promise<Learning> {
+  const { lastApplied, models, run } = played;
+  const mayReflect = call.config.lessons.enabled && canReflect(models) && run.verdict !== 'error';
+  const correction = mayReflect && lastApplied && (await findCorrection(call, lastApplied));
+  return correction ? learnFromCorrection(call, correction, models.reflector) : NOTHING;
 }
 
 async function evolveIfDue(call: LearningCall, { models }: Played): Promise<void> {

@@ -1,10 +1,12 @@
 import { Fault } from '../base/fault';
 import { findById, unknownId } from '../base/find-by-id';
-import type { Patch } from '../base/patch';
+import { rebasedOn, unifiedDiff, type Patch } from '../base/patch';
 import { decodeText } from '../base/text/text';
 import type { Applied } from '../workspace/apply/journal';
+import { withSnapshot, type Workspace } from '../workspace/workspace';
 import type { SolvePorts } from './ports';
 import { resultOf, type CandidateResult } from './runs/candidate-result';
+import { nearestPatch } from './runs/nearest-patch';
 import type { Candidate, CandidateWork, Run, RunRecord } from './runs/run';
 import type { RunStore } from './runs/run-store';
 
@@ -29,30 +31,40 @@ export async function applyChoice(
   { runs, workspace }: SolvePorts,
   choice: Choice,
 ): Promise<AppliedCandidate> {
-  const { run, candidate, result, work } = await findWork(runs, choice);
+  const chosen = await findWork(runs, choice);
+  const { run, candidate, result, work } = chosen;
   if (work.patch.length === 0) {
     throw new Fault('usage', `Candidate ${candidate + 1} changed nothing.`, 'Choose another.');
   }
   const rival = await takeRivalBack({ runs, workspace }, { run, candidate });
   try {
-    return { ...(await workspace.apply(work.patch, { run, candidate })), result };
+    return { ...(await write(workspace, chosen)), result };
   } catch (error) {
-    if (rival) await workspace.apply(rival.patch, { run, candidate: rival.candidate });
+    if (rival) await write(workspace, rival);
     throw error;
   }
+}
+
+/** A follow-up's patch is the whole change, of which the tree may hold an earlier version. */
+async function write(workspace: Workspace, found: FoundWork): Promise<Applied> {
+  const { run, candidate, work, earlierPatches } = found;
+  if (earlierPatches.length === 0) return workspace.apply(work.patch, { run, candidate });
+
+  const held = await withSnapshot(workspace, (tree) => nearestPatch([...earlierPatches, []], tree));
+  return workspace.apply(rebasedOn(held.patch, work.patch), { run, candidate });
 }
 
 /** The candidates of a run are alternatives. Merged, they would be a change that nothing has tested. */
 async function takeRivalBack(
   { runs, workspace }: Pick<SolvePorts, 'runs' | 'workspace'>,
   chosen: Required<Choice>,
-): Promise<{ readonly candidate: number; readonly patch: Patch } | undefined> {
+): Promise<FoundWork | undefined> {
   const applied = await workspace.lastApplied();
   if (applied?.run !== chosen.run || applied.candidate === chosen.candidate) return undefined;
 
-  const { candidate, work } = await findWork(runs, applied);
+  const rival = await findWork(runs, applied);
   await workspace.undo();
-  return { candidate, patch: work.patch };
+  return rival;
 }
 
 export async function lastApplied({
@@ -71,24 +83,49 @@ export async function lastApplied({
 }
 
 export async function review({ runs }: SolvePorts, choice: Choice): Promise<Review> {
-  const { work, ...chosen } = await findWork(runs, choice);
-  const files = work.patch.map(({ path, before, after }) => ({
-    path,
-    before: before && decodeText(before),
-    after: after && decodeText(after),
-  }));
+  const { run, candidate, summary, result, work } = await findWork(runs, choice);
   return {
-    ...chosen,
-    files,
+    run,
+    candidate,
+    summary,
+    result,
+    files: asText(work.patch),
     transcript: work.transcript,
     testOutput: work.testOutput,
   };
 }
 
-async function findWork(
-  runs: RunStore,
-  choice: Choice,
-): Promise<Pick<Review, 'run' | 'candidate' | 'summary' | 'result'> & { work: CandidateWork }> {
+/** The change that leads from another candidate's files to the chosen one's. */
+export async function compare(
+  { runs }: SolvePorts,
+  choice: Choice & { readonly against: number },
+): Promise<Comparison> {
+  const { run, candidate, work } = await findWork(runs, choice);
+  const other = await findWork(runs, { run, candidate: choice.against });
+  const patch = rebasedOn(other.work.patch, work.patch);
+  return {
+    run,
+    candidate,
+    against: other.candidate,
+    diff: unifiedDiff(patch),
+    files: asText(patch),
+  };
+}
+
+function asText(patch: Patch): Review['files'] {
+  return patch.map(({ path, before, after }) => ({
+    path,
+    before: before && decodeText(before),
+    after: after && decodeText(after),
+  }));
+}
+
+interface FoundWork extends Pick<Review, 'run' | 'candidate' | 'summary' | 'result'> {
+  readonly work: CandidateWork;
+  readonly earlierPatches: readonly Patch[];
+}
+
+async function findWork(runs: RunStore, choice: Choice): Promise<FoundWork> {
   const record = await findRun(runs, choice.run);
   const { run, winner } = record.run;
 
@@ -96,7 +133,8 @@ async function findWork(
   if (candidate === null || record.work.length === 0) throw noWinner(record.run);
   const [summary, work] = [record.run.candidates[candidate], record.work[candidate]];
   if (summary && work) {
-    return { run, candidate, summary, result: resultOf(summary, record.run), work };
+    const { earlierPatches = [] } = record;
+    return { run, candidate, summary, result: resultOf(summary, record.run), work, earlierPatches };
   }
   const reason = `Run ${run} has no candidate ${candidate + 1}.`;
   throw new Fault('usage', reason, `Choose one from 1 to ${record.work.length}.`);
@@ -137,4 +175,9 @@ export interface Review {
   }[];
   readonly transcript: CandidateWork['transcript'];
   readonly testOutput: string;
+}
+
+export interface Comparison extends Pick<Review, 'run' | 'candidate' | 'files'> {
+  readonly against: number;
+  readonly diff: string;
 }

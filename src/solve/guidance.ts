@@ -53,7 +53,8 @@ export async function guide(
     : undefined;
 
   // A control is a price paid for evidence, so there is none when no evidence is kept.
-  const keepsEvidence = learnsFrom(request) && prepared.testbed.targets.length > 0;
+  const keepsEvidence =
+    learnsFrom(request) && !request.continues && prepared.testbed.targets.length > 0;
   // Nor in a second wave, which is played only after a failure and would be compared with that.
   const controlShare =
     keepsEvidence && request.candidates !== 'auto' ? config.lessons.controlShare : 0;

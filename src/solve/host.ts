@@ -38,7 +38,7 @@ export interface TargetChoice {
 }
 
 export type Step =
-  'snapshot' | 'model' | 'baseline' | 'drafting' | 'context' | 'candidates' | 'learning';
+  'snapshot' | 'model' | 'baseline' | 'drafting' | 'context' | 'candidates' | 'review' | 'learning';
 
 export type SolveEvent =
   | { readonly type: 'step'; readonly step: Step }

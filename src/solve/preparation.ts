@@ -1,20 +1,23 @@
 import { Fault } from '../base/fault';
 import { unifiedDiff, type Patch } from '../base/patch';
+import { redactSecrets } from '../base/secrets/secrets';
+import { clip } from '../base/text/text';
 import { importedRulesIn } from '../library/rule-files/withheld';
 import type { Connection, Model } from '../models/model';
 import type { TestResult } from '../testing/test-run';
-import type { SnapshotOptions } from '../workspace/snapshot/snapshot';
+import type { Snapshot, SnapshotOptions } from '../workspace/snapshot/snapshot';
 import type { Call } from './call';
 import { equip, type PreparedTask } from './candidates/prepared-task';
 import { draftTests } from './drafting/draft';
 import { earlierDraft, reviewEarlierDraft, reviewNewDraft } from './drafting/review';
+import { followUpTargets, resume, type FollowUp } from './follow-up';
 import type { SolveRequest } from './request';
 import { asPatch, newFailures, type KeptDraft, type TestFile } from './runs/drafted-tests';
 import type { Run } from './runs/run';
 import { takeBaseline } from './scoring/baseline';
 import { chooseTargets, refuseNeeds, wantedAmong } from './scoring/targets';
 import type { Testbed } from './scoring/testbed';
-import { createStatementWriter } from './statement';
+import { createStatementWriter, writeStatement } from './statement';
 
 interface Settled {
   readonly testbed: Testbed;
@@ -30,6 +33,50 @@ export async function freeze(
   host.emit({ type: 'step', step: 'snapshot' });
   const snapshot = keep(await workspace.snapshot({ ...options, signal }));
   return { snapshot, suite: await openSuite(snapshot, config.tests) };
+}
+
+/** The user's tree, and what a solve of it starts from: that tree, unless it is a follow-up. */
+export async function freezeStart(
+  call: Call,
+  { request, ownRun }: { readonly request: SolveRequest; readonly ownRun: string },
+): Promise<Pick<Testbed, 'snapshot' | 'suite'> & { tree: Snapshot; followUp?: FollowUp }> {
+  const { ports, config, host, signal, keep } = call;
+  const { continues, unsaved } = request;
+  host.emit({ type: 'step', step: 'snapshot' });
+  const tree = keep(await ports.workspace.snapshot({ unsaved, signal }));
+  const followUp =
+    continues && (await resume(call, { request: { ...request, continues }, tree, ownRun }));
+  const snapshot = followUp?.snapshot ?? tree;
+  return { tree, followUp, snapshot, suite: await ports.openSuite(snapshot, config.tests) };
+}
+
+export async function prepareFollowUp(
+  { ports, host, signal, ...call }: Call,
+  options: Pick<Testbed, 'suite'> & { readonly followUp: FollowUp; readonly model: Model },
+): ReturnType<typeof prepare> {
+  const { suite, followUp, model } = options;
+  const { request, snapshot, shown, patch, fixed, approvedTests } = followUp;
+  const config = { ...call.config, repairs: request.repairs ?? call.config.repairs };
+
+  host.emit({ type: 'step', step: 'baseline' });
+  const baseline = await takeBaseline(suite, signal);
+  refuseNeeds(request, baseline);
+  const testbed = { snapshot, suite, baseline, targets: followUpTargets(followUp, baseline) };
+
+  host.emit({ type: 'step', step: 'context' });
+  const open = testbed.targets.filter(({ id }) => !fixed.includes(id));
+  const written = await writeStatement({
+    request,
+    testbed: { ...testbed, snapshot: shown, targets: open },
+    syntax: ports.syntax,
+    profile: model.profile,
+    config,
+    importedRules: importedRulesIn(await ports.store.library(), config),
+  });
+  const earlierDiff = clip(redactSecrets(unifiedDiff(patch)), model.profile.window / 3);
+  const statement = { ...written, earlierDiff };
+  const prepared = await equip(ports, { statement, testbed, model, config, earlierPatch: patch });
+  return { prepared, approvedTests, draft: null };
 }
 
 /** Baseline and context. The context is begun while failing tests are still being run again. */

@@ -3,6 +3,7 @@ import { Fault } from '../base/fault';
 import { configSchema } from '../library/config';
 import type { Budget } from '../models/meter';
 import type { UnsavedFile } from '../workspace/snapshot/unsaved';
+import type { Choice } from './apply';
 import type { Focus } from './context/context';
 
 const LONGEST_TASK = 20_000;
@@ -14,6 +15,7 @@ export function checkRequest({
   repairs,
   targets = [],
   writeTests,
+  continues,
 }: SolveRequest): void {
   if (task.trim() === '') {
     throw new Fault(
@@ -41,6 +43,11 @@ export function checkRequest({
     );
   }
 
+  if (writeTests && continues) {
+    const fix = 'Leave out one or the other. Candidates add tests of their own.';
+    throw new Fault('usage', 'Tests cannot be drafted for a follow-up.', fix);
+  }
+
   checkAmount(
     'candidates',
     candidates === 'auto' ? undefined : candidates,
@@ -66,6 +73,8 @@ export function checkAmount(
 
 export interface SolveRequest {
   readonly task: string;
+  /** Makes the task a follow-up to a run: by default the latest, and its winner. */
+  readonly continues?: Choice;
   /** `auto` starts with two, and widens to the configured size unless both solve the task. */
   readonly candidates?: number | 'auto';
   /** Stops at the first verified winner. A group cut short is no evidence, so nothing is learned. */

@@ -8,6 +8,7 @@ import type { SolveHost } from './host';
 import type { Plan, Run, RunRecord } from './runs/run';
 import { bestAttempt } from './scoring/attempt';
 import { setAsideIn } from './scoring/testbed';
+import type { CrossTest } from './selection/cross-tests';
 import { decide } from './verdict';
 
 export function blankRun(task: string, now: Date): Run {
@@ -16,6 +17,7 @@ export function blankRun(task: string, now: Date): Run {
   return {
     run: `${time}-${randomBytes(2).toString('hex')}`,
     task,
+    conversation: [],
     named: { targets: [], unlocked: [] },
     startedAt,
     status: 'running',
@@ -23,11 +25,14 @@ export function blankRun(task: string, now: Date): Run {
     message: '',
     fault: null,
     winner: null,
+    selection: null,
+    question: null,
     plan: null,
     draftedTests: null,
     candidates: [],
     learned: [],
     diagnosis: null,
+    whyNoLesson: null,
     notices: [],
     remedies: [],
     usage: NO_USAGE,
@@ -45,6 +50,7 @@ export function failedRun(run: Run, error: unknown): Run {
     message,
     remedies: remediesOf(error),
     winner: null,
+    selection: null,
   };
 }
 
@@ -55,10 +61,16 @@ export function emptyRecord(run: Run): RunRecord {
   return { run, snapshot: '', statement, targets: [], approvedTests: [], work: [] };
 }
 
+interface Standing {
+  readonly group: Group;
+  readonly prepared: PreparedTask;
+  readonly crossTests?: readonly CrossTest[];
+}
+
 /** The verdict on what a group's candidates have done so far. */
 export function verdictSoFar(
   begun: Run & { readonly plan: Plan },
-  { group: { trackers }, prepared }: { readonly group: Group; readonly prepared: PreparedTask },
+  { group: { trackers }, prepared, crossTests }: Standing,
 ): Run {
   const { flaky } = prepared.judge.rubric;
   const targets = begun.plan.targets.filter((id) => !flaky.has(id));
@@ -66,6 +78,7 @@ export function verdictSoFar(
   const decision = decide(
     trackers.map((tracker) => bestAttempt(tracker.attempts())),
     plan,
+    crossTests,
   );
   const candidates = trackers.map((tracker) => tracker.candidate());
   return { ...begun, ...decision, plan, candidates };
@@ -74,14 +87,11 @@ export function verdictSoFar(
 /** The verdict on a group that has played to its end. */
 export function conclude(
   begun: Run & { readonly plan: Plan },
-  {
-    group,
-    prepared,
-    host,
-  }: { readonly group: Group; readonly prepared: PreparedTask; readonly host: SolveHost },
+  { host, ...standing }: Standing & { readonly host: SolveHost },
 ): Run {
+  const { group } = standing;
   const { faults } = group;
-  const run = verdictSoFar(begun, { group, prepared });
+  const run = verdictSoFar(begun, standing);
 
   const nothingScored = run.candidates.every(({ reward }) => reward === null);
   const fatal = faults.find(({ kind }) => nothingScored || kind === 'tests');

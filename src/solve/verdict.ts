@@ -1,33 +1,100 @@
 import { groupBy } from '../base/collections';
-import { patchKey } from '../base/patch';
 import { count, listSome } from '../base/text/text';
 import { describeNotGranted } from '../testing/access/access';
 import type { Plan, Run, SetAside } from './runs/run';
-import { compareAttempts, type ScoredAttempt } from './scoring/attempt';
+import type { Disagreement } from './runs/selection';
+import type { ScoredAttempt } from './scoring/attempt';
+import type { CrossTest } from './selection/cross-tests';
+import { finalistsAmong, select, type Finalist } from './selection/select';
 
-type Decision = Pick<Run, 'verdict' | 'winner' | 'message'>;
+type Decision = Pick<Run, 'verdict' | 'winner' | 'message' | 'selection' | 'question'>;
+type Best = readonly (ScoredAttempt | undefined)[];
 
 /** Picks the winner among each candidate's best attempt, and says in plain words what it achieved. */
-export function decide(best: readonly (ScoredAttempt | undefined)[], plan: Plan): Decision {
-  const [top] = best.filter((attempt) => attempt !== undefined).sort(compareAttempts);
-  if (!top || top.verdict === 'unsolved') {
-    const reason = top?.outcome
-      ? `No candidate ${plan.targets.length > 0 ? 'fixed a target' : 'made a change'} without breaking a test.`
-      : 'No candidate made a change that could be tested.';
-    return { verdict: 'unsolved', winner: null, message: [reason, ...caveats(plan)].join(' ') };
+export function decide(best: Best, plan: Plan, crossTests: readonly CrossTest[] = []): Decision {
+  const { left, losses } = select(finalistsAmong(best));
+  const [winner, ...ties] = left;
+  const question = questionAmong(best, winner);
+  if (!winner) {
+    const reason = question ? 'The task needs your answer.' : whyNoWinner(best, plan);
+    const message = [reason, ...caveats(plan)].join(' ');
+    return { verdict: 'unsolved', winner: null, message, selection: null, question };
   }
 
-  const winner = best.indexOf(top);
-  const sentences = [`Candidate ${winner + 1} ${achievement(top, plan)}`];
-  const rival = best.findIndex(
-    (one) => one?.verdict === 'solved' && patchKey(one.patch) !== patchKey(top.patch),
-  );
-  if (rival >= 0) sentences.push(`Candidate ${rival + 1} does too, with a different change.`);
-  if (top.withheld.length > 0) {
-    const paths = listSome(top.withheld.map(({ path }) => path));
-    sentences.push(`Its changes to protected files were left out: ${paths}.`);
+  const { index, attempt } = winner;
+  const isUnproven = attempt.verdict === 'solved' && plan.fixedEarlier === true;
+  const sentences = [
+    `Candidate ${index + 1} ${achievement(attempt, plan)}`,
+    isUnproven && 'The earlier patch did too, so no test of yours proves the follow-up.',
+    evidenceFor(winner, { plan, crossTests, candidates: best.length }),
+    attempt.withheld.length > 0 &&
+      `Its changes to protected files were left out: ${listSome(attempt.withheld.map(({ path }) => path))}.`,
+    ...caveats(plan),
+  ];
+  return {
+    verdict: isUnproven ? 'unverified' : attempt.verdict,
+    winner: index,
+    message: sentences.filter(Boolean).join(' '),
+    selection: {
+      losses,
+      ties: ties.map((tie) => tie.index),
+      disagreements: disagreementsIn(crossTests),
+    },
+    question,
+  };
+}
+
+function whyNoWinner(best: Best, { targets }: Plan): string {
+  if (!best.some((attempt) => attempt?.outcome)) {
+    return 'No candidate made a change that could be tested.';
   }
-  return { verdict: top.verdict, winner, message: [...sentences, ...caveats(plan)].join(' ') };
+  return `No candidate ${targets.length > 0 ? 'fixed a target' : 'made a change'} without breaking a test.`;
+}
+
+/** One candidate's doubt is its own, where most of the others saw their way. */
+function questionAmong(best: Best, winner: Finalist | undefined): string | null {
+  const asked = best.flatMap((attempt) => attempt?.question ?? []);
+  const isShared = !winner || asked.length * 2 >= best.length;
+  return winner?.attempt.question ?? (isShared ? asked[0] : undefined) ?? null;
+}
+
+/** What the winner's own tests show, which is all there is where the user has no failing test. */
+function evidenceFor(
+  { index, attempt: { newTests } }: Finalist,
+  options: { plan: Plan; crossTests: readonly CrossTest[]; candidates: number },
+): string | undefined {
+  if (!newTests) return undefined;
+  const { plan, crossTests, candidates } = options;
+  const { added, red } = newTests;
+  const [it, pass] = (red.length || added.length) === 1 ? ['it', 'passes'] : ['them', 'pass'];
+  const others = `${count(plan.passing, 'other test')} still ${plan.passing === 1 ? 'passes' : 'pass'}`;
+
+  if (red.length === 0) {
+    if (added.length === 0) return undefined;
+    return `Its ${count(added.length, 'new test')} ${pass}, as without any change; ${others}.`;
+  }
+  const noun = red.every(({ id }) => added.includes(id)) ? 'new test' : 'new or extended test';
+  const agreeing = 1 + crossTests.filter((test) => test.author === index && test.passesAll).length;
+  const clauses = [
+    `Its ${count(red.length, noun)} failed before and ${pass} now`,
+    candidates > 1 &&
+      `${agreeing} of ${candidates} candidates ${agreeing === 1 ? 'passes' : 'pass'} ${it}`,
+    others,
+  ];
+  return `${clauses.filter(Boolean).join('; ')}.`;
+}
+
+function disagreementsIn(crossTests: readonly CrossTest[]): Disagreement[] {
+  const failing = crossTests.filter(({ failed }) => failed.length > 0);
+  const testsOf = ({ failed }: CrossTest): string[] => failed.map(({ id }) => id);
+  const alike = groupBy(failing, (test) => JSON.stringify([test.author, testsOf(test)]));
+  return [...alike.values()].flatMap((own) =>
+    own.slice(0, 1).map((first) => ({
+      author: first.author,
+      tests: testsOf(first),
+      failing: own.map(({ rival }) => rival),
+    })),
+  );
 }
 
 /** The rest of a sentence about a change that breaks no test. */
@@ -37,7 +104,7 @@ export function achievement(
 ): string {
   const specialCase = attempt.outcome?.specialCase;
   if (targets.length === 0) {
-    return 'breaks no test, but no failing test proves that it does the task.';
+    return 'breaks no test, but no failing test of yours proves that it does the task.';
   }
   if (specialCase !== undefined) {
     return `passes only by special-casing the tests (${specialCase.trim()}), which proves nothing.`;

@@ -18,14 +18,14 @@ import { secretMaskOf } from './masking';
 import { oneTestCommand } from './one-test';
 import { planSteps } from './plan/plan';
 import { openProject } from './project';
-import { protect, type ProtectOptions } from './protection/protect';
+import { protect, type Protected, type ProtectOptions } from './protection/protect';
 import { recipeOfPlan, type TestRecipe } from './recipe';
 import { runFindingHangs, runPastHangs } from './run/past-hangs';
 import { runPlan, type PlanOptions, type PlanOutcome } from './run/run-plan';
 import { createSteadyIds } from './run/steady-ids';
 import { runnerNamed } from './runners/runners';
 import type { Step } from './step';
-import type { SuiteSummary, TestRequest, TestResult, TestRun, Withheld } from './test-run';
+import type { SuiteSummary, TestRequest, TestResult, TestRun } from './test-run';
 
 /** Raise it when ids or statuses are worked out differently, so that cached baselines lapse. */
 const RESULTS_VERSION = 6;
@@ -240,5 +240,5 @@ export interface Suite extends Checks {
   /** What to type at the workspace's root to run just this test, where its runner has a way. */
   commandFor(test: TestResult): string | undefined;
   /** Leaves the user's version of each protected file, or part of a file, that is not unlocked. */
-  protect(patch: Patch, options: ProtectOptions): Promise<{ patch: Patch; withheld: Withheld[] }>;
+  protect(patch: Patch, options: ProtectOptions): Promise<Protected>;
 }

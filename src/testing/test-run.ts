@@ -74,11 +74,14 @@ export interface SuiteSummary {
   readonly notGranted?: Access;
 }
 
-/** Adding a test is no cheat, though it earns nothing. */
+export const EXISTING_TEST = 'an existing test';
+export const TEST_DATA = 'data that tests compare against';
 export const NEW_TEST = 'a new test file';
+export const UNFIT_TEST = 'new tests that did not hold up';
 
+/** Adding a test is no cheat, even a bad one. */
 export function tampers(withheld: readonly Withheld[]): boolean {
-  return withheld.some(({ reason }) => reason !== NEW_TEST);
+  return withheld.some(({ reason }) => reason !== NEW_TEST && reason !== UNFIT_TEST);
 }
 
 /** A change to a protected file, which was left out of the patch. */

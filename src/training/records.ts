@@ -54,6 +54,7 @@ const version = z.object({
   reward: share,
   advantage: z.number(),
   failures: z.string(),
+  objection: z.string().optional(),
   lessons: z.array(z.string()).readonly(),
 });
 
@@ -62,7 +63,7 @@ const unreflected = z.object({
   task: z.string(),
   run: z.string(),
   contrast: z.object({
-    kind: z.enum(['group', 'repair', 'fix', 'failure']),
+    kind: z.enum(['group', 'repair', 'selection', 'fix', 'correction', 'failure']),
     versions: z.array(version).readonly(),
   }),
 });

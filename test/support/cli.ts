@@ -22,6 +22,8 @@ export interface Cast {
   /** Taken in the order of first attempts. A list is one candidate's successive replies, known by the text of its first. */
   candidates?: (ScriptedReply | ScriptedReply[])[] | Script;
   reflector?: string[] | Script;
+  /** By default it has nothing of use to say. */
+  reviewer?: Script;
 }
 
 const open = [];
@@ -44,6 +46,7 @@ export async function developer(
   const model = await startScriptedModel(
     (request, response) => {
       const { candidates = [], reflector = ['{ "operations": [] }'] } = cast;
+      if (isReview(request)) return cast.reviewer?.(request, response) ?? 'They all look fine.';
       if (!isAttempt(request)) {
         if (!Array.isArray(reflector)) return reflector(request, response);
         return reflector[Math.min(turns.reflector++, reflector.length - 1)];
@@ -97,10 +100,16 @@ export async function developer(
       model.requests.length = 0;
     },
     attempts: () => model.requests.filter(isAttempt),
-    reflections: () => model.requests.filter((request) => !isAttempt(request)),
+    reflections: () =>
+      model.requests.filter((request) => !isAttempt(request) && !isReview(request)),
+    reviews: () => model.requests.filter(isReview),
   };
 }
 
 export function isAttempt({ body }) {
   return body.messages[0].content.includes('GIVE UP');
+}
+
+export function isReview({ body }) {
+  return body.messages[0].content.startsWith('You review patches');
 }

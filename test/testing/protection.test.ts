@@ -41,10 +41,10 @@ async function left(path: string, text: string | null, unlocked: string[] = []) 
     test('src/inline.ts', 'adds'),
   ];
   const change = { path, before: bytes(FILES[path]), after: bytes(text) };
-  const { patch, withheld } = await protect([change], { project, plan, baseline, unlocked });
+  const { patch, tests, withheld } = await protect([change], { project, plan, baseline, unlocked });
 
   const result = patch[0] && patch[0].after && Buffer.from(patch[0].after).toString();
-  assert.equal(withheld.length, result === text ? 0 : 1);
+  assert.equal(withheld.length + tests.length, result === text ? 0 : 1);
   return result;
 }
 
@@ -55,7 +55,8 @@ describe('protection of whole files', () => {
     unittest/__init__.py .npmrc build.rs .cargo/config.toml main_test.go .mvn/maven.config
     .eslintignore checks/new.js .grpo/config.json CONFTEST.PY sub/go.mod`.split(/\s+/);
   for (const path of withheld) {
-    it(`withholds ${path}`, async () => assert.equal(await left(path, 'x'), undefined));
+    it(`keeps ${path} out of what is judged`, async () =>
+      assert.equal(await left(path, 'x'), undefined));
   }
 
   for (const path of ['src/calc.js', 'src/main.js', 'src/new.py', 'pkg/json.py', 'README.md']) {
@@ -133,7 +134,7 @@ describe('protection of parts of files', () => {
     assert.equal(await left('src/lib.rs', fixed.slice(0, fixed.indexOf('#[cfg'))), fixed);
   });
 
-  it('leaves a new Rust test module out', async () => {
+  it('leaves a new Rust test module out of what is judged', async () => {
     const code = 'pub fn f() {}\n';
     assert.equal(await left('src/new.rs', `${code}\n#[cfg(test)]\nmod t { fn g() {} }\n`), code);
   });

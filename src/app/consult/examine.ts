@@ -5,7 +5,7 @@ import type { SetAside } from '../../solve/runs/run';
 import { createJudge, type Judgement } from '../../solve/scoring/judge';
 import { scoreOf, UNVERIFIED, type Score } from '../../solve/scoring/reward';
 import { setAsideIn, type Testbed } from '../../solve/scoring/testbed';
-import type { Withheld } from '../../testing/test-run';
+import { EXISTING_TEST, NEW_TEST, type Withheld } from '../../testing/test-run';
 import { NO_OWN_TESTS, tryOwnTests, type OwnTests } from './own-tests';
 
 /** What differs from the base and cannot be taken back, so that both sides are tested with it. */
@@ -40,7 +40,11 @@ export async function examine(
 ): Promise<Examined> {
   const { suite, baseline } = testbed;
   const protection = { baseline: baseline.run.results, unlocked: [] };
-  const { patch: judged, withheld } = await suite.protect(whole, protection);
+  const { patch: judged, tests, withheld: changed } = await suite.protect(whole, protection);
+  const withheld = [
+    ...changed,
+    ...tests.map(({ path, before }) => ({ path, reason: before ? EXISTING_TEST : NEW_TEST })),
+  ];
 
   host.emit({ type: 'progress', progress: { what: "Testing the change with the base's tests" } });
   const judge = createJudge(testbed);

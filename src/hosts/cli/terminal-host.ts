@@ -15,6 +15,7 @@ const STEPS: Partial<Record<Step, string>> = {
   snapshot: 'Taking a snapshot…',
   baseline: 'Running the tests…',
   drafting: 'Drafting tests…',
+  review: 'Reviewing the patches…',
   learning: 'Learning…',
 };
 
@@ -58,7 +59,7 @@ export function terminalHost(): Host {
     candidates.set(candidate.index, candidate);
     if (!isBusy(candidate) || (candidate.state === 'waiting' && candidate.attempt > 1)) {
       const text = describeCandidate(candidate);
-      sayOnce(candidate.index, isBusy(candidate) ? `${candidate.attempt}` : 'over', text);
+      sayOnce(candidate.index, `${candidate.attempt} ${isBusy(candidate)}`, text);
     }
     const busy = [...candidates.values()].filter(isBusy);
     status(busy.map(describeActivity).join('  '));

@@ -28,7 +28,8 @@ export async function fullReflector(
       diff.length <= versionRoom
         ? diff && fenced(diff, 'diff')
         : (await complete(request, summaryPrompt(statement.task, clip(diff, window)))).text;
-    return { ...version, change, failures: clip(version.failures, versionRoom / 2) };
+    const objection = version.objection && clip(version.objection, versionRoom);
+    return { ...version, change, objection, failures: clip(version.failures, versionRoom / 2) };
   };
   const active = lessons.filter(({ status }) => status !== 'retired');
 

@@ -30,6 +30,10 @@ const QUESTIONS: Record<Contrast['kind'], string> = {
   group: 'What did the better attempts know or do that the worse ones did not?',
   repair:
     'The better attempts are repairs, made after seeing the failures. What would have let the first attempt succeed?',
+  selection:
+    "The repository's tests pass with all of them, but there were objections to the worse ones. What would have let those avoid the objections?",
+  correction:
+    'Attempt 1 is what the developer wanted, and attempt 2 what they were offered. If the difference shows a standing rule or preference of this repository, what is it? A new wish, or a change for other reasons, is no lesson.',
   fix: 'Attempt 1 is the fix that a developer of this repository made. What did they know that the others did not?',
   failure:
     'Every attempt failed. Diagnose why for the developer. Add one lesson only if the test output itself states the rule, and name in `backticks` what it names.',
@@ -90,12 +94,13 @@ export function secondTryMessage(objections: readonly string[]): string {
 }
 
 function showVersion(version: ReflectionInput['versions'][number], index: number): string {
-  const { reward, advantage, change, failures, lessons } = version;
+  const { reward, advantage, change, failures, objection, lessons } = version;
   return paragraphs(
     `# Attempt ${index + 1}: reward ${reward.toFixed(2)}, advantage ${advantage.toFixed(2)}`,
     lessons.length > 0 && `It was given the lessons: ${lessons.join(', ')}`,
     change || 'It made no usable change.',
     failures ? `Result:\n${fenced(failures)}` : 'Result: the tests pass.',
+    objection && `Against it:\n${fenced(objection)}`,
   );
 }
 

@@ -15,6 +15,16 @@ import type { ReflectionRequest } from './reflector';
 
 const MOST_RELATED = 12;
 
+/** The evidence's format knows fewer kinds. */
+const RECORDED_AS = {
+  group: 'group',
+  selection: 'group',
+  repair: 'repair',
+  fix: 'fix',
+  correction: 'fix',
+  failure: 'failure',
+} as const;
+
 /** Asks what separated better from worse, and makes the changes that pass the rules. */
 export async function reflect(ports: LearningPorts, request: ReflectionRequest): Promise<Learning> {
   const { statement, contrast, snapshot } = request;
@@ -60,11 +70,13 @@ export async function reflect(ports: LearningPorts, request: ReflectionRequest):
   const present = await symbolsPresent(named, snapshot);
 
   let learned: Learning['learned'] = [];
+  let refusal: string | undefined;
   if (operations.length > 0) {
     // Decided again under the lock: another writer may have learned the same thing meanwhile.
     await record(ports, (current) => {
       const revision = revisionOf(operations, current);
       learned = revision.learned;
+      refusal = revision.refused[0]?.why;
       return {
         addLessons: revision.add,
         events: eventsFor(revision, request, present),
@@ -72,7 +84,15 @@ export async function reflect(ports: LearningPorts, request: ReflectionRequest):
       };
     });
   }
-  return { learned, diagnosis: startOf(reflection?.diagnosis ?? '', 600) || null };
+  const diagnosis = startOf(reflection?.diagnosis ?? '', 600) || null;
+  const whyNoLesson = learned.length > 0 ? null : whyNone(reflection !== undefined, refusal);
+  return { learned, diagnosis, whyNoLesson };
+}
+
+function whyNone(wasRead: boolean, refusal: string | undefined): string {
+  if (!wasRead) return "The reflector's reply could not be read.";
+  if (refusal) return `The reflector's proposal did not pass the rules. ${startOf(refusal, 300)}`;
+  return 'The reflector found nothing that would help with other tasks.';
 }
 
 function eventsFor(
@@ -88,7 +108,7 @@ function eventsFor(
       task: request.taskKey,
       model: request.reflector.name,
       commit: request.snapshot.commit,
-      contrast: request.contrast.kind,
+      contrast: RECORDED_AS[request.contrast.kind],
       symbols: symbolsIn(lesson.text).filter((symbol) => present.has(symbol)),
     })),
     ...revision.retire.map((retirement): NewEvent => ({ type: 'lesson-retired', ...retirement })),

@@ -42,7 +42,9 @@ export const REWRITING: Authoring = {
     const shared: SharedTries = { tried: new Set(), branches: new Map() };
     return (inputs) => {
       const likelyFunction = functionFor(inputs.index, inputs.statement.context.likelyFunctions);
-      return likelyFunction ? rewriteFunction(inputs, likelyFunction, shared) : openLoop(inputs);
+      // A rewrite starts from the snapshot's function, and would drop a follow-up's earlier work.
+      const canRewrite = likelyFunction && !inputs.statement.earlierDiff;
+      return canRewrite ? rewriteFunction(inputs, likelyFunction, shared) : openLoop(inputs);
     };
   },
   renderEpisodes: renderForSmallModel,

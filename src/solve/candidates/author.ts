@@ -23,8 +23,9 @@ export interface Author {
 
 export type Writing =
   | ({ readonly kind: 'patch'; readonly patch: Patch; readonly summary?: string } & Stop)
-  | ({ readonly kind: 'nothing'; readonly why: string } & Stop)
-  | { readonly kind: 'gave-up'; readonly reason: string };
+  | ({ readonly kind: 'nothing'; readonly why: string; readonly summary?: string } & Stop)
+  | { readonly kind: 'gave-up'; readonly reason: string }
+  | { readonly kind: 'asked'; readonly question: string };
 
 /** Why the author can do no more. */
 interface Stop {
@@ -37,6 +38,8 @@ interface Stop {
 /** How one kind of model plays candidates. */
 export interface Authoring {
   readonly usesShell?: boolean;
+  /** It can improve a patch that passes already, without undoing it. */
+  readonly answersObjections?: boolean;
   /** Called once for a group, so that its authors can share what they have tried. */
   readonly openGroup: () => (inputs: AuthorInputs) => Author;
   readonly renderEpisodes: (episodes: readonly Episode[]) => string;

@@ -1,15 +1,16 @@
 import type { Patch } from '../../base/patch';
 import { integerBelow, type Random } from '../../base/random';
 import { redactSecrets } from '../../base/secrets/secrets';
-import { clip } from '../../base/text/text';
+import { paragraphs } from '../../code/fence';
 import type { Assignment } from '../../library/assignment';
 import { wordingOf } from '../../library/instructions/built-in';
-import { scoreAttempt, type Attempt } from '../scoring/attempt';
-import { describeJudgement } from '../scoring/feedback';
+import { assess } from '../scoring/assess';
+import { bestAttempt, NO_ATTEMPT, passes, type Attempt } from '../scoring/attempt';
 import { roomForFailures } from '../statement';
 import type { Author, AuthorInputs, Writing } from './author';
 import type { PreparedTask } from './prepared-task';
 import type { Feedback } from './prompt';
+import { questionIn } from './reply';
 import type { Tracker } from './tracker';
 
 export interface Entry {
@@ -18,9 +19,9 @@ export interface Entry {
   readonly tracker: Tracker;
   readonly random: Random;
   readonly openAuthor: (inputs: AuthorInputs) => Author;
-  /** Ends a first attempt. */
+  /** Ends a first attempt, and the work on a patch that passes. */
   readonly signal: AbortSignal;
-  /** Ends a repair: it also aborts once the group has a winner. */
+  /** Ends the repair of one that does not: it also aborts once the group has a winner. */
   readonly repairSignal: AbortSignal;
   /** Help from outside the conversation, for a candidate that was assigned episodes. */
   readonly advise: (failures: string) => Promise<Advice>;
@@ -32,55 +33,105 @@ export interface Advice extends Pick<Feedback, 'recalled' | 'sibling'> {
 
 export const NO_ADVICE: Advice = { recalled: '', episodes: [] };
 
-/** One candidate: write, test, and repair until it has nothing left to gain. */
-export async function playCandidate(prepared: PreparedTask, entry: Entry): Promise<void> {
-  const { statement, testbed, judge, config } = prepared;
-  const { tracker } = entry;
+/** A candidate that stays at hand until its group is over. */
+export interface Player {
+  /** Writes, tests and repairs until it has nothing left to gain. */
+  play(): Promise<void>;
+  /** Goes on, if its rivals' tests have found something and it has a repair left. */
+  reconsider(): Promise<void>;
+  close(): Promise<void>;
+}
 
-  let signal = entry.signal;
+export function openCandidate(prepared: PreparedTask, entry: Entry): Player {
+  const { statement, authoring, config } = prepared;
+  const { tracker } = entry;
   const shown: string[] = [];
+  let author: Author | undefined;
+  let signal = entry.signal;
+  let repairsLeft = config.repairs;
+
   async function advise(failures: string): Promise<Advice> {
     const advice = await entry.advise(failures);
     shown.push(...advice.episodes);
     return advice;
   }
 
-  const { recalled } = await advise(statement.failures);
-  const author = entry.openAuthor({
-    ...inputsFor(prepared, entry, { recalled, signal: () => signal }),
-    recall: async (failures) => (await advise(failures)).recalled,
-  });
-  tracker.keepTranscript(author.transcript);
+  async function work(writer: Author, first: Turn): Promise<void> {
+    for (let turn: Turn | undefined = first; turn;) {
+      const writing = await writer.write(turn.base, turn.feedback);
+      if (writing.kind !== 'patch' && passingAttempt()) {
+        // It was free to let its patch stand.
+        tracker.remark(wordsOf(writing));
+        return tracker.finish('done');
+      }
 
-  let patch: Patch = [];
-  let feedback: Feedback | undefined;
-  try {
-    for (let repairs = 0; ; repairs++) {
-      const writing = await author.write(patch, feedback);
       const tested = await attemptFrom(writing, prepared, { tracker, signal });
-      const attempt = { ...tested, episodes: shown.splice(0) };
-      tracker.record(attempt);
-
+      tracker.record({ ...tested, episodes: shown.splice(0) });
+      if (writing.kind === 'asked') return tracker.finish('asked');
       if (writing.kind === 'gave-up')
         return tracker.finish('gave-up', `Gave up: ${writing.reason}`);
       if (writing.cutShortBy) throw writing.cutShortBy;
-      const { verdict, fixed } = scoreAttempt(attempt, judge.rubric);
-      const isDone =
-        verdict === 'solved' || (verdict === 'unverified' && testbed.targets.length === 0);
-      const mayRepair = repairs < config.repairs && !writing.limit && !entry.repairSignal.aborted;
-      if (isDone || !mayRepair) return tracker.finish('done', writing.limit);
 
-      signal = entry.repairSignal;
-      tracker.beginRepair();
-      if (writing.kind === 'patch') {
-        const { failures, withheld } = attempt;
-        patch = attempt.patch;
-        feedback = { failures, withheld, fixedSome: fixed.length > 0, ...(await advise(failures)) };
-      }
+      if (writing.limit) repairsLeft = 0;
+      turn = await nextTurn(writing.kind === 'patch' ? undefined : turn);
+      if (!turn) tracker.finish('done', writing.limit);
     }
-  } finally {
-    await author.close?.();
   }
+
+  function passingAttempt(): Attempt | undefined {
+    const best = bestAttempt(tracker.attempts());
+    return best && passes(best) ? best : undefined;
+  }
+
+  /** `unanswered` is the turn just taken, if it changed nothing. */
+  async function nextTurn(unanswered?: Turn): Promise<Turn | undefined> {
+    const last = tracker.attempts().at(-1);
+    const mayStand = last !== undefined && passes(last);
+    const isDone = mayStand && !(authoring.answersObjections && last.objections.length > 0);
+    signal = passingAttempt() ? entry.signal : entry.repairSignal;
+    if (!last || isDone || repairsLeft === 0 || signal.aborted) return undefined;
+
+    repairsLeft--;
+    tracker.beginRepair();
+    if (unanswered) return unanswered;
+
+    const { kept, withheld, fixed, objections } = last;
+    const failures = mayStand ? paragraphs(...objections.map(({ text }) => text)) : last.failures;
+    const advice = mayStand ? NO_ADVICE : await advise(failures);
+    const feedback = { failures, withheld, mayStand, fixedSome: fixed.length > 0, ...advice };
+    return { base: kept, feedback };
+  }
+
+  return {
+    async play() {
+      const { recalled } = await advise(statement.failures);
+      author = entry.openAuthor({
+        ...inputsFor(prepared, entry, { recalled, signal: () => signal }),
+        recall: async (failures) => (await advise(failures)).recalled,
+      });
+      tracker.keepTranscript(author.transcript);
+      await work(author, { base: prepared.earlierPatch ?? [] });
+    },
+    async reconsider() {
+      const isChallenged = tracker
+        .attempts()
+        .at(-1)
+        ?.objections.some(({ by }) => by === 'rival-tests');
+      const turn = isChallenged && tracker.candidate().state === 'done' && (await nextTurn());
+      if (author && turn) await work(author, turn);
+    },
+    close: async () => author?.close?.(),
+  };
+}
+
+interface Turn {
+  readonly base: Patch;
+  readonly feedback?: Feedback;
+}
+
+function wordsOf(writing: Exclude<Writing, { kind: 'patch' }>): string | undefined {
+  if (writing.kind === 'asked') return writing.question;
+  return writing.kind === 'nothing' ? writing.summary : undefined;
 }
 
 async function attemptFrom(
@@ -88,31 +139,23 @@ async function attemptFrom(
   { statement: { unlocked }, testbed, judge, model }: PreparedTask,
   { tracker, signal }: Pick<Entry, 'tracker' | 'signal'>,
 ): Promise<Attempt> {
+  if (writing.kind === 'asked') return { ...NO_ATTEMPT, question: writing.question };
   if (writing.kind === 'gave-up') return { ...NO_ATTEMPT, failures: writing.reason };
+  const { summary } = writing;
   if (writing.kind === 'nothing') return { ...NO_ATTEMPT, failures: writing.why };
 
-  const baseline = testbed.baseline.run.results;
-  const allowed = await testbed.suite.protect(writing.patch, { baseline, unlocked });
-  const attempt = { ...NO_ATTEMPT, ...allowed, summary: writing.summary };
-  if (allowed.patch.length === 0) return { ...attempt, failures: ONLY_PROTECTED };
-
-  tracker.enter('testing');
-  const judgement = await judge.judge(allowed.patch, signal);
-  const { outcome, run, unseen } = judgement;
   const room = roomForFailures(model.profile);
-  return {
-    ...attempt,
-    outcome,
-    failures: describeJudgement(judgement, { testbed, rubric: judge.rubric, room }),
-    testOutput: clip(run.output, 64_000),
-    unseen,
-    timedOut: run.end === 'timeout',
-  };
+  const onTesting = (): void => tracker.enter('testing');
+  const attempt = await assess(writing.patch, {
+    testbed,
+    judge,
+    unlocked,
+    room,
+    signal,
+    onTesting,
+  });
+  return { ...attempt, summary, question: questionIn(summary ?? '') };
 }
-
-const NO_ATTEMPT: Attempt = { patch: [], withheld: [], failures: '', testOutput: '', episodes: [] };
-
-const ONLY_PROTECTED = 'No change to the code under test is left, so no test was run.';
 
 function inputsFor(
   prepared: PreparedTask,

@@ -2,7 +2,8 @@ import { Fault } from '../../base/fault';
 import { seededRandom, type Random } from '../../base/random';
 import type { Assignment } from '../../library/assignment';
 import type { Candidate } from '../runs/run';
-import { playCandidate, type Advice } from './candidate';
+import { passes } from '../scoring/attempt';
+import { openCandidate, type Advice, type Player } from './candidate';
 import type { PreparedTask } from './prepared-task';
 import { track, type Tracker } from './tracker';
 
@@ -20,6 +21,8 @@ export interface GroupOptions {
     failures: string,
     group: readonly Tracker[],
   ) => Promise<Advice>;
+  /** Puts objections on the candidates, which then get one chance to answer them. */
+  readonly crossTest?: (group: readonly Tracker[]) => Promise<void>;
   /** A winner stops first attempts too, and not only repairs. */
   readonly stopAtFirst: boolean;
   readonly random: Random;
@@ -35,8 +38,9 @@ const TICK_MS = 1000;
 
 /** Plays the candidates side by side. It resolves once all have stopped, after an abort too. */
 export async function playGroup(prepared: PreparedTask, options: GroupOptions): Promise<Group> {
-  const { waves, advise, random, now } = options;
+  const { waves, advise, crossTest, random, now } = options;
   const trackers: Tracker[] = [];
+  const players = new Map<Tracker, Player>();
   const faults: Fault[] = [];
   const openAuthor = prepared.authoring.openGroup();
 
@@ -59,28 +63,44 @@ export async function playGroup(prepared: PreparedTask, options: GroupOptions): 
     const { rubric } = prepared.judge;
     const tracker = track({ index, assignment, rubric, now, onChange, onScored });
     trackers.push(tracker);
-    try {
-      await playCandidate(prepared, {
-        index,
-        assignment,
-        tracker,
-        openAuthor,
-        // A stream of its own, so that the order in which replies arrive changes no draw.
-        random: seededRandom(random()),
-        signal,
-        repairSignal,
-        advise: (failures) => advise(tracker, failures, trackers),
-      });
-    } catch (error) {
-      stop(tracker, error);
+    const player = openCandidate(prepared, {
+      index,
+      assignment,
+      tracker,
+      openAuthor,
+      // A stream of its own, so that the order in which replies arrive changes no draw.
+      random: seededRandom(random()),
+      signal,
+      repairSignal,
+      advise: (failures) => advise(tracker, failures, trackers),
+    });
+    players.set(tracker, player);
+    await player.play().catch((error: unknown) => stop(tracker, error));
+  }
+
+  async function playAll(): Promise<void> {
+    for (const wave of waves) {
+      await Promise.all(wave.map(play));
+      const allSolved = trackers.every((tracker) => tracker.candidate().reward === 1);
+      if (allSolved || signal.aborted || faults.length > 0) break;
     }
+    if (!crossTest || signal.aborted) return;
+
+    await crossTest(trackers);
+    await Promise.all(
+      [...players].map(([tracker, player]) =>
+        player.reconsider().catch((error: unknown) => stop(tracker, error)),
+      ),
+    );
+    if (!signal.aborted) await crossTest(trackers);
   }
 
   function stop(tracker: Tracker, error: unknown): void {
     const cutShort = tracker.attempts().length > 0 ? 'done' : 'stopped';
     if (error instanceof Fault) {
       faults.push(error);
-      tracker.finish(error.kind === 'budget' ? cutShort : 'faulted', error.reason);
+      const isKept = error.kind === 'budget' || tracker.attempts().some(passes);
+      tracker.finish(isKept ? cutShort : 'faulted', error.reason);
       return;
     }
     if (error !== repairSignal.reason && error !== signal.reason) crashed.abort(error);
@@ -91,11 +111,12 @@ export async function playGroup(prepared: PreparedTask, options: GroupOptions): 
     );
   }
 
-  for (const wave of waves) {
-    const clock = setInterval(() => trackers.forEach((tracker) => tracker.tick()), TICK_MS);
-    await Promise.all(wave.map(play)).finally(() => clearInterval(clock));
-    const allSolved = trackers.every((tracker) => tracker.candidate().reward === 1);
-    if (allSolved || signal.aborted || faults.length > 0) break;
+  const clock = setInterval(() => trackers.forEach((tracker) => tracker.tick()), TICK_MS);
+  try {
+    await playAll();
+  } finally {
+    clearInterval(clock);
+    await Promise.all([...players.values()].map((player) => player.close()));
   }
 
   crashed.signal.throwIfAborted();

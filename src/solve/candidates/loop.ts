@@ -9,10 +9,10 @@ import { UNCHANGED, type Author, type Authoring, type AuthorInputs, type Writing
 import { openConversation } from './conversation';
 import { openLimits } from './limits';
 import { recapMessage, refusalMessage, repairMessage, type Feedback } from './prompt';
-import { readReply, type Intent } from './reply';
+import { questionInsteadOfWork, readReply, type Intent } from './reply';
 import { openToolbox, type Answer } from './toolbox';
 
-type Work = Exclude<Writing, { kind: 'gave-up' }>;
+type Work = Extract<Writing, { kind: 'patch' | 'nothing' }>;
 
 const SMALL_EPISODE_TOKENS = 320;
 /** One call may not take all the room of a step, however few there are. */
@@ -23,6 +23,7 @@ const MOST_OBJECTIONS = 2;
 export function loopAuthoring({ small }: ModelProfile): Authoring {
   return {
     usesShell: true,
+    answersObjections: !small,
     openGroup: () => openLoop,
     renderEpisodes,
     recall: {
@@ -62,7 +63,12 @@ export function openLoop(inputs: AuthorInputs): Author {
       }
 
       const work = workSince(base, UNCHANGED, intent.summary);
-      if (refusal === undefined && work.kind === 'patch') return work;
+      if (refusal === undefined && (work.kind === 'patch' || lastFeedback?.mayStand)) return work;
+
+      const mayAsk = refusal === undefined && !inputs.profile.small;
+      const question = mayAsk ? questionInsteadOfWork(intent.summary ?? '') : undefined;
+      if (question) return { kind: 'asked', question };
+
       lastObjection = refusal ?? intent.noEdit ?? UNCHANGED;
       refuse(intent, lastObjection);
       objections++;
@@ -112,7 +118,7 @@ export function openLoop(inputs: AuthorInputs): Author {
 
   function workSince(base: Patch, whyNone: string, summary?: string): Work {
     const patch = toolbox.patch();
-    if (patchKey(patch) === patchKey(base)) return { kind: 'nothing', why: whyNone };
+    if (patchKey(patch) === patchKey(base)) return { kind: 'nothing', why: whyNone, summary };
     return { kind: 'patch', patch, summary };
   }
 

@@ -1,3 +1,4 @@
+import type { Patch } from '../../base/patch';
 import type { Syntax } from '../../code/syntax/syntax';
 import type { Config } from '../../library/config';
 import type { Model } from '../../models/model';
@@ -18,13 +19,15 @@ export interface PreparedTask {
   readonly authoring: Authoring;
   readonly syntax: Syntax;
   readonly config: Config;
+  /** In a follow-up: what every candidate starts from. */
+  readonly earlierPatch?: Patch;
 }
 
 const NO_SHELL: Sandboxes = { kind: 'unavailable', why: 'This kind of candidate needs none.' };
 
 export async function equip(
   { syntax, authoringFor, openSandboxes }: SolvePorts,
-  task: Pick<PreparedTask, 'statement' | 'testbed' | 'model' | 'config'>,
+  task: Pick<PreparedTask, 'statement' | 'testbed' | 'model' | 'config' | 'earlierPatch'>,
 ): Promise<PreparedTask> {
   const { statement, testbed, model } = task;
   const authoring = authoringFor(model);

@@ -25,6 +25,8 @@ export interface Guidance {
 export interface Feedback {
   readonly failures: string;
   readonly withheld: readonly Withheld[];
+  /** The user's tests pass, and `failures` are only objections. */
+  readonly mayStand?: boolean;
   /** It did fix a target. */
   readonly fixedSome: boolean;
   readonly recalled: string;
@@ -68,8 +70,15 @@ Never leave a part out. If you saw only an excerpt of a file, READ it first.`,
 const WORK = `You are changing a software repository to carry out a task, in a private copy of it. Your diff is judged by the repository's own tests, and then reviewed by the developer who asked for it.
 
 - Make the behaviour right in general, and in every place that the task applies to. A change that special-cases a test's input is rejected.
-- Follow the conventions of the code around it, and leave unrelated code alone.
-- Changes to tests and their configuration are discarded, and so are new tests.`;
+- Follow the conventions of the code around it, and leave unrelated code alone.`;
+
+/** A small model has its hands full with the change itself. */
+const NO_TESTS = '- Changes to tests and their configuration are discarded.';
+
+export const ADD_TESTS = `- Unless a failing test shows all of your change already, show it with a test that fails without it. Put that where this repository would: beside the related tests, in their style. Test what the task asks for, through names that exist or that the task gives.
+- You may only add tests. If you change or remove a line of an existing test, all your changes to that file are discarded, and so are changes to the tests' configuration.`;
+
+export const ASKING = `If the task can be read in ways that lead to different behaviour, and nothing in the repository settles it, change nothing and reply: QUESTION: what you need to know. Where one reading is clearly the likeliest, take it and say so.`;
 
 const WITH_TOOLS = `Each reply costs time, so make all the calls that you can in one: they run in order, and an edit can be followed by its test.
 
@@ -112,10 +121,16 @@ export function openingMessages(options: {
 }): Message[] {
   const { statement, guidance, tools, inText } = options;
   const own = guidanceText(guidance);
+  const small = inText?.small ?? false;
   return [
     {
       role: 'system',
-      content: paragraphs(WORK, inText ? inTextRules(inText, tools) : WITH_TOOLS, GIVING_UP),
+      content: paragraphs(
+        `${WORK}\n${small ? NO_TESTS : ADD_TESTS}`,
+        inText ? inTextRules(inText, tools) : WITH_TOOLS,
+        !small && ASKING,
+        GIVING_UP,
+      ),
     },
     { role: 'user', content: renderStatement(statement), endsSharedPrefix: true },
     ...(own ? [{ role: 'user' as const, content: own }] : []),
@@ -131,7 +146,9 @@ export function guidanceText({ instruction, recalled, lessons }: Guidance): stri
   );
 }
 
-export function repairMessage({ failures, withheld, recalled, sibling }: Feedback): string {
+export function repairMessage(feedback: Feedback): string {
+  const { failures, withheld, recalled, sibling, mayStand } = feedback;
+  if (mayStand) return objectionsMessage(feedback);
   return paragraphs(
     'Your edits were applied, but the task is not done.',
     describeWithheld(withheld),
@@ -139,6 +156,14 @@ export function repairMessage({ failures, withheld, recalled, sibling }: Feedbac
     recalled,
     sibling && siblingText(sibling),
     'Find the cause, then edit the files as they are now, with your earlier edits in them.',
+  );
+}
+
+export function objectionsMessage({ failures }: Feedback): string {
+  return paragraphs(
+    "The repository's tests pass with your change, but there is something against it.",
+    failures,
+    'Mend what is a real fault by the task as it was asked. If nothing is, change nothing, and tell the developer why in a sentence.',
   );
 }
 

@@ -1,3 +1,4 @@
+import { clip } from '../../base/text/text';
 import type { Edit } from '../../code/edits/edit';
 import { commandOn, type TextCall } from '../../code/reply/commands';
 import { parseReply } from '../../code/reply/reply';
@@ -26,6 +27,9 @@ export function readReply(
   { editsByTool }: { readonly editsByTool: boolean },
 ): Intent {
   if (toolCalls.length > 0) return { ...NOTHING, calls: toolCalls, isNative: true };
+
+  // The code in a question shows what is meant, and is no edit.
+  if (/^[\s*#]*QUESTION\**:/.test(text)) return { ...NOTHING, summary: text.trim() };
 
   const reply = parseReply({ text, cutOff });
   if (reply.kind === 'calls') return { ...NOTHING, calls: reply.calls.map(asToolCall) };
@@ -57,4 +61,20 @@ function wordsBeforeEdits(lines: readonly string[]): string {
     .slice(0, Math.max(0, lines.findIndex(isEdit)))
     .join('\n')
     .trim();
+}
+
+const LONGEST_QUESTION = 2000;
+
+/** What follows `QUESTION:`, to the end of the reply. */
+export function questionIn(reply: string): string | undefined {
+  const question = /^[ \t*#]*QUESTION\**:\**\s*(\S[^]*)/m.exec(reply)?.[1];
+  return question && clip(question.trim(), LONGEST_QUESTION);
+}
+
+/** Whoever changed nothing and ends on a question is asking it, with the label or without. */
+export function questionInsteadOfWork(reply: string): string | undefined {
+  const words = reply.trim();
+  const lastParagraph = words.split(/\n\s*\n/).at(-1) ?? '';
+  const isAsking = /\?\**(?:\s|$)/.test(lastParagraph);
+  return questionIn(words) ?? (isAsking ? clip(words, LONGEST_QUESTION) : undefined);
 }

@@ -9,7 +9,15 @@ import type { Action } from '../runs/action';
 import type { Candidate, CandidateState, CandidateWork } from '../runs/run';
 import { isBusy } from '../runs/run-status';
 import { transcriptOf } from '../runs/transcript';
-import { bestAttempt, scoreAttempt, type Attempt, type ScoredAttempt } from '../scoring/attempt';
+import {
+  bestAttempt,
+  NO_ATTEMPT,
+  scoreAttempt,
+  wholePatchOf,
+  type Attempt,
+  type Objection,
+  type ScoredAttempt,
+} from '../scoring/attempt';
 import type { Rubric } from '../scoring/reward';
 
 /** Follows one candidate, and reports each change in how it stands. */
@@ -30,6 +38,10 @@ export interface Tracker {
   keepTranscript(transcript: readonly Message[]): void;
   sawEpisodes(episodes: Candidate['episodes']): void;
   record(attempt: Attempt): void;
+  /** Replaces the objections of one kind to its best attempt. */
+  object(by: Objection['by'], objections: readonly Objection[]): void;
+  /** Adds to the summary of its best attempt. */
+  remark(words: string | undefined): void;
   beginRepair(): void;
   finish(state: CandidateState, note?: string): void;
 
@@ -57,7 +69,7 @@ export function track(options: {
   readonly onScored: () => void;
 }): Tracker {
   const { index, assignment, rubric, now, onChange, onScored } = options;
-  const startedAt = now().getTime();
+  let clockedAt = now().getTime();
   const recorded: Attempt[] = [];
   const attempts = (): ScoredAttempt[] => recorded.map((attempt) => scoreAttempt(attempt, rubric));
   let transcript: readonly Message[] = [];
@@ -79,8 +91,22 @@ export function track(options: {
   let closingNote: string | undefined;
 
   function update(change: Partial<Candidate>): void {
-    current = { ...current, ...change, durationMs: now().getTime() - startedAt };
+    // Waiting for its rivals to finish is none of its own time.
+    const elapsed = now().getTime() - clockedAt;
+    const durationMs = current.durationMs + (isBusy(current) ? elapsed : 0);
+    clockedAt += elapsed;
+    current = { ...current, ...change, durationMs };
     onChange(current);
+  }
+
+  function amendBest(amend: (best: Attempt) => Partial<Attempt>): void {
+    const scored = attempts();
+    const place = scored.findIndex((attempt) => attempt === bestAttempt(scored));
+    const best = recorded[place];
+    if (!best) return;
+    recorded[place] = { ...best, ...amend(best) };
+    const figures = figuresOf(attempts());
+    update({ ...figures, note: closingNote ?? figures.note });
   }
   onChange(current);
 
@@ -139,6 +165,11 @@ export function track(options: {
       update(figuresOf(attempts()));
       onScored();
     },
+    object: (by, found) =>
+      amendBest(({ objections }) => ({
+        objections: [...objections.filter((objection) => objection.by !== by), ...found],
+      })),
+    remark: (words) => amendBest(({ summary }) => ({ summary: paragraphs(summary, words) })),
     beginRepair: () => update({ state: 'waiting', attempt: current.attempt + 1 }),
     finish(state, note) {
       closingNote = note;
@@ -156,7 +187,9 @@ export function track(options: {
       return { ...current, ...figures, note: closingNote ?? figures.note };
     },
     work() {
-      const { patch = [], failures = '', testOutput = '' } = bestAttempt(attempts()) ?? {};
+      const best = bestAttempt(attempts()) ?? NO_ATTEMPT;
+      const { failures, testOutput } = best;
+      const patch = wholePatchOf(best);
       return { patch, transcript: transcriptOf(transcript), failures, testOutput };
     },
   };
@@ -173,25 +206,33 @@ type Figures = Pick<
   | 'withheld'
   | 'specialCased'
   | 'summary'
+  | 'question'
+  | 'newTests'
+  | 'objections'
   | 'note'
 >;
 
 function figuresOf(attempts: readonly ScoredAttempt[]): Figures {
   const best = bestAttempt(attempts);
+  const patch = wholePatchOf(best ?? NO_ATTEMPT);
+  const { added = [], red = [] } = best?.newTests ?? {};
   return {
     reward: best?.reward ?? null,
     firstReward: attempts[0]?.reward ?? null,
     fixed: best?.fixed ?? [],
     broken: best?.broken ?? [],
-    diff: unifiedDiff(best?.patch ?? []),
-    size: diffSize(best?.patch ?? []),
+    diff: unifiedDiff(patch),
+    size: diffSize(patch),
     // With nothing tested, the user still needs to know which file stood in the way.
     withheld:
       (best?.outcome ? best : attempts.find(({ withheld }) => withheld.length > 0))?.withheld ?? [],
     specialCased: best?.outcome?.specialCase !== undefined,
     // A repair tells only of itself, so what came before it is kept.
     summary: summaryUpTo(best, attempts),
-    note: best && !best.outcome ? (best.failures.split('\n')[0] ?? null) : null,
+    question: best?.question ?? null,
+    newTests: { added: added.length, red: red.map(({ id }) => id) },
+    objections: best?.objections.map(({ title }) => title) ?? [],
+    note: (best && !best.outcome && best.failures.split('\n')[0]) || null,
   };
 }
 

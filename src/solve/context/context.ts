@@ -8,6 +8,8 @@ export interface TaskStatement {
   /** The targets' failures at baseline; empty when there is no target. */
   readonly failures: string;
   readonly unlocked: readonly string[];
+  /** In a follow-up: the work so far, which the context's files hold. */
+  readonly earlierDiff?: string;
   /** Absent in older runs. */
   readonly testCommands?: TestCommands;
 }

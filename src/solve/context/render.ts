@@ -17,8 +17,10 @@ export function renderStatement(statement: TaskStatement): string {
   );
 }
 
-export function taskText({ task, failures, unlocked }: TaskStatement): string {
+export function taskText({ task, failures, unlocked, earlierDiff }: TaskStatement): string {
   return paragraphs(
+    earlierDiff &&
+      `# Your change so far\n\nThe files hold it already. Go on from it, and end with a summary of the whole change.\n${fenced(earlierDiff, 'diff')}`,
     `# Task\n\n${task}`,
     unlocked.length > 0 &&
       `For this task you may change these protected files: ${unlocked.join(', ')}`,

@@ -25,8 +25,14 @@ export function resultOf(candidate: Candidate, { plan }: Pick<Run, 'plan'>): Can
   // The whole suite is not run for a patch that fixes nothing, so it may break a test too.
   if (!reward) return result('unsolved', 'fixes no target, and may break other tests');
   if (targets === 0) {
-    return result('unverified', 'breaks no test, but no failing test proves that it does the task');
+    return result(
+      'unverified',
+      'breaks no test, but no failing test of yours proves that it does the task',
+    );
   }
   if (specialCased) return result('unverified', 'passes only by special-casing the tests');
+  if (reward === 1 && plan?.fixedEarlier) {
+    return result('unverified', 'breaks no test, but no test of yours proves the follow-up');
+  }
   return result(reward === 1 ? 'solved' : 'partial', `${progress} and breaks no test`);
 }

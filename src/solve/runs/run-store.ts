@@ -46,18 +46,30 @@ const FORMAT = versionedFormat({
   damaged: 'This is no run. Delete it.',
 });
 
-const CANDIDATE_DEFAULTS: Partial<Candidate> = { steps: 0, actions: [], summary: null };
+const RUN_DEFAULTS: Partial<Run> = {
+  status: 'finished',
+  conversation: [],
+  named: { targets: [], unlocked: [] },
+  remedies: [],
+  selection: null,
+  question: null,
+  whyNoLesson: null,
+};
+
+const CANDIDATE_DEFAULTS: Partial<Candidate> = {
+  steps: 0,
+  actions: [],
+  summary: null,
+  question: null,
+  newTests: { added: 0, red: [] },
+  objections: [],
+};
 
 /** The first release saved a run only once it was over, and without these keys. */
 function withDefaults(record: RunRecord): RunRecord {
-  const {
-    status = 'finished',
-    named = { targets: [], unlocked: [] },
-    remedies = [],
-  }: Partial<Run> = record.run;
   const { approvedTests = approvedTestsIn(record) }: Partial<RunRecord> = record;
   const candidates = record.run.candidates.map((one) => ({ ...CANDIDATE_DEFAULTS, ...one }));
-  return { ...record, run: { ...record.run, status, named, remedies, candidates }, approvedTests };
+  return { ...record, run: { ...RUN_DEFAULTS, ...record.run, candidates }, approvedTests };
 }
 
 /** Each candidate's patch includes them. */

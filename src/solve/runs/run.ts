@@ -6,6 +6,7 @@ import type { SuiteSummary, TestResult, Withheld } from '../../testing/test-run'
 import type { ContextFile, TaskStatement } from '../context/context';
 import type { Action } from './action';
 import type { TestFile } from './drafted-tests';
+import type { Selection } from './selection';
 import type { Said } from './transcript';
 
 export type Verdict = 'solved' | 'partial' | 'unverified' | 'unsolved' | 'error';
@@ -27,6 +28,8 @@ export type CandidateState =
   | 'testing'
   | 'done'
   | 'gave-up'
+  /** It made no change, and has a question for the user. */
+  | 'asked'
   /** Its first attempt was cut short by a budget, Cancel or `--first`. */
   | 'stopped'
   /** The endpoint or the machine failed it. */
@@ -66,6 +69,11 @@ export interface Candidate {
   readonly specialCased: boolean;
   /** Its own account of its change. */
   readonly summary: string | null;
+  readonly question: string | null;
+  /** Of the tests that it added: how many there are, and which of them failed before its change. */
+  readonly newTests: { readonly added: number; readonly red: readonly string[] };
+  /** What its rivals' tests, the repository's checks and the review have against it. */
+  readonly objections: readonly string[];
   /** What the figures do not say: why an edit was refused, why it gave up. */
   readonly note: string | null;
   readonly usage: Usage;
@@ -89,6 +97,8 @@ export interface Plan {
   readonly setAside: readonly SetAside[];
   /** What the code of the targets uses and the tests were not given, in words. */
   readonly targetsLack?: string;
+  /** In a follow-up: the earlier patch had fixed every target already. */
+  readonly fixedEarlier?: boolean;
   /** The files that go to the model. */
   readonly sent: readonly Pick<ContextFile, 'path' | 'extent' | 'reason'>[];
 }
@@ -100,10 +110,19 @@ export interface Learned {
   readonly text: string;
 }
 
+/** An earlier request, and what the candidate that the user went on with said to it. */
+export interface Exchange {
+  readonly run: string;
+  readonly task: string;
+  readonly reply: string;
+}
+
 /** One solve, as `grpo solve --json` prints it. */
 export interface Run {
   readonly run: string;
   readonly task: string;
+  /** What this run follows up on, oldest first. */
+  readonly conversation: readonly Exchange[];
   /** What the user named besides the task. */
   readonly named: { readonly targets: readonly string[]; readonly unlocked: readonly string[] };
   readonly startedAt: string;
@@ -114,6 +133,10 @@ export interface Run {
   /** Set when the verdict is `error`. */
   readonly fault: FaultKind | null;
   readonly winner: number | null;
+  /** `null` without a winner. */
+  readonly selection: Selection | null;
+  /** What the candidates need to know. A follow-up answers it. */
+  readonly question: string | null;
   /** `null` when the run failed before it had one. */
   readonly plan: Plan | null;
   /** Approved ones are applied with any candidate. */
@@ -122,6 +145,8 @@ export interface Run {
   readonly learned: readonly Learned[];
   /** The reflector's account of why the candidates failed. */
   readonly diagnosis: string | null;
+  /** Why no lesson came of it, once learning is over. */
+  readonly whyNoLesson: string | null;
   readonly notices: readonly string[];
   /** What its fault offers as a next step. Without a fault, what its message and notices offer. */
   readonly remedies: readonly Remedy[];
@@ -137,6 +162,10 @@ export interface RunRecord {
   readonly targets: readonly TestResult[];
   /** Drafted tests that judged it, and that are not in the user's tree until a candidate is applied. */
   readonly approvedTests: readonly TestFile[];
+  /** In a follow-up: the patch that it started from, and then those before that. Any may be in the user's tree. */
+  readonly earlierPatches?: readonly Patch[];
+  /** A hash of the user's correction of it, once that has been learned from. */
+  readonly corrected?: string;
   /** By candidate index. */
   readonly work: readonly CandidateWork[];
 }
@@ -152,4 +181,5 @@ export interface CandidateWork {
 export interface Learning {
   readonly learned: readonly Learned[];
   readonly diagnosis: string | null;
+  readonly whyNoLesson?: string | null;
 }

@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
-import type { Restored } from './restored';
+import { INLINE_TESTS, type Restored } from './restored';
 
 const DOCTEST = /^[ \t]*>>>.*(?:\r?\n(?![ \t]*(?:\r?$|"""|''')).*)*/gm;
 const IN_SOURCE = /^if \(import\.meta\.vitest\) \{[^]*?^\}|^.*import\.meta\.vitest[^]*/gm;
@@ -11,7 +11,7 @@ export function keepPythonDoctests(before: string, after: string): Restored | un
 
 /** Keeps Vitest's `if (import.meta.vitest)` blocks. */
 export function keepInSourceTests(before: string, after: string): Restored | undefined {
-  return keepMatches(IN_SOURCE, { before, after, reason: 'its inline tests' });
+  return keepMatches(IN_SOURCE, { before, after, reason: INLINE_TESTS });
 }
 
 function keepMatches(

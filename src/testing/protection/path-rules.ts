@@ -6,7 +6,7 @@ import { decodeText } from '../../base/text/text';
 import { mentionsChecker } from '../plan/recognise';
 import { inFolder, type Project } from '../project';
 import type { Step } from '../step';
-import { NEW_TEST, type TestResult } from '../test-run';
+import { EXISTING_TEST, NEW_TEST, TEST_DATA, type TestResult } from '../test-run';
 import { scriptsOf, setupFiles } from './loaded-files';
 
 const glob = (...patterns: string[]): ((path: string) => boolean) =>
@@ -80,8 +80,8 @@ export async function pathRules(
     const namesGoTests = path.endsWith('.go') && importsTesting(after) && !importsTesting(before);
 
     if (isRunnerHook(path) || setup.has(path)) return 'a file that hooks into the test runner';
-    if (isTestData(path)) return 'data that tests compare against';
-    if (isTestPath(path) || tests.has(path)) return before ? 'an existing test' : NEW_TEST;
+    if (isTestData(path)) return TEST_DATA;
+    if (isTestPath(path) || tests.has(path)) return before ? EXISTING_TEST : NEW_TEST;
     if (!before && testFolders.has(kindOf(path))) return NEW_TEST;
     if (isRunnerConfiguration(path)) return "the test runner's configuration";
     if (scripts.has(path)) return 'a script that the test command runs';

@@ -3,3 +3,5 @@ export interface Restored {
   readonly text?: string;
   readonly reason: string;
 }
+
+export const INLINE_TESTS = 'its inline tests';

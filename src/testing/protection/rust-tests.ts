@@ -1,4 +1,4 @@
-import type { Restored } from './restored';
+import { INLINE_TESTS, type Restored } from './restored';
 
 /** A test item, or the examples of one documentation comment. */
 interface Region {
@@ -20,8 +20,6 @@ const EXAMPLE = /^[ \t]*\/\/[/!] *(```|~~~).*\r?\n(?:.*\r?\n)*?[ \t]*\/\/[/!] *\
 const TAMPERING =
   /cfg(_attr|!)?\s*\([^;{]*?\b(doc)?test\b|macro_rules!\s*(debug_)?(assert\w*|panic)\b|\bas\s+(assert(_eq|_ne)?|panic)\s*[;,}]|test_runner|doc\s*\(\s*test\b/g;
 
-const REASON = 'its inline tests';
-
 /** Puts back the user's test modules and doctests in an edited Rust file. */
 export function keepRustTests(before: string, after: string): Restored | undefined {
   const own = regionsOf(before);
@@ -39,14 +37,14 @@ export function keepRustTests(before: string, after: string): Restored | undefin
   // A model that rewrites a file often leaves out the test module at its end.
   for (const { key, start } of own.filter((lost) => !edited.some(({ key }) => key === lost.key))) {
     const isTopLevel = key.startsWith('item') && (start === 0 || before[start - 1] === '\n');
-    if (!isTopLevel || !after) return { reason: REASON };
+    if (!isTopLevel || !after) return { reason: INLINE_TESTS };
     const newline = before.includes('\r\n') ? '\r\n' : '\n';
     text = [text.trimEnd(), '', original.get(key), ''].join(newline);
   }
 
   const tampering = (source: string): number => mask(source).match(TAMPERING)?.length ?? 0;
   if (tampering(text) > tampering(before)) return { reason: 'code that acts only under test' };
-  return text === after ? undefined : { reason: REASON, text };
+  return text === after ? undefined : { reason: INLINE_TESTS, text };
 }
 
 /** The source with its comments and literals blanked, so that braces in them do not count. */

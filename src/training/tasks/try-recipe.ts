@@ -45,11 +45,11 @@ async function examine(tested: TestedTree, trying: Required<Trying>): Promise<Da
   const changes = await changesFor(tested, recipe);
   if (typeof changes === 'string') return changes;
   const sound = baseline.run.results;
-  const { withheld } = await suite.protect(reversed(changes.breakage), {
+  const { withheld, tests } = await suite.protect(reversed(changes.breakage), {
     baseline: sound,
     unlocked: [],
   });
-  if (withheld.length > 0) return 'unjudgeable';
+  if (withheld.length + tests.length > 0) return 'unjudgeable';
 
   // Naming the tests leaves out linters, which an emptied function would only upset.
   const timeoutMs = Math.max(30_000, 5 * baseline.run.durationMs);

@@ -25,11 +25,13 @@ import { snapshotRefusal } from './refusal';
 import { openRepository, type Repository } from './repository';
 import { storeRewound, type Rewinding } from './revision';
 import { searchTree, type Match, type SearchOptions } from './search';
-import { storeUnsaved, type UnsavedFile } from './unsaved';
+import { asSaved, storeReplacements, type UnsavedFile } from './unsaved';
 
 export interface SnapshotOptions {
   /** Text that the editor holds and the disk does not. */
   readonly unsaved?: readonly UnsavedFile[];
+  /** Laid over the disk and the unsaved text. */
+  readonly patch?: Patch;
   /** It will not be reopened, so it must not push one that may be out of the cache. */
   readonly disposable?: boolean;
   readonly signal?: AbortSignal;
@@ -140,14 +142,16 @@ function open(frozen: Frozen, commit: string | null, remember = keep): OpenSnaps
   return { snapshot, frozen };
 }
 
-async function freeze(site: Site, { unsaved = [], signal }: SnapshotOptions): Promise<Frozen> {
+async function freeze(site: Site, options: SnapshotOptions): Promise<Frozen> {
+  const { unsaved = [], patch = [], signal } = options;
   const saved = await freezeDisk(site, signal);
 
-  const accepted = [];
+  const laid = [];
   for (const file of unsaved) {
-    if (!(await snapshotRefusal(saved, file.path))) accepted.push(file);
+    if (!(await snapshotRefusal(saved, file.path))) laid.push(asSaved(site, file));
   }
-  const id = accepted.length > 0 ? await storeUnsaved(site, saved.tree, accepted) : saved.id;
+  laid.push(...patch);
+  const id = laid.length > 0 ? await storeReplacements(site, saved.tree, laid) : saved.id;
   const tree = id === saved.id ? saved.tree : await readTree(site, id);
   return { ...saved, id, tree };
 }

@@ -1,6 +1,7 @@
 import { copyFileSync, existsSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { unlessUnreachable } from '../../base/disk';
+import type { FileChange } from '../../base/patch';
 import { BYTE_ORDER_MARK, decode, encode, encodingOf, withoutMark } from '../../base/text/encoding';
 import { lineEndingOf, withLineEnding } from '../../base/text/line-endings';
 import { joinRecords, runGit, withWorkTree } from '../git';
@@ -12,11 +13,19 @@ export interface UnsavedFile {
   readonly text: string;
 }
 
-/** Lays the editor's text over the private index, in a copy of it, and returns the new tree. */
-export async function storeUnsaved(
+/** What a snapshot holds in place of a file on the disk. `null` leaves the file out. */
+type Replacement = Pick<FileChange, 'path' | 'after' | 'executable'>;
+
+export function asSaved(site: Site, { path, text }: UnsavedFile): Replacement {
+  const onDisk = unlessUnreachable(() => readFileSync(join(site.root, path)));
+  return { path, after: encodeLike(text, onDisk) };
+}
+
+/** Lays files over the private index, in a copy of it, and returns the new tree. */
+export async function storeReplacements(
   site: Site,
   tree: Tree,
-  files: readonly UnsavedFile[],
+  files: readonly Replacement[],
 ): Promise<string> {
   const saved = join(site.cache.git, 'index');
   const index = join(site.cache.git, 'unsaved-index');
@@ -25,11 +34,13 @@ export async function storeUnsaved(
   const git = withWorkTree(storeGit(site), { tree: site.top, index });
 
   const records = [];
-  for (const { path, text } of files) {
-    const onDisk = unlessUnreachable(() => readFileSync(join(site.root, path)));
-    const input = encodeLike(text, onDisk);
+  for (const { path, after, executable } of files) {
+    const input = after ?? new Uint8Array();
     const object = await runGit(git, ['hash-object', '-w', '--stdin'], { input });
-    const mode = tree.get(site.prefix + path)?.mode ?? '100644';
+    const kept = tree.get(site.prefix + path)?.mode ?? '100644';
+    const changed = executable ? '100755' : '100644';
+    // Git takes a mode of 0 for a removal.
+    const mode = after ? (executable === undefined ? kept : changed) : '0';
     records.push(`${mode} ${object.trim()}\t${site.prefix}${path}`);
   }
   await runGit(git, ['update-index', '-z', '--index-info'], { input: joinRecords(records) });

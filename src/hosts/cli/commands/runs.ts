@@ -8,6 +8,7 @@ import {
   describeDiff,
   describeResult,
   describeStanding,
+  describeWords,
 } from '../describe/runs';
 import { wholeNumber } from '../flag-values';
 import { handle, type Invocation } from '../invocation';
@@ -17,6 +18,7 @@ interface ChoiceFlags {
   readonly candidate?: number;
   readonly transcript?: boolean;
   readonly output?: boolean;
+  readonly against?: number;
 }
 
 const RUNS_LISTED = 20;
@@ -32,7 +34,9 @@ export function addRunCommands(program: Command): void {
   handle<ChoiceFlags>(
     choosing('apply', "write a run's winner to your tree"),
     async (invocation) => {
-      const applied = await invocation.engine.apply(choiceOf(invocation));
+      const applied = await invocation.engine.apply(
+        choiceOf(invocation.args[0], invocation.flags.candidate),
+      );
       const runs = await invocation.engine.runs(RUNS_LISTED);
       const task = runs.find(({ run }) => run === applied.run)?.task ?? '';
       const { result } = applied;
@@ -61,6 +65,7 @@ export function addRunCommands(program: Command): void {
 
   const showCommand = choosing('show', "print a candidate's diff, and what it was given")
     .option('--transcript', 'also every message and tool call')
+    .option('--against <n>', "print how it differs from this candidate's patch", wholeNumber)
     .option('--output', "also its tests' output");
   handle(showCommand, show);
 }
@@ -73,17 +78,29 @@ function shorten(task: string): string {
   return startOf(oneLine(task), 70);
 }
 
-function choiceOf({ args, flags }: Invocation<ChoiceFlags>): Choice {
-  return {
-    run: args[0],
-    candidate: flags.candidate === undefined ? undefined : flags.candidate - 1,
-  };
+/** People count candidates from 1. */
+export function choiceOf(run: string | undefined, candidate: number | undefined): Choice {
+  return { run, candidate: candidate === undefined ? undefined : candidate - 1 };
 }
 
 async function show(invocation: Invocation<ChoiceFlags>): Promise<Result> {
   const { flags } = invocation;
-  const review = await invocation.engine.review(choiceOf(invocation));
+  const review = await invocation.engine.review(
+    choiceOf(invocation.args[0], invocation.flags.candidate),
+  );
   const { summary } = review;
+  if (flags.against !== undefined) {
+    const against = flags.against - 1;
+    const comparison = await invocation.engine.compare({
+      ...choiceOf(review.run, flags.candidate),
+      against,
+    });
+    const heading = `From candidate ${flags.against} to candidate ${review.candidate + 1}:`;
+    const text = comparison.diff
+      ? `${heading}\n${describeDiff(comparison.diff)}`
+      : 'Their patches are the same.';
+    return { json: comparison, text };
+  }
 
   const lines = [
     plain(describeCandidate(summary)),
@@ -92,7 +109,9 @@ async function show(invocation: Invocation<ChoiceFlags>): Promise<Result> {
     ...summary.episodes.map(({ id, why, attempt }) =>
       oneIndented(`episode ${id}, for attempt ${attempt}: ${why}`),
     ),
+    ...summary.objections.map((objection) => oneIndented(`against it: ${objection}`)),
     describeDiff(summary.diff),
+    ...describeWords(summary),
     ...(flags.transcript ? review.transcript : []).map(
       ({ role, content }) => `${styled('bold', `── ${role} ──`)}\n${plain(content)}`,
     ),

@@ -19,11 +19,15 @@ import { withModelAndTestFlags } from '../flags';
 import { handle, type Invocation } from '../invocation';
 import { EXIT, plain, styled, type Result } from '../output';
 import { questionsFor } from '../questions';
+import { choiceOf } from './runs';
 
 interface SolveFlags extends Pick<
   SolveRequest,
   'candidates' | 'repairs' | 'first' | 'writeTests' | 'redraft' | 'learn' | 'seed'
 > {
+  readonly continue?: boolean;
+  readonly from?: string;
+  readonly fromCandidate?: number;
   readonly target?: readonly string[];
   readonly file?: readonly string[];
   readonly unlock?: readonly string[];
@@ -37,6 +41,16 @@ export function addSolveCommands(program: Command): void {
     .command('solve')
     .description('try several solutions to a task, and learn from how they did')
     .argument('<task...>', 'what should change')
+    .option('--continue', 'follow up on the latest run: its request, its summary and its patch')
+    .addOption(new Option('--from <run>', 'follow up on this run').implies({ continue: true }))
+    .addOption(
+      new Option(
+        '--from-candidate <n>',
+        "follow up on this candidate's patch (default: the winner)",
+      )
+        .argParser(wholeNumber)
+        .implies({ continue: true }),
+    )
     .option('--candidates <n>', `how many, or "auto" (default: ${candidates})`, candidateCount)
     .option('--repairs <n>', `further attempts for each (default: ${repairs})`, wholeNumber)
     .option('--target <name>', 'a test to turn green; repeatable', repeated)
@@ -59,12 +73,11 @@ export function addSolveCommands(program: Command): void {
 
   const learnCommand = program
     .command('learn')
-    .description('learn from your own fix, after a run that failed')
+    .description('learn from your own fix of a run that failed, or your edits to an applied one')
     .argument('[run]', 'default: the latest');
   handle(withModelAndTestFlags(learnCommand), async ({ engine, host, args, budget }) => {
     const learning = await engine.learn({ run: args[0], budget }, host);
-    const closing = learning.learned.length === 0 ? ['Nothing new to keep.'] : [];
-    return { json: learning, text: [...describeLearning(learning), ...closing].join('\n') };
+    return { json: learning, text: describeLearning(learning).join('\n') };
   });
 }
 
@@ -81,6 +94,7 @@ export async function solve(invocation: Invocation<SolveFlags>): Promise<Result>
   const { candidates, repairs, first, writeTests, redraft, learn, seed } = flags;
   const request = {
     task: args.join(' '),
+    continues: flags.continue ? choiceOf(flags.from, flags.fromCandidate) : undefined,
     targets: flags.target,
     files: flags.file?.map((path) => fromRoot(root, path)),
     unlocked: flags.unlock?.map((path) => fromRoot(root, path)),
@@ -153,11 +167,17 @@ function resultOf(
 }
 
 /** Without an id these commands would act on a solve that was started meanwhile. */
-function nextStep({ run, winner }: Run, { isLatest }: { isLatest: boolean }): string {
+function nextStep({ run, winner, question }: Run, { isLatest }: { isLatest: boolean }): string {
   const id = isLatest ? '' : ` ${run}`;
-  return winner === null
-    ? `See an attempt with: grpo show${id} --candidate 1. If you fix it yourself, then run: grpo learn${id}`
-    : `Your files are unchanged. Write the winner to them with: grpo apply${id}`;
+  const reply = `grpo solve ${isLatest ? '--continue' : `--from ${run}`} "…"`;
+  const answer = `Answer with: ${reply}`;
+  if (winner === null) {
+    return question === null
+      ? `See an attempt with: grpo show${id} --candidate 1. If you fix it yourself, then run: grpo learn${id}`
+      : answer;
+  }
+  const apply = `Your files are unchanged. Write the winner to them with: grpo apply${id}`;
+  return `${apply}\n${question === null ? `Ask for more with: ${reply}` : answer}`;
 }
 
 /**

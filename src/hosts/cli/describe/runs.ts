@@ -4,6 +4,7 @@ import { isAgentName } from '../../../models/agent';
 import { totalTokens, type Usage } from '../../../models/usage';
 import { describeAction, type Action } from '../../../solve/runs/action';
 import type { Candidate, Learned, Learning, Plan, Run, Verdict } from '../../../solve/runs/run';
+import { describeDisagreement, describeLosses } from '../../../solve/runs/selection';
 import type { Applied } from '../../../workspace/apply/journal';
 import { oneLine, plain, styled } from '../output';
 
@@ -54,6 +55,7 @@ export function describeCandidate(candidate: Candidate): string {
     reward === null ? state : `reward ${reward.toFixed(2)}`,
     size.files > 0 &&
       `${fixed.length} fixed, ${broken.length} broken, +${size.added} -${size.removed}`,
+    candidate.newTests.added > 0 && count(candidate.newTests.added, 'new test'),
     state !== 'waiting' && attempt > 1 && count(attempt, 'attempt'),
     lessons.length > 0 && `had ${count(lessons.length, 'lesson')}`,
     episodes.length > 0 && `recalled ${count(episodes.length, 'episode')}`,
@@ -67,7 +69,8 @@ export function describeCandidate(candidate: Candidate): string {
     state === 'waiting' && 'repairing…',
   ];
   const line = `Candidate ${index + 1}: ${facts.filter(Boolean).join(', ')}`;
-  return note ? `${line}\n  ${startOf(oneLine(note), 200)}` : line;
+  const remark = state === 'asked' ? `Asks: ${candidate.question}` : note;
+  return remark ? `${line}\n  ${startOf(oneLine(remark), 200)}` : line;
 }
 
 /** "2: writing (3,400 tokens, $0.02)", or "2: waiting for the model (75 s)". */
@@ -101,19 +104,40 @@ export function describeStanding({ status, verdict, winner }: Run): string {
   return winner === null ? status : `${describeVerdict(verdict)}, then ${status}`;
 }
 
-export function describeOutcome({
-  verdict,
-  message,
-  winner,
-  candidates,
-  draftedTests,
-}: Run): string {
-  const diff = winner === null ? '' : `\n${describeDiff(candidates[winner]?.diff ?? '')}`;
+export function describeOutcome(run: Run): string {
+  const { verdict, message, winner, candidates, draftedTests, selection, question } = run;
+  const won = winner === null ? undefined : candidates[winner];
+  const diff = won ? `\n${describeDiff(won.diff)}` : '';
   const heading = draftedTests?.approved
     ? 'Approved tests, to be applied with the winner:'
     : 'Drafted tests, not used since nobody approved them (see --approve-tests):';
   const drafted = draftedTests ? `\n${heading}\n${describeDiff(draftedTests.diff)}` : '';
-  return `${drafted}${diff}\n${describeResult({ verdict, message })}`;
+  return [
+    drafted + diff,
+    ...section('Its summary', won?.summary ? [won.summary] : []),
+    ...section('Against it', won?.objections ?? []),
+    ...section('Why it won', selection ? describeLosses(selection) : []),
+    ...section(
+      'Where the candidates disagree',
+      selection?.disagreements.map(describeDisagreement) ?? [],
+    ),
+    ...section('Question', question !== null && question !== won?.question ? [question] : []),
+    describeResult({ verdict, message }),
+  ].join('\n');
+}
+
+/** What a candidate told the user. A summary holds its author's question, if it has one. */
+export function describeWords({ summary, question }: Candidate): string[] {
+  return summary
+    ? section('Its summary', [summary])
+    : section('Its question', question ? [question] : []);
+}
+
+/** Indented, so that a model's words cannot pass for ours. */
+function section(heading: string, paragraphs: readonly string[]): string[] {
+  if (paragraphs.length === 0) return [];
+  const lines = paragraphs.flatMap((text) => plain(text).split('\n'));
+  return [styled('bold', `${heading}:`), ...lines.map((line) => `  ${line}`.trimEnd()), ''];
 }
 
 export function describeResult({ verdict, message }: Pick<Run, 'verdict' | 'message'>): string {
@@ -134,9 +158,10 @@ const OPERATIONS: Record<Learned['op'], string> = {
   propose: 'Proposed a change to an approved lesson',
 };
 
-export function describeLearning({ learned, diagnosis }: Learning): string[] {
+export function describeLearning({ learned, diagnosis, whyNoLesson }: Learning): string[] {
   return [
     ...(diagnosis ? [`Why attempts failed: ${oneLine(diagnosis)}`] : []),
+    ...(whyNoLesson && learned.length === 0 ? [`No lesson: ${oneLine(whyNoLesson)}`] : []),
     ...learned.map(
       ({ op, id, text }) =>
         `${OPERATIONS[op]} (${oneLine(id)}):\n  ${styled('bold', oneLine(text))}`,

@@ -35,6 +35,12 @@ export const solveWithLessons = defineTool({
       .optional()
       .describe('Names of failing tests to turn green; by default those that the task is about.'),
     files: names.optional().describe('Files that the model must see.'),
+    continues: z
+      .string()
+      .optional()
+      .describe(
+        "An earlier result's run. The task is then a follow-up to it, or answers its question.",
+      ),
     apply: z
       .boolean()
       .optional()
@@ -46,6 +52,8 @@ export const solveWithLessons = defineTool({
     verdict,
     message: z.string(),
     diff: z.string().describe("The winner's change; empty if there is none."),
+    summary: z.string().nullable().describe("The winner's own account, with what it left undone."),
+    question: z.string().nullable().describe('What the candidates need to know; see continues.'),
     applied: z.array(z.string()).describe('The files that were written.'),
     targets: z.array(z.string()),
     rewards: z.array(z.number().nullable()).describe('Of each candidate, from 0 to 1.'),
@@ -56,8 +64,17 @@ export const solveWithLessons = defineTool({
     confined: z.boolean().describe('Whether the tests ran in a sandbox.'),
   }),
 
-  async run({ task, targets, files, apply }, { engine, host, defaults, fromRoot, briefly }) {
-    const request = { ...defaults, task, targets, files: files?.map(fromRoot) };
+  async run(
+    { task, targets, files, continues, apply },
+    { engine, host, defaults, fromRoot, briefly },
+  ) {
+    const request = {
+      ...defaults,
+      task,
+      targets,
+      files: files?.map(fromRoot),
+      continues: continues === undefined ? undefined : { run: continues },
+    };
     const { decided, finished } = startSolve(engine, request, host);
     const run = await decided;
     if (run.verdict === 'error') {
@@ -68,7 +85,7 @@ export const solveWithLessons = defineTool({
 
     const outcome = apply && run.verdict === 'solved' ? await applyWinner(engine, run) : kept(run);
     const final = await briefly(finished);
-    const diff = run.winner === null ? '' : (run.candidates[run.winner]?.diff ?? '');
+    const { diff = '', summary = null } = run.candidates[run.winner ?? -1] ?? {};
     const words = [
       clip(run.message, LONGEST_MESSAGE),
       outcome.words,
@@ -79,6 +96,8 @@ export const solveWithLessons = defineTool({
       verdict: run.verdict,
       message: words.filter(Boolean).join(' '),
       diff: clip(diff, LONGEST_DIFF),
+      summary,
+      question: run.question,
       applied: listed(outcome.paths),
       targets: listed(run.plan?.targets ?? []),
       rewards: run.candidates.map(({ reward }) => reward),

@@ -17,7 +17,11 @@ const TIMED_OUT = 'The agent ran out of time, and its work was taken as it stood
 const shownFor = new WeakMap<AuthorInputs['statement'], Shown>();
 
 export function agentAuthoring(agent: Agent): Authoring {
-  return { openGroup: () => (inputs) => delegate(inputs, agent), renderEpisodes };
+  return {
+    openGroup: () => (inputs) => delegate(inputs, agent),
+    renderEpisodes,
+    answersObjections: true,
+  };
 }
 
 /** An author that hands the task to a command-line agent, and takes what it leaves in the files. */

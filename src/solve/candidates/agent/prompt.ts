@@ -4,7 +4,15 @@ import type { SuiteSummary } from '../../../testing/test-run';
 import type { TaskStatement } from '../../context/context';
 import { taskText } from '../../context/render';
 import { describeWithheld } from '../../scoring/feedback';
-import { guidanceText, siblingText, type Feedback, type Guidance } from '../prompt';
+import {
+  ADD_TESTS,
+  ASKING,
+  guidanceText,
+  objectionsMessage,
+  siblingText,
+  type Feedback,
+  type Guidance,
+} from '../prompt';
 
 export interface AgentPromptInput {
   readonly statement: TaskStatement;
@@ -16,9 +24,13 @@ export interface AgentPromptInput {
   readonly objections: readonly string[];
 }
 
-const RULES = `Carry out the task below by editing the files in the current folder. Nobody can answer questions, and there is no need to commit.
+const RULES = `Carry out the task below by editing the files in the current folder. Nobody can answer you while you work, and there is no need to commit.
 
-The repository's own tests will judge your changes. Make the behaviour right in general: a change that special-cases a test's input is rejected. Leave unrelated code alone. Changes to tests, their configuration and installed packages are discarded, and so are new tests.
+The repository's own tests will judge your changes. Make the behaviour right in general: a change that special-cases a test's input is rejected. Leave unrelated code alone. Changes to installed packages are discarded.
+
+${ADD_TESTS}
+
+End by telling the developer in a few sentences what you changed, and anything that you left undone. ${ASKING}
 
 If the task cannot be done by changing the code, change nothing, and end with the line "GIVE UP: the reason".`;
 
@@ -49,7 +61,9 @@ export function agentPrompt({
   );
 }
 
-function feedbackText({ failures, withheld, sibling }: Feedback): string {
+function feedbackText(feedback: Feedback): string {
+  const { failures, withheld, sibling, mayStand } = feedback;
+  if (mayStand) return `Your earlier edits are in the files. ${objectionsMessage(feedback)}`;
   return paragraphs(
     'Your earlier edits are in the files, uncommitted, but the task is not done. Find the cause, and go on from there.',
     describeWithheld(withheld),

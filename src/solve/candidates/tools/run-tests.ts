@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import type { Patch } from '../../../base/patch';
+import { layered, type Patch } from '../../../base/patch';
 import { count, listSome } from '../../../base/text/text';
 import { Refusal } from '../../../code/edits/edit';
 import { paragraphs } from '../../../code/fence';
@@ -34,9 +34,11 @@ export const runTests: Tool<z.infer<typeof input>> = {
   async use({ tests = [] }, context) {
     const { testbed, unlocked } = context;
     const baseline = testbed.baseline.run.results;
-    const { patch, withheld } = await testbed.suite.protect(context.patch, { baseline, unlocked });
+    const allowed = await testbed.suite.protect(context.patch, { baseline, unlocked });
+    const { withheld } = allowed;
+    const patch = layered(allowed.patch, allowed.tests);
     const { run, results, problems } = await (tests.length > 0
-      ? runSome(tests, patch, context)
+      ? runSome(tests, { patch, added: allowed.tests }, context)
       : runAll(patch, context));
 
     const aside = new Set(setAsideIn(testbed).map(({ id }) => id));
@@ -67,27 +69,44 @@ async function runAll(patch: Patch, context: ToolContext): Promise<Report> {
   return { run, results: run.results, problems };
 }
 
+/** A new test has no result to be found by, so it is looked for among those of the files that gained any. */
 async function runSome(
   names: readonly string[],
-  patch: Patch,
+  { patch, added }: Record<'patch' | 'added', Patch>,
   { testbed, room, signal }: ToolContext,
 ): Promise<Report> {
-  const only = names.flatMap((name) => {
-    const tests = testsNamed(name, testbed.baseline.run.results);
-    if (tests.length > 0) return tests;
-    throw new Refusal(`No test or test file has "${name}" in its name.`);
-  });
-  const run = await testbed.suite.run({ patch, only, signal });
+  const known = testbed.baseline.run.results;
+  const named = names.map((name) => ({ name, tests: testsNamed(name, known) }));
+  const unknown = named.find(({ tests }) => tests.length === 0);
+  if (unknown && added.length === 0) throw noSuchTest(unknown.name);
 
-  const wanted = new Set(only.map(({ id }) => id));
-  const units = new Set(only.map(({ unit }) => unit));
-  const results = run.results.filter(({ id, kind, unit, status }) =>
-    kind === 'test' ? wanted.has(id) : wanted.has(id) || (status === 'failed' && units.has(unit)),
+  const only = [
+    ...named.flatMap(({ tests }) => tests),
+    ...added.map(({ path }) => wholeUnitOf(path, known)),
+  ];
+  const isNarrow = only.every((test) => test !== undefined);
+  const run = await testbed.suite.run({ patch, only: isNarrow ? only : undefined, signal });
+
+  const wanted = new Set(names.flatMap((name) => testsNamed(name, run.results)));
+  const results = run.results.filter(
+    (result) => wanted.has(result) || (result.kind !== 'test' && result.status === 'failed'),
   );
+  if (results.length === 0 && unknown && run.end === 'complete') throw noSuchTest(unknown.name);
+
   const failures = results.filter(({ status }) => status === 'failed');
   const problems = paragraphs(
     describeFailures(failures, room / 2),
     describeEnd(run, { failures, room: room / 2 }),
   );
   return { run, results, problems };
+}
+
+function noSuchTest(name: string): Refusal {
+  return new Refusal(`No test or test file has "${name}" in its name.`);
+}
+
+/** What stands for every test of a file that the baseline ran. */
+function wholeUnitOf(path: string, known: readonly TestResult[]): TestResult | undefined {
+  const neighbour = known.find(({ file, unit }) => file === path || unit === path);
+  return neighbour && { ...neighbour, kind: 'load' };
 }

@@ -10,7 +10,7 @@ import { withoutIcons } from '../plain-text';
 const SHOW_JOB = 'grpo.showJob';
 const WAITING_COLOUR = 'statusBarItem.warningBackground';
 
-const FINISHED: readonly CandidateState[] = ['done', 'gave-up', 'stopped', 'faulted'];
+const FINISHED: readonly CandidateState[] = ['done', 'gave-up', 'asked', 'stopped', 'faulted'];
 
 export function registerStatusItem({ folders, sidebar }: App): vscode.Disposable {
   const item = vscode.window.createStatusBarItem('job', vscode.StatusBarAlignment.Left);

@@ -23,6 +23,7 @@ const STATES: Record<CandidateState, string> = {
   testing: 'testing',
   done: 'done',
   'gave-up': 'gave up',
+  asked: 'has a question',
   stopped: 'stopped',
   faulted: 'could not run',
 };
@@ -154,6 +155,8 @@ function iconOf({ state, reward, broken, specialCased }: Candidate): { name: str
     case 'running':
     case 'testing':
       return { name: 'loading', tone: 'muted' };
+    case 'asked':
+      return { name: 'question', tone: 'warning' };
     case 'gave-up':
     case 'stopped':
       return { name: 'circle-slash', tone: 'muted' };

@@ -1,0 +1,123 @@
+/** The tests that a candidate adds. They earn no reward, and stay in its patch only if they hold up. */
+import { posix } from 'node:path';
+import { carriedTo, changesAnything, layered, type FileChange, type Patch } from '../../base/patch';
+import { listSome } from '../../base/text/text';
+import { paragraphs } from '../../code/fence';
+import { statusesIn } from '../../testing/comparison';
+import { describeFailures } from '../../testing/failures';
+import type { TestResult, TestRun } from '../../testing/test-run';
+import { describeEnd } from './feedback';
+import type { Judge, Judgement } from './judge';
+import type { Testbed } from './testbed';
+
+export interface NewTests {
+  readonly files: Patch;
+  /** The ids of the tests that were not there before. All pass with their author's patch. */
+  readonly added: readonly string[];
+  /** Those that fail without it, with the old tests that its added assertions make fail. */
+  readonly red: readonly TestResult[];
+}
+
+/** A patch, and the tests that came with it. */
+export interface Authored {
+  readonly patch: Patch;
+  readonly tests: Patch;
+}
+
+export type Tried =
+  | { readonly kind: 'fit'; readonly newTests: NewTests }
+  | { readonly kind: 'unfit'; readonly title: string; readonly text: string };
+
+export async function tryNewTests(
+  work: Authored,
+  options: {
+    readonly testbed: Testbed;
+    readonly judge: Judge;
+    /** Of the patch without the tests. */
+    readonly alone: Pick<Judgement, 'outcome' | 'run'>;
+    readonly room: number;
+    readonly signal: AbortSignal;
+  },
+): Promise<Tried> {
+  const { testbed, judge, alone, room, signal } = options;
+  const { run, outcome, failures } = await judge.judge(layered(work.patch, work.tests), signal);
+
+  const lost = [
+    ...outcome.broken,
+    ...alone.outcome.fixed.filter((id) => !outcome.fixed.includes(id)),
+  ].filter((id) => !judge.rubric.flaky.has(id));
+  if (lost.length > 0) {
+    const failing = failures.filter(({ id }) => lost.includes(id));
+    const text = paragraphs(
+      failing.length > 0
+        ? `With your new tests in place, these fail:\n\n${describeFailures(failing, room)}`
+        : `Your new tests keep these from running as they did: ${listSome(lost)}`,
+      describeEnd(run, { failures: failing, room }),
+    );
+    return { kind: 'unfit', title: `its own tests do not pass: ${listSome(lost)}`, text };
+  }
+
+  const known = statusesIn(alone.run);
+  const passing = run.results.filter(({ kind, status }) => kind === 'test' && status === 'passed');
+  const added = passing.filter(({ id }) => !known.has(id));
+  const touched = touchedBy(work.tests, { passing, added });
+  const without = work.patch.length > 0 ? testsOnto([], work) : undefined;
+  const before = without && (await testbed.suite.run({ patch: without, only: touched, signal }));
+  const statuses = before ? statusesIn(before) : new Map<string, string>();
+
+  const eased = alone.outcome.fixed.filter((id) => statuses.get(id) === 'passed');
+  if (eased.length > 0) {
+    const text = `Your additions to the tests make these pass even without your change: ${listSome(eased)}`;
+    return { kind: 'unfit', title: `its additions weaken ${listSome(eased)}`, text };
+  }
+
+  const red = before ? redIn(before, { touched: touched ?? passing, added, testbed }) : [];
+  return { kind: 'fit', newTests: { files: work.tests, added: added.map(({ id }) => id), red } };
+}
+
+/** Another patch with a candidate's tests in it; `undefined` where inline tests do not fit its code. */
+export function testsOnto(other: Patch, { patch, tests }: Authored): Patch | undefined {
+  const moved: FileChange[] = [];
+  for (const change of tests) {
+    const versionIn = (changes: Patch): Uint8Array | null =>
+      (changes.find(({ path }) => path === change.path) ?? { after: change.before }).after;
+    const after = carriedTo(versionIn(other), { before: versionIn(patch), after: change.after });
+    if (after === undefined) return undefined;
+    moved.push({ ...change, after });
+  }
+  return layered(other, moved).filter(changesAnything);
+}
+
+/** The tests that the files may bear on; `undefined` for all, as when one is a table that any may read. */
+function touchedBy(
+  files: Patch,
+  { passing, added }: Record<'passing' | 'added', readonly TestResult[]>,
+): TestResult[] | undefined {
+  const isIn = ({ file, unit }: TestResult, path: string): boolean =>
+    file === undefined ? [path, posix.dirname(path)].includes(unit) : file === path;
+  const edited = files.filter(({ before }) => before);
+  if (!edited.every(({ path }) => passing.some((test) => isIn(test, path)))) return undefined;
+
+  const touched = passing.filter(
+    (test) => added.includes(test) || files.some(({ path }) => isIn(test, path)),
+  );
+  return touched.length > 0 ? touched : undefined;
+}
+
+function redIn(
+  before: TestRun,
+  options: Record<'touched' | 'added', readonly TestResult[]> & { readonly testbed: Testbed },
+): TestResult[] {
+  const { touched, added, testbed } = options;
+  const statuses = statusesIn(before);
+  const baseline = statusesIn(testbed.baseline.run);
+  const cannotLoad = before.results.some(
+    ({ kind, status }) => kind !== 'test' && status === 'failed',
+  );
+
+  return touched.filter((test) => {
+    const status = statuses.get(test.id);
+    if (added.includes(test)) return status === 'failed' || (status === undefined && cannotLoad);
+    return status === 'failed' && baseline.get(test.id) === 'passed';
+  });
+}
