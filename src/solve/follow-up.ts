@@ -90,7 +90,10 @@ export async function resume(
     candidate?.summary ?? undefined,
     !candidate?.question && earlier.question !== null && `QUESTION: ${earlier.question}`,
   );
-  const conversation = [...earlier.conversation, { run: earlier.run, task: earlier.task, reply }];
+  const conversation = [
+    ...earlier.conversation,
+    { run: earlier.run, candidate: index, task: earlier.task, reply },
+  ];
   return {
     request: {
       ...request,

@@ -2,9 +2,9 @@ import { groupBy } from '../base/collections';
 import { count, listSome } from '../base/text/text';
 import { describeNotGranted } from '../testing/access/access';
 import type { Plan, Run, SetAside } from './runs/run';
-import type { Disagreement } from './runs/selection';
 import type { ScoredAttempt } from './scoring/attempt';
 import type { CrossTest } from './selection/cross-tests';
+import { explainSelection } from './selection/explain';
 import { finalistsAmong, select, type Finalist } from './selection/select';
 
 type Decision = Pick<Run, 'verdict' | 'winner' | 'message' | 'selection' | 'question'>;
@@ -35,11 +35,7 @@ export function decide(best: Best, plan: Plan, crossTests: readonly CrossTest[] 
     verdict: isUnproven ? 'unverified' : attempt.verdict,
     winner: index,
     message: sentences.filter(Boolean).join(' '),
-    selection: {
-      losses,
-      ties: ties.map((tie) => tie.index),
-      disagreements: disagreementsIn(crossTests),
-    },
+    selection: explainSelection({ losses, ties: ties.map((tie) => tie.index) }, crossTests),
     question,
   };
 }
@@ -82,19 +78,6 @@ function evidenceFor(
     others,
   ];
   return `${clauses.filter(Boolean).join('; ')}.`;
-}
-
-function disagreementsIn(crossTests: readonly CrossTest[]): Disagreement[] {
-  const failing = crossTests.filter(({ failed }) => failed.length > 0);
-  const testsOf = ({ failed }: CrossTest): string[] => failed.map(({ id }) => id);
-  const alike = groupBy(failing, (test) => JSON.stringify([test.author, testsOf(test)]));
-  return [...alike.values()].flatMap((own) =>
-    own.slice(0, 1).map((first) => ({
-      author: first.author,
-      tests: testsOf(first),
-      failing: own.map(({ rival }) => rival),
-    })),
-  );
 }
 
 /** The rest of a sentence about a change that breaks no test. */

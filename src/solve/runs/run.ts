@@ -113,6 +113,7 @@ export interface Learned {
 /** An earlier request, and what the candidate that the user went on with said to it. */
 export interface Exchange {
   readonly run: string;
+  readonly candidate: number | null;
   readonly task: string;
   readonly reply: string;
 }

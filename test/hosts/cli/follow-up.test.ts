@@ -30,7 +30,7 @@ describe('answering a result', () => {
       const [{ text }] = user.attempts();
       assert.match(text, /Your change so far[^]*\+exports.info[^]*Trim the[^]*info only[^]*Nearly/);
       assert.deepEqual(run.conversation, [
-        { run: first.run, task: TASK, reply: 'I trimmed info only.' },
+        { run: first.run, candidate: 0, task: TASK, reply: 'I trimmed info only.' },
       ]);
       assert.deepEqual([run.plan.passing, run.candidates[0].withheld], [1, []]);
       assert.match(user.reflections()[0].text, /The developer replied: Nearly/);

@@ -4,7 +4,6 @@ import { isAgentName } from '../../../models/agent';
 import { totalTokens, type Usage } from '../../../models/usage';
 import { describeAction, type Action } from '../../../solve/runs/action';
 import type { Candidate, Learned, Learning, Plan, Run, Verdict } from '../../../solve/runs/run';
-import { describeDisagreement, describeLosses } from '../../../solve/runs/selection';
 import type { Applied } from '../../../workspace/apply/journal';
 import { oneLine, plain, styled } from '../output';
 
@@ -116,10 +115,10 @@ export function describeOutcome(run: Run): string {
     drafted + diff,
     ...section('Its summary', won?.summary ? [won.summary] : []),
     ...section('Against it', won?.objections ?? []),
-    ...section('Why it won', selection ? describeLosses(selection) : []),
+    ...section('Why it won', selection?.reasons ?? []),
     ...section(
       'Where the candidates disagree',
-      selection?.disagreements.map(describeDisagreement) ?? [],
+      selection?.disagreements.map((one) => one.message) ?? [],
     ),
     ...section('Question', question !== null && question !== won?.question ? [question] : []),
     describeResult({ verdict, message }),

@@ -13,7 +13,7 @@ import { chooseModel, setKey } from './model/choose-model';
 import { withoutLinks } from './plain-text';
 import { measure, mineMore, openReport, practice, saveReport } from './practice';
 import { problemOf } from './problems';
-import { openDiff, openText } from './review';
+import { openComparison, openDiff, openText } from './review';
 import { listRuns, showRun } from './runs';
 import { checkSetup, learnFromFix, solve, solveAgain } from './solve';
 import { allowNetwork, setTestCommand } from './test-settings';
@@ -72,6 +72,7 @@ function createHandlers(app: App): Handlers {
     listRuns: async (limit) => listRuns(app, await folder(), limit),
     showRun: async (id) => showRun(app, await folder(), id),
     openDiff: async (choice) => openDiff(app, await folder(), choice),
+    compare: async (choice) => openComparison(app, await folder(), choice),
     openTestOutput: async (choice) => openText(await folder(), choice, 'output'),
     openTranscript: async (choice) => openText(await folder(), choice, 'transcript'),
     apply: async (choice) => apply(app, await folder(), choice),

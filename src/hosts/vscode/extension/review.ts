@@ -13,6 +13,8 @@ const SCHEME = 'grpo';
 /** A document's address says all about it, so that an open tab survives a reload. */
 interface Address extends CandidateChoice {
   readonly folder: string;
+  /** The candidate whose files are `before`, in place of the user's. */
+  readonly against?: number;
   readonly part: 'before' | 'after' | 'output' | 'transcript';
 }
 
@@ -24,14 +26,31 @@ export async function openDiff(app: App, folder: Folder, choice: Choice): Promis
     throw new ProblemError({ kind: 'usage', message });
   }
 
-  const address = { folder: workspace.uri.toString(), run, candidate };
+  await showChanges(folder, { run, candidate, files }, candidateName(candidate));
+}
+
+export async function openComparison(
+  app: App,
+  folder: Folder,
+  choice: CandidateChoice & { readonly against: number },
+): Promise<void> {
+  const { files } = await app.server.call('compare', choice, { folder: folder.workspace });
+  const title = `${candidateName(choice.against)} ↔ ${candidateName(choice.candidate)}`;
+  await showChanges(folder, { ...choice, files }, title);
+}
+
+async function showChanges(
+  { workspace }: Folder,
+  { files, ...choice }: Omit<Address, 'folder' | 'part'> & Pick<Review, 'files'>,
+  title: string,
+): Promise<void> {
+  const address = { ...choice, folder: workspace.uri.toString() };
   const resources = files.map(({ path, before, after }) => [
     vscode.Uri.joinPath(workspace.uri, path),
     before === null ? undefined : uriOf(path, { ...address, part: 'before' }),
     after === null ? undefined : uriOf(path, { ...address, part: 'after' }),
   ]);
-  const title = `GRPO: ${candidateName(candidate)}`;
-  await vscode.commands.executeCommand('vscode.changes', title, resources);
+  await vscode.commands.executeCommand('vscode.changes', `GRPO: ${title}`, resources);
 }
 
 export async function openText(
@@ -50,12 +69,17 @@ export function registerReviewDocuments({ server }: App): vscode.Disposable {
   /** A diff asks for both sides of all its files at once, and one call answers them all. */
   const loading = new Map<string, Promise<Review>>();
 
-  function load({ folder, run, candidate }: Address): Promise<Review> {
-    const key = JSON.stringify([folder, run, candidate]);
+  async function fetch({ folder, run, candidate, against }: Address): Promise<Review> {
     const options = { folder: vscode.workspace.getWorkspaceFolder(vscode.Uri.parse(folder)) };
-    const review =
-      loading.get(key) ??
-      server.call('review', { run, candidate }, options).finally(() => loading.delete(key));
+    const review = await server.call('review', { run, candidate }, options);
+    if (against === undefined) return review;
+    const { files } = await server.call('compare', { run, candidate, against }, options);
+    return { ...review, files };
+  }
+
+  function load(address: Address): Promise<Review> {
+    const key = JSON.stringify({ ...address, part: undefined });
+    const review = loading.get(key) ?? fetch(address).finally(() => loading.delete(key));
     loading.set(key, review);
     return review;
   }

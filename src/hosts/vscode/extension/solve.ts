@@ -1,6 +1,7 @@
 import * as vscode from 'vscode';
 import { EMPTY_TASK, ProblemError } from '../protocol/problem';
 import { shownRun, type Retry, type TaskRequest } from '../protocol/sidebar';
+import type { Run } from '../protocol/values';
 import type { App } from './app';
 import { editorFocus, unsavedFiles } from './editors';
 import type { Folder } from './folders';
@@ -82,21 +83,34 @@ function proposing(ticked: readonly string[], answers: Answers = {}): Answers {
 export async function solveAgain(app: App, folder: Folder, retry: Retry): Promise<void> {
   // The run on show may come from a terminal, or from before a reload.
   const run = shownRun(folder.state());
-  const last: TaskRequest | undefined = run ? { task: run.task, ...run.named } : folder.lastSolve;
+  const last = run ? requestOf(run, folder.lastSolve) : folder.lastSolve;
   const {
     task,
     earlierWording = task,
     targets,
+    continues,
     unlocked = [],
   } = last ?? (await askForTask(folder));
   const request = {
     task: taskAfter(task, retry),
     earlierWording,
     targets,
+    continues,
     unlocked: [...new Set([...unlocked, ...retry.unlocked])],
     ...(retry.tests && { writeTests: true, redraft: retry.tests === 'redraft' }),
   };
   await solve(app, folder, request, run?.plan?.targets);
+}
+
+/** A follow-up that failed at its start has no conversation on record, but is still a follow-up. */
+function requestOf({ task, named, conversation }: Run, last: TaskRequest | undefined): TaskRequest {
+  const { run, candidate } = conversation.at(-1) ?? {};
+  const unrecorded = last?.task === task ? last.continues : undefined;
+  return {
+    task,
+    ...named,
+    continues: run ? { run, candidate: candidate ?? undefined } : unrecorded,
+  };
 }
 
 function taskAfter(task: string, { text, isRewording }: Retry): string {

@@ -9,6 +9,7 @@ import type {
   Applied,
   AppliedCandidate,
   Choice,
+  Comparison,
   Download,
   DraftToReview,
   EngineEvent,
@@ -70,6 +71,7 @@ interface Calls {
   lastApplied(nothing: null): AppliedCandidate | null;
   runs(limit: number): Run[];
   review(choice: Choice): Review;
+  compare(choice: Choice & { readonly against: number }): Comparison;
 
   /** Finding stale lessons runs git, so only a trusted workspace may ask for it. */
   library(options: { readonly findStale: boolean }): LibraryReport;
@@ -130,6 +132,7 @@ export const ACCESS: Record<CallName, 'anywhere' | 'folder' | 'trusted'> = {
   lastApplied: 'trusted',
   runs: 'trusted',
   review: 'trusted',
+  compare: 'trusted',
   library: 'folder',
   addLesson: 'trusted',
   editLesson: 'trusted',

@@ -142,7 +142,7 @@ export type JobResult =
 
 export interface TaskRequest extends Pick<
   SolveRequest,
-  'writeTests' | 'redraft' | 'earlierWording'
+  'writeTests' | 'redraft' | 'earlierWording' | 'continues'
 > {
   readonly task: string;
   /** Protected files that candidates may change, for this task only. */
@@ -193,6 +193,8 @@ export interface Actions {
   /** `null` turns back to the latest. */
   showRun(id: string | null): void;
   openDiff(choice: Choice): void;
+  /** Side by side, with the one that it is set against on the left. */
+  compare(choice: CandidateChoice & { readonly against: number }): void;
   openTestOutput(choice: CandidateChoice): void;
   openTranscript(choice: CandidateChoice): void;
   /** Asks first about a candidate that breaks a test or fixes none. */

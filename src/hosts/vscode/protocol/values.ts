@@ -37,7 +37,7 @@ export type { Tally, Trend } from '../../../library/trend';
 export type { ToolCall } from '../../../models/chat';
 export type { Usage } from '../../../models/usage';
 export type { AccessQuestion } from '../../../testing/access/grants';
-export type { AppliedCandidate, Choice, Review } from '../../../solve/apply';
+export type { AppliedCandidate, Choice, Comparison, Review } from '../../../solve/apply';
 export type { DraftToReview, Step, TargetChoice, TestDraft } from '../../../solve/host';
 export type { EngineEvent } from '../../../training/ports';
 export type { Evolution, EvolveRequest } from '../../../learning/evolution/evolve';

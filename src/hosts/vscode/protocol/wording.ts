@@ -18,7 +18,7 @@ const STEPS: Record<Step, string> = {
   drafting: 'Drafting tests…',
   context: 'Gathering files…',
   candidates: 'Trying candidates…',
-  review: 'Reviewing the patches',
+  review: 'Reviewing the patches…',
   learning: 'Learning…',
 };
 

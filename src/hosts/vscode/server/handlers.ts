@@ -60,6 +60,7 @@ const handlers: Handlers = {
   undo: (_, { engine }) => engine().undo(),
   lastApplied: async (_, { engine }) => (await engine().lastApplied()) ?? null,
   runs: (limit, { engine }) => engine().runs(limit),
+  compare: (choice, { engine }) => engine().compare(choice),
   review: (choice, { engine }) => engine().review(choice),
 
   library: (options, { engine }) => engine().library(options),

@@ -39,7 +39,8 @@ interface CandidateProps {
 }
 
 export function CandidateCard({ candidate, run, applied, report, folder }: CandidateProps): VNode {
-  const { index, state, delay, attempt, reward, specialCased, note, actions } = candidate;
+  const { index, state, delay, attempt, reward, specialCased, actions } = candidate;
+  const note = state === 'asked' ? candidate.question : candidate.note;
   const isAtWork = !run && ['waiting', 'writing', 'reading', 'running', 'testing'].includes(state);
   const name = candidateName(index);
 
@@ -53,9 +54,16 @@ export function CandidateCard({ candidate, run, applied, report, folder }: Candi
           <span class="muted">{delay ?? STATES[state]}</span>
         )}
         {applied === index && <Tag tone="info">applied</Tag>}
-        {run && <Actions run={run.run} candidate={candidate} isApplied={applied === index} />}
+        {run && <Actions run={run} candidate={candidate} isApplied={applied === index} />}
       </div>
       <Disclosure name={`candidate ${index}`} summary={<Figures candidate={candidate} />}>
+        {candidate.summary && run?.winner !== index && (
+          <p class="prose">
+            <Prose text={candidate.summary} />
+          </p>
+        )}
+        <NameList title="Against it" items={named(candidate.objections)} />
+        <NameList title="Its tests that failed before" items={named(candidate.newTests.red)} />
         <NameList title="Fixed" items={named(candidate.fixed)} />
         <NameList title="Broken" items={named(candidate.broken)} />
         {!isAtWork && <Steps actions={actions} />}
@@ -112,10 +120,11 @@ function Figures({ candidate }: { candidate: Candidate }): VNode {
   );
 }
 
-function Actions(props: { run: string; candidate: Candidate; isApplied: boolean }): VNode {
+function Actions(props: { run: Run; candidate: Candidate; isApplied: boolean }): VNode {
   const { run, candidate, isApplied } = props;
-  const choice = { run, candidate: candidate.index };
+  const choice = { run: run.run, candidate: candidate.index };
   const changed = candidate.size.files > 0;
+  const winner = run.candidates[run.winner ?? -1];
   return (
     <Toolbar subject={candidateName(candidate.index)}>
       {changed && (
@@ -123,6 +132,13 @@ function Actions(props: { run: string; candidate: Candidate; isApplied: boolean 
           icon="diff-multiple"
           label="Open Diff"
           onClick={() => act('openDiff', choice)}
+        />
+      )}
+      {changed && winner && winner.diff !== candidate.diff && (
+        <IconButton
+          icon="git-compare"
+          label="Compare with the Winner"
+          onClick={() => act('compare', { ...choice, against: winner.index })}
         />
       )}
       <IconButton

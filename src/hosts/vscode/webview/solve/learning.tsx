@@ -25,7 +25,7 @@ interface LearningProps {
 }
 
 export function LearningSummary({ learning, ...rest }: LearningProps): VNode {
-  const { learned, diagnosis } = learning;
+  const { learned, diagnosis, whyNoLesson } = learning;
   return (
     <>
       {learned.length > 0 && (
@@ -37,6 +37,11 @@ export function LearningSummary({ learning, ...rest }: LearningProps): VNode {
             ))}
           </Rows>
         </section>
+      )}
+      {whyNoLesson && (
+        <p class="muted prose">
+          No lesson: <Prose text={whyNoLesson} />
+        </p>
       )}
       {diagnosis && (
         <section aria-label="Diagnosis">

@@ -12,6 +12,7 @@ import { CandidateCard } from './candidate';
 import { EarlierRuns } from './earlier-runs';
 import { LearningSummary } from './learning';
 import { PlanSummary } from './plan';
+import { Reply } from './reply';
 import { TaskForm, TaskHeading } from './task-form';
 import { VerdictCallout } from './verdict';
 
@@ -48,6 +49,7 @@ export function SolveView({ state, folder }: { state: SidebarState; folder: stri
         <TaskHeading
           task={task}
           folder={folder}
+          earlier={run?.conversation.map((exchange) => exchange.task) ?? []}
           unlocked={run?.named.unlocked ?? []}
           title={solving || earlierRun ? 'Task' : 'Last task'}
         />
@@ -56,6 +58,7 @@ export function SolveView({ state, folder }: { state: SidebarState; folder: stri
       {run && !isToldBy(outcome, run) && (
         <VerdictCallout run={run} folder={folder} applied={appliedHere} idle={!job} />
       )}
+      {trusted && run && <Reply run={run} candidate={appliedHere?.candidate} idle={!job} />}
       {applied && !appliedHere && <AppliedCallout applied={applied} another />}
       {run && <LearningSummary learning={apartFrom(fromFix, run)} {...learnings} />}
       <Notices
@@ -86,9 +89,16 @@ function isToldBy(outcome: JobResult | null, { status, verdict, fault, winner }:
 }
 
 /** What a fix taught is saved with its run too, and should show once. */
-function apartFrom(shown: Learning | undefined, { learned, diagnosis }: Run): Learning {
+function apartFrom(
+  shown: Learning | undefined,
+  { learned, diagnosis, whyNoLesson }: Run,
+): Learning {
   const ids = new Set(shown?.learned.map(({ id }) => id));
-  return { learned: learned.filter(({ id }) => !ids.has(id)), diagnosis };
+  return {
+    learned: learned.filter(({ id }) => !ids.has(id)),
+    diagnosis,
+    whyNoLesson: shown || learned.length > 0 ? null : whyNoLesson,
+  };
 }
 
 interface CandidatesProps {

@@ -91,10 +91,12 @@ interface TaskHeadingProps {
   task: string;
   folder: string;
   title: string;
+  /** The tasks that it follows up on. */
+  earlier: readonly string[];
   unlocked: readonly string[];
 }
 
-export function TaskHeading({ task, folder, title, unlocked }: TaskHeadingProps): VNode {
+export function TaskHeading({ task, folder, title, earlier, unlocked }: TaskHeadingProps): VNode {
   const { text, reword } = useTaskForm(folder);
   return (
     <div>
@@ -104,6 +106,11 @@ export function TaskHeading({ task, folder, title, unlocked }: TaskHeadingProps)
           <IconButton icon="edit" label="Edit as a New Task" onClick={() => reword(task)} />
         )}
       </div>
+      {earlier.map((asked, index) => (
+        <p key={index} class="muted prose clamped" title={asked}>
+          <Prose text={asked} />
+        </p>
+      ))}
       <p class="prose clamped" title={task}>
         <Prose text={task} />
       </p>

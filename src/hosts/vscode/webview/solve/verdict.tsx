@@ -4,11 +4,11 @@ import type { AppliedCandidate, Run, Verdict } from '../../protocol/values';
 import { candidateName } from '../../protocol/wording';
 import { act } from '../bridge';
 import { Callout, Remedies } from '../callouts';
-import { Button, Disclosure } from '../controls';
+import { Button } from '../controls';
 import { DraftOutcome } from '../job/drafted-tests';
 import { UNFINISHED, type Standing } from '../job/outcome';
-import { Diff } from '../job/output';
 import { TryAgain } from '../job/try-again';
+import { Winner } from './winner';
 
 export const VERDICTS: Record<Verdict, Standing> = {
   solved: { title: 'Solved', tone: 'good' },
@@ -40,6 +40,7 @@ export function VerdictCallout({ run, folder, applied, idle }: VerdictProps): VN
   const canRetry = idle && status !== 'running' && verdict !== 'solved';
   const canLearn =
     (verdict === 'unsolved' || verdict === 'partial') &&
+    run.question === null &&
     candidates.some(({ reward }) => reward !== null);
 
   return (
@@ -58,9 +59,7 @@ export function VerdictCallout({ run, folder, applied, idle }: VerdictProps): VN
               Open Diff
             </Button>
           </div>
-          <Disclosure name="winner's change" summary="The winner's change" startsOpen>
-            <Diff label="The winner's change" diff={candidates[winner]?.diff ?? ''} />
-          </Disclosure>
+          <Winner run={run} />
         </>
       )}
       {canRetry && verdict !== 'error' && (
