@@ -8,6 +8,7 @@ import { requireReflector } from '../models/reflector';
 import { findRun } from '../solve/apply';
 import { withCall, type Call } from '../solve/call';
 import type { SolveHost } from '../solve/host';
+import { lackingIn } from '../solve/runs/drafted-tests';
 import type { Learning, RunRecord } from '../solve/runs/run';
 import { taskKey } from '../solve/scoring/target-matching';
 import { fixedIn } from '../testing/comparison';
@@ -99,7 +100,7 @@ async function freezeWithTests(
     keep(await ports.workspace.snapshot({ unsaved, signal, disposable: true }));
 
   const own = await freeze(options.unsaved);
-  const lacking = options.record.approvedTests.filter(({ path }) => !own.files.includes(path));
+  const { files: lacking } = await lackingIn(own, options.record.approvedTests);
   return lacking.length === 0 ? own : freeze([...options.unsaved, ...lacking]);
 }
 

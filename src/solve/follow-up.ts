@@ -19,7 +19,7 @@ import type { Snapshot } from '../workspace/snapshot/snapshot';
 import { findRun, type Choice } from './apply';
 import type { Call } from './call';
 import type { SolveRequest } from './request';
-import type { TestFile } from './runs/drafted-tests';
+import { asFiles, asPatch, type TestFile } from './runs/drafted-tests';
 import { nearestPatch } from './runs/nearest-patch';
 import type { Exchange, Plan, Run, RunRecord } from './runs/run';
 import type { RunStore } from './runs/run-store';
@@ -73,7 +73,9 @@ export async function resume(
   const undone = isTheirs ? [] : reversed(held.patch);
   const whole = await fitted(isTheirs ? rebasedOn(held.patch, latest) : latest, { tree, undone });
 
-  const approvedTests = isTheirs ? [] : record.approvedTests;
+  const approvedTests = isTheirs
+    ? []
+    : asFiles(await fitted(asPatch(record.approvedTests), { tree, undone }));
   const unsaved = [...(request.unsaved ?? []), ...approvedTests];
   const isApproved = ({ path }: FileChange): boolean =>
     approvedTests.some((test) => test.path === path);

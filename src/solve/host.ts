@@ -2,7 +2,7 @@ import type { Progress } from '../base/progress';
 import type { Remedy } from '../base/remedy';
 import type { Download } from '../models/model';
 import type { Usage } from '../models/usage';
-import type { UnsavedFile } from '../workspace/snapshot/unsaved';
+import type { TestFile } from './runs/drafted-tests';
 import type { Candidate, Plan, Run } from './runs/run';
 
 /** The editor or terminal that a long call reports to. */
@@ -19,8 +19,7 @@ export interface SolveHost {
 }
 
 export interface TestDraft {
-  /** New test files. */
-  readonly files: readonly UnsavedFile[];
+  readonly files: readonly TestFile[];
   /** How they fail now. */
   readonly failures: string;
 }

@@ -189,8 +189,8 @@ const NEEDS_REPORT = new Fault(
 export function withApprovedTests(patch: Patch, tests: readonly TestFile[]): Patch {
   const changes = new Map(patch.map((change) => [change.path, change]));
   for (const test of asPatch(tests)) {
-    // An unlocked test may have been edited by the candidate, but is still new to the user's tree.
-    changes.set(test.path, { ...(changes.get(test.path) ?? test), before: null });
+    // The candidate may have edited the file too, starting from a version that the user's tree lacks.
+    changes.set(test.path, { ...(changes.get(test.path) ?? test), before: test.before });
   }
   const real = [...changes.values()].filter(({ before, after }) => before ?? after);
   return real.sort((a, b) => (a.path < b.path ? -1 : 1));

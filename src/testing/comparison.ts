@@ -1,3 +1,4 @@
+import { posix } from 'node:path';
 import { tally } from '../base/collections';
 import { changedLines, type Patch } from '../base/patch';
 import { newFindings } from './findings';
@@ -76,6 +77,11 @@ function relabelledIn(run: TestRun, before: readonly TestResult[]): (id: string)
 /** The ids that a test would have if this were one of its subtests. Go joins them with a slash. */
 export function enclosingIds(id: string): string[] {
   return [...id.matchAll(/ > |\//g)].map(({ index }) => id.slice(0, index));
+}
+
+/** Where a runner tells only a test's package, every file of that package may hold it. */
+export function isInFile({ file, unit }: TestResult, path: string): boolean {
+  return file === undefined ? [path, posix.dirname(path)].includes(unit) : file === path;
 }
 
 export function isInUnit(result: TestResult, unit: string): boolean {

@@ -107,7 +107,8 @@ export async function developer(
 }
 
 export function isAttempt({ body }) {
-  return body.messages[0].content.includes('GIVE UP');
+  const { content } = body.messages[0];
+  return content.includes('GIVE UP') && !content.startsWith('You write tests');
 }
 
 export function isReview({ body }) {

@@ -3,8 +3,9 @@ import { mkdir, mkdtemp, readFile, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { createInterface } from 'node:readline/promises';
+import { unifiedDiff } from '../../base/patch';
 import type { DraftToReview, TestDraft } from '../../solve/host';
-import { unfitDraft } from '../../solve/runs/drafted-tests';
+import { asPatch, unfitDraft } from '../../solve/runs/drafted-tests';
 import { grantingFlags } from '../../testing/access/access';
 import type { Grantor } from '../../testing/access/grants';
 import type { Host } from '../../training/ports';
@@ -67,7 +68,10 @@ function createReviewer(): Host['reviewTests'] {
   return async ({ files, failures, objection }) => {
     const folder = await (written ??= writeDrafts(files));
     const lines = [
-      ...files.map(({ path, text }) => `\n${join(folder, path)}\n\n${text}`),
+      ...files.map((file) => {
+        const shown = file.before === undefined ? file.text : unifiedDiff(asPatch([file]));
+        return `\n${join(folder, file.path)}\n\n${shown}`;
+      }),
       failures,
       objection === null
         ? '\nYou can edit the draft at that path before you answer.'

@@ -16,6 +16,7 @@ import type { LikelyFunction } from '../../solve/context/context';
 import { rewriteOf, type Rewrite } from '../../solve/context/function-text';
 import { isPlaceholder } from '../../solve/context/placeholder';
 import { branchesFrom } from './alternatives';
+import { draftOneTest } from './drafting';
 import { normalize, withoutRestyling } from './normalize';
 import {
   asReply,
@@ -47,6 +48,7 @@ export const REWRITING: Authoring = {
       return canRewrite ? rewriteFunction(inputs, likelyFunction, shared) : openLoop(inputs);
     };
   },
+  openDrafter: draftOneTest,
   renderEpisodes: renderForSmallModel,
   recall: {
     followsLessons: true,

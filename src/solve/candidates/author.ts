@@ -6,6 +6,7 @@ import type { Episode } from '../../library/episodes/episode';
 import type { RecallOptions } from '../../library/episodes/memory';
 import type { Completion, Message, ModelProfile, Prompt } from '../../models/chat';
 import type { TaskStatement } from '../context/context';
+import type { WrittenTest } from '../context/related-tests';
 import type { Judge } from '../scoring/judge';
 import type { Testbed } from '../scoring/testbed';
 import type { Feedback, Guidance } from './prompt';
@@ -42,6 +43,8 @@ export interface Authoring {
   readonly answersObjections?: boolean;
   /** Called once for a group, so that its authors can share what they have tried. */
   readonly openGroup: () => (inputs: AuthorInputs) => Author;
+  /** For a model that cannot draft tests in the loop: it writes one more beside `example`. */
+  readonly openDrafter?: (inputs: AuthorInputs, example: WrittenTest) => Author | undefined;
   readonly renderEpisodes: (episodes: readonly Episode[]) => string;
   readonly recall?: Pick<RecallOptions, 'takes' | 'followsLessons'>;
 }

@@ -157,9 +157,9 @@ async function attemptFrom(
   return { ...attempt, summary, question: questionIn(summary ?? '') };
 }
 
-function inputsFor(
+export function inputsFor(
   prepared: PreparedTask,
-  entry: Entry,
+  entry: Pick<Entry, 'index' | 'assignment' | 'tracker' | 'random'>,
   { recalled, signal }: Pick<Advice, 'recalled'> & Pick<AuthorInputs, 'signal'>,
 ): Omit<AuthorInputs, 'recall'> {
   const { statement, testbed, judge, sandboxes, model, syntax, config } = prepared;

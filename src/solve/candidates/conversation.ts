@@ -9,7 +9,7 @@ import {
 import { promptTokens } from '../../models/meter';
 import { totalTokens } from '../../models/usage';
 import type { AuthorInputs } from './author';
-import { openingMessages } from './prompt';
+import { openingMessages, type Role } from './prompt';
 
 /** A candidate's messages. They are only appended to, which keeps caches and signatures valid. */
 export interface Conversation {
@@ -23,6 +23,7 @@ export interface Conversation {
 }
 
 export interface ConversationOptions {
+  readonly role: Role;
   readonly tools: readonly ToolDefinition[];
   /** Stands in, within so many characters, for turns that no longer fit. */
   readonly recap: (latest: string, room: number) => string;
@@ -34,12 +35,12 @@ const LEAST_SPARE_TOKENS = 200;
 
 export function openConversation(
   { statement, guidance, profile, ask }: AuthorInputs,
-  { tools, recap }: ConversationOptions,
+  { role, tools, recap }: ConversationOptions,
 ): Conversation {
   const maxTokens = Math.min(LONGEST_REPLY, Math.floor(profile.window / 4));
   let isNative = !profile.startsReplies && profile.editFormat === 'blocks';
   const opening = (): Message[] =>
-    openingMessages({ statement, guidance, tools, inText: isNative ? undefined : profile });
+    openingMessages({ role, statement, guidance, tools, inText: isNative ? undefined : profile });
   const offered = (): readonly ToolDefinition[] | undefined => (isNative ? tools : undefined);
 
   const transcript = opening();

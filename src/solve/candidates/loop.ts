@@ -8,7 +8,7 @@ import type { ModelProfile, ToolCall } from '../../models/chat';
 import { UNCHANGED, type Author, type Authoring, type AuthorInputs, type Writing } from './author';
 import { openConversation } from './conversation';
 import { openLimits } from './limits';
-import { recapMessage, refusalMessage, repairMessage, type Feedback } from './prompt';
+import { recapMessage, refusalMessage, SOLVING, type Feedback, type Role } from './prompt';
 import { questionInsteadOfWork, readReply, type Intent } from './reply';
 import { openToolbox, type Answer } from './toolbox';
 
@@ -33,11 +33,12 @@ export function loopAuthoring({ small }: ModelProfile): Authoring {
   };
 }
 
-export function openLoop(inputs: AuthorInputs): Author {
+export function openLoop(inputs: AuthorInputs, role: Role = SOLVING): Author {
   const { tracker } = inputs;
   const toolbox = openToolbox(inputs);
   const limits = openLimits(inputs);
   const conversation = openConversation(inputs, {
+    role,
     tools: toolbox.definitions,
     recap: (latest, room) =>
       recapMessage({ actions: tracker.candidate().actions, patch: toolbox.patch(), latest, room }),
@@ -125,7 +126,7 @@ export function openLoop(inputs: AuthorInputs): Author {
   async function write(base: Patch, feedback?: Feedback): Promise<Writing> {
     toolbox.reset(base);
     // After a turn that changed nothing, the feedback is the one that it has heard.
-    if (feedback && feedback !== lastFeedback) conversation.tell(repairMessage(feedback));
+    if (feedback && feedback !== lastFeedback) conversation.tell(role.repair(feedback));
     lastFeedback = feedback;
     try {
       return await takeTurn(base);

@@ -9,7 +9,7 @@ import { bullets, fenced, paragraphs } from '../../code/fence';
 import type { EditFormat, Message, ModelProfile, ToolDefinition } from '../../models/chat';
 import type { Withheld } from '../../testing/test-run';
 import type { TaskStatement } from '../context/context';
-import { renderStatement } from '../context/render';
+import { renderStatement, taskText } from '../context/render';
 import { describeAction, type Action } from '../runs/action';
 import { describeWithheld } from '../scoring/feedback';
 
@@ -32,6 +32,18 @@ export interface Feedback {
   readonly recalled: string;
   /** The diff of another candidate's attempt that got further. */
   readonly sibling?: string;
+}
+
+/** What the loop is asked to write. */
+export interface Role {
+  /** The opening of the system message. */
+  work(small: boolean): string;
+  /** What happens to a finished turn, in a sentence. */
+  readonly afterwards: string;
+  /** The ways to end without a patch. */
+  waysOut(small: boolean): string;
+  task(statement: TaskStatement): string;
+  repair(feedback: Feedback): string;
 }
 
 const FORMATS: Record<EditFormat, string> = {
@@ -82,9 +94,17 @@ export const ASKING = `If the task can be read in ways that lead to different be
 
 const WITH_TOOLS = `Each reply costs time, so make all the calls that you can in one: they run in order, and an edit can be followed by its test.
 
-When the work is done, reply without a tool call. Tell the developer in a few sentences what you changed and why, and anything that you left undone or are unsure of. The whole suite then runs, and you hear back if it fails.`;
+When the work is done, reply without a tool call. Tell the developer in a few sentences what you changed and why, and anything that you left undone or are unsure of.`;
 
 const GIVING_UP = 'If the task cannot be done by changing the code, reply: GIVE UP: the reason';
+
+export const SOLVING: Role = {
+  work: (small) => `${WORK}\n${small ? NO_TESTS : ADD_TESTS}`,
+  afterwards: 'The whole suite then runs, and you hear back if it fails.',
+  waysOut: (small) => paragraphs(!small && ASKING, GIVING_UP),
+  task: taskText,
+  repair: repairMessage,
+};
 
 /** The tools that the lines of `inTextRules` do not stand for. */
 const NOT_IN_SHORT = ({ name }: ToolDefinition): boolean =>
@@ -113,26 +133,30 @@ FIND exact text to search for`,
 type TextProfile = Pick<ModelProfile, 'editFormat' | 'small'>;
 
 export function openingMessages(options: {
+  readonly role?: Role;
   readonly statement: TaskStatement;
   readonly guidance: Guidance;
   readonly tools: readonly ToolDefinition[];
   /** Present for a model that takes no tool definitions. */
   readonly inText?: TextProfile;
 }): Message[] {
-  const { statement, guidance, tools, inText } = options;
+  const { role = SOLVING, statement, guidance, tools, inText } = options;
   const own = guidanceText(guidance);
   const small = inText?.small ?? false;
   return [
     {
       role: 'system',
       content: paragraphs(
-        `${WORK}\n${small ? NO_TESTS : ADD_TESTS}`,
-        inText ? inTextRules(inText, tools) : WITH_TOOLS,
-        !small && ASKING,
-        GIVING_UP,
+        role.work(small),
+        inText ? inTextRules(inText, tools) : `${WITH_TOOLS} ${role.afterwards}`,
+        role.waysOut(small),
       ),
     },
-    { role: 'user', content: renderStatement(statement), endsSharedPrefix: true },
+    {
+      role: 'user',
+      content: renderStatement(statement, role.task(statement)),
+      endsSharedPrefix: true,
+    },
     ...(own ? [{ role: 'user' as const, content: own }] : []),
   ];
 }
@@ -146,7 +170,7 @@ export function guidanceText({ instruction, recalled, lessons }: Guidance): stri
   );
 }
 
-export function repairMessage(feedback: Feedback): string {
+function repairMessage(feedback: Feedback): string {
   const { failures, withheld, recalled, sibling, mayStand } = feedback;
   if (mayStand) return objectionsMessage(feedback);
   return paragraphs(

@@ -4,7 +4,7 @@ import { isNotebookPath } from '../../code/notebook';
 import type { ContextFile, Guide, TaskStatement, TestCommands } from './context';
 
 /** What changes least from task to task comes first, and the task last, where a model heeds it best. */
-export function renderStatement(statement: TaskStatement): string {
+export function renderStatement(statement: TaskStatement, task = taskText(statement)): string {
   const { guides, map, files } = statement.context;
   return paragraphs(
     ...guides.map(showGuide),
@@ -13,7 +13,7 @@ export function renderStatement(statement: TaskStatement): string {
     files.length > 0 &&
       '# Likely code\n\nA search chose these files. The change may belong elsewhere.',
     ...files.map(showFile),
-    taskText(statement),
+    task,
   );
 }
 

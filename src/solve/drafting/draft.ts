@@ -1,181 +1,132 @@
-import { posix } from 'node:path';
+/** Has the candidates' loop write tests that fail until the task is done. */
 import type { Patch } from '../../base/patch';
-import { integerBelow } from '../../base/random';
-import { isSecretPath, redactSecrets } from '../../base/secrets/secrets';
-import { isTestPath } from '../../base/source-kinds';
-import { decode } from '../../base/text/encoding';
-import { decodeText, startOf } from '../../base/text/text';
-import { wordsOf } from '../../base/text/words';
-import { applyEdits } from '../../code/edits/apply';
-import { fenceLanguage, paragraphs } from '../../code/fence';
-import { parseReply } from '../../code/reply/reply';
-import type { Completion, ModelProfile, Prompt } from '../../models/chat';
+import { seededRandom } from '../../base/random';
+import { redactSecrets } from '../../base/secrets/secrets';
+import type { Assignment } from '../../library/assignment';
 import type { Model } from '../../models/model';
 import { describeFailures } from '../../testing/failures';
 import type { Call } from '../call';
-import { showFile } from '../context/render';
-import type { ContextFile, TaskStatement } from '../context/context';
+import type { Author } from '../candidates/author';
+import { inputsFor } from '../candidates/candidate';
+import { openLoop } from '../candidates/loop';
+import { equip } from '../candidates/prepared-task';
+import type { Feedback } from '../candidates/prompt';
+import { track } from '../candidates/tracker';
+import { relatedTests } from '../context/related-tests';
 import type { TestDraft } from '../host';
 import type { SolveRequest } from '../request';
-import { misplaced, newFailures, wrongReason } from '../runs/drafted-tests';
+import { describeAction } from '../runs/action';
+import { asFiles, newFailures, wrongReason } from '../runs/drafted-tests';
+import type { Candidate } from '../runs/run';
+import { describeWithheld } from '../scoring/feedback';
 import type { Testbed } from '../scoring/testbed';
 import { writeStatement } from '../statement';
+import { asExample, draftingRole } from './prompt';
+
+interface Subject {
+  readonly request: SolveRequest;
+  readonly testbed: Testbed;
+  readonly model: Model;
+}
+
+type Unfit = { readonly objection: string };
 
 const TRIES = 3;
-const EXAMPLE_LINES = 60;
+const ONLY_CODE = 'It adds no test. Add tests, and change nothing else.';
+
+/** Tests that were written by a lesson would favour the candidates that have it. */
+const NOTHING_LEARNED: Assignment = {
+  lessons: [],
+  instruction: null,
+  episodes: false,
+  control: false,
+};
 
 /** The first draft that fails for the right reason, or the objection to the last one. */
-export async function draftTests(
-  call: Call,
-  options: { readonly request: SolveRequest; readonly testbed: Testbed; readonly model: Model },
-): Promise<TestDraft | { readonly objection: string }> {
-  const { ports, config, random, signal } = call;
-  const { request, testbed, model } = options;
-  const { snapshot, suite } = testbed;
-  const { syntax } = ports;
-  const { profile } = model;
-  const baseline = testbed.baseline.run.results;
+export async function draftTests(call: Call, subject: Subject): Promise<TestDraft | Unfit> {
+  const drafter = await openDrafter(call, subject);
+  let base: Patch = [];
+  let feedback: Feedback | undefined;
+  try {
+    for (let tries = 1; ; tries++) {
+      const writing = await drafter.write(base, feedback);
+      if (writing.kind === 'gave-up') return { objection: `The model gave up: ${writing.reason}` };
+      if (writing.kind === 'asked') return { objection: `The model asks: ${writing.question}` };
+      if (writing.cutShortBy) throw writing.cutShortBy;
 
-  const statement = await writeStatement({ request, testbed, syntax, profile, config });
-  const example = await exampleFor(statement, testbed);
-  const suggestedPath = pathBeside(example?.path ?? fallbackPath(statement), statement.task);
-  const command = suite.summary.commands.map((one) => one.command).join(' && ');
-
-  async function write(objection?: string): Promise<Patch | string> {
-    const prompt = testDraftPrompt({
-      statement,
-      example,
-      command,
-      suggestedPath,
-      objection,
-      profile,
-    });
-    const seed = integerBelow(2 ** 31, random);
-    const reply = parseReply(
-      completed(prompt, await model.complete(prompt, { temperature: 0.4, seed, signal })),
-    );
-    if (reply.kind !== 'edits')
-      return reply.kind === 'unusable' ? reply.why : 'It held no test file.';
-
-    const edited = await applyEdits({
-      snapshot,
-      syntax,
-      base: [],
-      edits: reply.edits,
-      shown: [],
-      excerpted: [],
-    });
-    return edited.kind === 'refused' ? edited.why : (misplaced(edited.patch) ?? edited.patch);
-  }
-
-  let objection: string | undefined;
-  for (let tries = 0; tries < TRIES; tries++) {
-    const patch = await write(objection);
-    if (typeof patch === 'string') {
-      objection = patch;
-      continue;
+      const isLast = tries === TRIES || writing.limit !== undefined;
+      if (writing.kind === 'nothing') {
+        if (isLast) return { objection: feedback?.failures ?? writing.why };
+        continue;
+      }
+      const tried = await tryDraft(call, writing.patch, subject);
+      if (isLast || !('objection' in tried)) return tried;
+      base = tried.kept;
+      feedback = { failures: tried.objection, withheld: [], fixedSome: false, recalled: '' };
     }
-    const run = await suite.run({ patch, signal });
-    objection = wrongReason(run, { baseline, task: statement.task });
-    if (objection !== undefined) {
-      objection = redactSecrets(objection);
-      continue;
-    }
-    return {
-      files: patch.map(({ path, after }) => ({
-        path,
-        // With the line endings that it was tested with.
-        text: decode(after ?? new Uint8Array()),
-      })),
-      failures: describeFailures(newFailures(run, baseline), 3000),
-    };
+  } finally {
+    await drafter.close?.();
   }
-  return { objection: objection ?? '' };
 }
 
-/** The start of the test file that is closest in name to the code that the task is about. */
-async function exampleFor(
-  statement: TaskStatement,
-  { baseline, snapshot }: Testbed,
-): Promise<ContextFile | undefined> {
-  const reported = baseline.run.results.flatMap(({ file }) => file ?? []);
-  const paths = [...new Set(reported)].filter((path) => isTestPath(path) && !isSecretPath(path));
-  const about = new Set(wordsOf(`${statement.task} ${statement.context.files[0]?.path ?? ''}`));
-  const closeness = (path: string): number =>
-    wordsOf(path).filter((word) => about.has(word)).length;
+async function openDrafter(call: Call, { request, testbed, model }: Subject): Promise<Author> {
+  const { ports, config, host, random, signal } = call;
+  const { syntax, now } = ports;
+  const { snapshot, baseline } = testbed;
 
-  const [path] = paths.sort((a, b) => closeness(b) - closeness(a));
-  const bytes = path === undefined ? undefined : await snapshot.read(path);
-  if (path === undefined || !bytes) return undefined;
-  const lines = redactSecrets(decodeText(bytes)).split('\n');
-  const extent = lines.length > EXAMPLE_LINES ? 'excerpt' : 'whole';
-  const text = startOf(lines.slice(0, EXAMPLE_LINES).join('\n'), 3000);
-  return { path, text, extent, role: 'test', reason: 'an example' };
-}
+  const written = await writeStatement({
+    request: { ...request, unlocked: [] },
+    testbed,
+    syntax,
+    profile: model.profile,
+    config,
+  });
+  const related = await relatedTests(written, { snapshot, syntax, baseline: baseline.run.results });
+  const [example] = related;
+  const { files } = written.context;
+  const isShown = !example || files.some(({ path }) => path === example.file.path);
+  const context = { ...written.context, files: isShown ? files : [...files, asExample(example)] };
+  const prepared = await equip(ports, {
+    statement: { ...written, context },
+    testbed,
+    model,
+    config,
+  });
 
-function fallbackPath({ context }: TaskStatement): string {
-  return `tests/test${posix.extname(context.files[0]?.path ?? '')}`;
-}
-
-/** Runners find tests by the start and the end of a name, so the task's words go in its middle. */
-function pathBeside(example: string, task: string): string {
-  const words = wordsOf(task)
-    .filter((word) => /^[a-z]+$/.test(word))
-    .slice(0, 2);
-  const infix = example.endsWith('.java')
-    ? words.map((word) => word.charAt(0).toUpperCase() + word.slice(1)).join('')
-    : `_${words.join('_')}`;
-  const name = posix
-    .basename(example)
-    .replace(/(?:_test|Tests?)?\..*$/, (ending) => `${infix}${ending}`);
-  return posix.join(posix.dirname(example), name);
-}
-
-interface TestDraftInput {
-  readonly statement: TaskStatement;
-  /** An existing test file, to show the framework and the style. */
-  readonly example?: ContextFile;
-  readonly command: string;
-  readonly suggestedPath: string;
-  /** Why the last draft was not kept. */
-  readonly objection?: string;
-  readonly profile: ModelProfile;
-}
-
-const RULES = `You write tests for a task that has not been carried out yet. A developer will review them, and then they decide whether someone else's change does the task.
-
-- Write one new test file, in the framework and style of the repository's own tests. Change no other file, and do not carry out the task.
-- Test the behaviour that the task asks for, through its public interface, with a few varied inputs and the edge cases that the task states. Assume nothing that it leaves open.
-- The tests must fail now because the behaviour is missing, and pass with any correct implementation.
-- Use no mocks of the code under test, no new dependency, and no network, clock or randomness.
-
-Reply with the path of the file, and then all of its text in one code block.`;
-
-function testDraftPrompt(input: TestDraftInput): Prompt {
-  const { statement, example, command, suggestedPath, objection, profile } = input;
-  const content = paragraphs(
-    ...statement.context.guides.map(({ text }) => text.trim()),
-    '# Files',
-    ...statement.context.files.filter(({ path }) => path !== example?.path).map(showFile),
-    example && `# An existing test file\n\n${showFile(example)}`,
-    `# Task\n\n${statement.task}`,
-    `The tests run with \`${command}\`, which should pick up a path like ${suggestedPath}`,
-    objection && `An earlier draft was not kept. ${objection}`,
-  );
-  return {
-    messages: [
-      { role: 'system', content: RULES },
-      { role: 'user', content },
-    ],
-    ...(profile.startsReplies && {
-      start: `${suggestedPath}\n\`\`\`${fenceLanguage(suggestedPath)}\n`,
-      stop: ['\n```'],
-    }),
-    maxTokens: profile.small ? 600 : Math.min(4096, Math.floor(profile.window / 4)),
+  let shown = 0;
+  function onChange({ actions }: Candidate): void {
+    for (const action of actions.slice(shown)) {
+      host.emit({ type: 'progress', progress: { what: describeAction(action) } });
+    }
+    shown = actions.length;
+  }
+  const entry = { index: 0, assignment: NOTHING_LEARNED, random: seededRandom(random()) };
+  const { rubric } = prepared.judge;
+  const tracker = track({ ...entry, rubric, now, onChange, onScored: () => undefined });
+  const inputs = {
+    ...inputsFor(prepared, { ...entry, tracker }, { recalled: '', signal: () => signal }),
+    recall: () => Promise.resolve(''),
   };
+  const own = example && prepared.authoring.openDrafter?.(inputs, example);
+  return own ?? openLoop(inputs, draftingRole(related));
 }
 
-/** A reply that we started was stopped at its closing fence, which is put back. */
-function completed(prompt: Prompt, reply: Completion): Completion {
-  return prompt.start === undefined ? reply : { ...reply, text: `${reply.text}\n\`\`\`\n` };
+/** Only added tests are kept, by the rule that keeps a candidate's. */
+async function tryDraft(
+  { signal }: Call,
+  written: Patch,
+  { request: { task }, testbed }: Subject,
+): Promise<TestDraft | (Unfit & { readonly kept: Patch })> {
+  const { suite } = testbed;
+  const baseline = testbed.baseline.run.results;
+  const { patch, tests, withheld } = await suite.protect(written, { baseline, unlocked: [] });
+  // A file with inline tests may hold a change to its code too.
+  const kept = tests.filter((test) => !patch.some(({ path }) => path === test.path));
+  const lost = describeWithheld(withheld) || (kept.length === 0 && ONLY_CODE);
+  if (lost) return { objection: lost, kept };
+
+  const run = await suite.run({ patch: kept, signal });
+  const objection = wrongReason(run, { draft: kept, baseline, task });
+  if (objection !== undefined) return { objection: redactSecrets(objection), kept };
+  return { files: asFiles(kept), failures: describeFailures(newFailures(run, baseline), 3000) };
 }

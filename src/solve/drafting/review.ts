@@ -1,7 +1,9 @@
 /** Drafted tests belong to their task: they are kept, checked after each edit, and taken up again. */
 import { randomBytes } from 'node:crypto';
 import { messageOf } from '../../base/fault';
+import { shortHash } from '../../base/hash';
 import { patchKey } from '../../base/patch';
+import { isTestPath } from '../../base/source-kinds';
 import { listSome } from '../../base/text/text';
 import { describeFailures } from '../../testing/failures';
 import type { Snapshot } from '../../workspace/snapshot/snapshot';
@@ -11,6 +13,7 @@ import type { SolveRequest } from '../request';
 import type { DraftStore } from '../runs/draft-store';
 import {
   asPatch,
+  lackingIn,
   newFailures,
   unfitDraft,
   wrongReason,
@@ -46,9 +49,17 @@ export async function earlierDraft(
 
   const draft = await ports.drafts.draftFor(task);
   if (!draft || !(draft.approved || writeTests || host.reviewTests)) return undefined;
-  // One that has been applied since is an ordinary test, and the user's version counts.
-  const files = draft.files.filter(({ path }) => !snapshot.files.includes(path));
-  return files.length > 0 ? { ...draft, files } : undefined;
+  const { files, conflicts } = await lackingIn(snapshot, draft.files);
+  if (conflicts.length > 0) {
+    const text = `The tests that were drafted for this task are not used, since they conflict with your edits to ${listSome(conflicts)}.`;
+    host.emit({ type: 'notice', text });
+  }
+  if (conflicts.length > 0 || files.length === 0) return undefined;
+
+  // A host keeps its copy of a draft by the id, and that copy would undo the user's edits.
+  const hasMoved = files.some(({ before }) => !draft.files.some((old) => old.before === before));
+  const id = hasMoved ? shortHash(JSON.stringify([draft.id, files]), 8) : draft.id;
+  return { ...draft, id, files };
 }
 
 export async function reviewNewDraft(
@@ -96,7 +107,13 @@ async function review(
   const { host, signal } = call;
   if (!host.reviewTests) return draft;
 
-  const files = await host.reviewTests({ id: draft.id, files: draft.files, ...check });
+  const edited = await host.reviewTests({ id: draft.id, files: draft.files, ...check });
+  const files =
+    edited &&
+    draft.files.map((file) => ({
+      ...file,
+      text: edited.find(({ path }) => path === file.path)?.text ?? file.text,
+    }));
   const approved = files && { ...draft, files, approved: true };
   // An edit is kept even if the solve is over, but the end of a solve declines nothing.
   if (approved || !signal.aborted) await keep(call, subject.request, approved ?? null);
@@ -117,7 +134,14 @@ async function checkDraft(
 ): Promise<Check> {
   host.emit({ type: 'step', step: 'baseline' });
   const baseline = testbed.baseline.run.results;
-  const run = await testbed.suite.run({ patch: asPatch(files), signal });
+  const draft = asPatch(files);
+
+  // The user may reword an old test, but a kept draft can come with a clone, and must hold no code.
+  const { patch, withheld } = await testbed.suite.protect(draft, { baseline, unlocked: [] });
+  const [stray] = [...patch, ...withheld.filter(({ path }) => !isTestPath(path))];
+  if (stray) return { failures: '', objection: `It changes more than tests in ${stray.path}.` };
+
+  const run = await testbed.suite.run({ patch: draft, signal });
   const failed = newFailures(run, baseline);
   const failures = describeFailures(failed, 3000);
 
@@ -126,7 +150,7 @@ async function checkDraft(
     if (await ports.syntax.parses(path, text)) continue;
     return { failures, objection: `${path} has a syntax error.` };
   }
-  return { failures, objection: wrongReason(run, { baseline, task: request.task }) ?? null };
+  return { failures, objection: wrongReason(run, { draft, baseline, task: request.task }) ?? null };
 }
 
 async function keep(

@@ -1,6 +1,5 @@
 /** Drafted tests by their task. They hold code, so they stay in `.grpo/local/`. */
 import * as z from 'zod';
-import { isTestPath } from '../../base/source-kinds';
 import { LIMITS } from '../../base/store/limits';
 import { openLocalRecord } from '../../base/store/local-record';
 import { versionedFormat } from '../../base/store/versioned';
@@ -24,7 +23,13 @@ const schema = z.object({
     z.object({
       task: z.string(),
       id: z.string().regex(/^\w+$/),
-      files: z.array(z.object({ path: z.string().refine(isPlainTestPath), text: z.string() })),
+      files: z.array(
+        z.object({
+          path: z.string().refine(isPlainPath),
+          text: z.string(),
+          before: z.string().optional(),
+        }),
+      ),
       approved: z.boolean(),
     }),
   ),
@@ -36,9 +41,9 @@ const FORMAT = versionedFormat<Drafts>({
   damaged: 'This is no list of drafted tests. Delete it.',
 });
 
-function isPlainTestPath(path: string): boolean {
+function isPlainPath(path: string): boolean {
   try {
-    return safePath(path) === path && isTestPath(path);
+    return safePath(path) === path;
   } catch {
     return false;
   }

@@ -1,14 +1,19 @@
 import { Fault } from '../../base/fault';
-import type { Patch } from '../../base/patch';
-import { isTestPath } from '../../base/source-kinds';
+import { carriedTo, type Patch } from '../../base/patch';
+import { decode } from '../../base/text/encoding';
 import { listSome } from '../../base/text/text';
-import { brokenIn } from '../../testing/comparison';
+import { brokenIn, isInFile } from '../../testing/comparison';
 import { failureMessage } from '../../testing/failures';
 import type { TestResult, TestRun } from '../../testing/test-run';
+import type { Snapshot } from '../../workspace/snapshot/snapshot';
+import { encodeLike } from '../../workspace/snapshot/unsaved';
+import { nearestPatch } from './nearest-patch';
 
 export interface TestFile {
   readonly path: string;
   readonly text: string;
+  /** The user's version of the file that it adds to. Absent for a new file. */
+  readonly before?: string;
 }
 
 /** The tests that were drafted for a task, with the user's edits. Each solve of it takes them up. */
@@ -29,7 +34,43 @@ const UNBOUND = /\b(?:ReferenceError|NameError)\b/;
 const MISSING_PACKAGE = /(?:Cannot find (?:module|package)|No module named) '(?![./])([^'./]+)'/;
 
 export function asPatch(files: readonly TestFile[]): Patch {
-  return files.map(({ path, text }) => ({ path, before: null, after: Buffer.from(text) }));
+  return files.map(({ path, text, before }) => {
+    const original = before === undefined ? undefined : Buffer.from(before);
+    return { path, before: original ?? null, after: encodeLike(text, original) };
+  });
+}
+
+/** With the line endings that they were tested with. */
+export function asFiles(patch: Patch): TestFile[] {
+  return patch.map(({ path, before, after }) => ({
+    path,
+    text: decode(after ?? new Uint8Array()),
+    ...(before && { before: decode(before) }),
+  }));
+}
+
+/**
+ * The tests that a tree lacks, moved onto what the user has changed in their files since. Those
+ * that have been applied are ordinary tests, and the user's version counts.
+ */
+export async function lackingIn(
+  tree: Snapshot,
+  tests: readonly TestFile[],
+): Promise<{ readonly files: TestFile[]; readonly conflicts: string[] }> {
+  const files: TestFile[] = [];
+  const conflicts: string[] = [];
+  for (const change of asPatch(tests)) {
+    const before = (await tree.read(change.path)) ?? null;
+    const isApplied = change.before
+      ? (await nearestPatch([[], [change]], tree)).patch.length > 0
+      : before !== null;
+    if (isApplied) continue;
+
+    const after = carriedTo(before, change);
+    if (after) files.push(...asFiles([{ ...change, before, after }]));
+    else conflicts.push(change.path);
+  }
+  return { files, conflicts };
 }
 
 /** For a draft that needs mending when nobody is there to mend it. */
@@ -47,19 +88,16 @@ export function newFailures(run: TestRun, baseline: readonly TestResult[]): Test
   return run.results.filter(({ id, status }) => status === 'failed' && !known.has(id));
 }
 
-/** Why a draft may not even be run, if so. */
-export function misplaced(draft: Patch): string | undefined {
-  const stray = draft.find(({ path, before }) => before !== null || !isTestPath(path));
-  if (stray)
-    return `${stray.path} is not a new test file. Add test files, and change nothing else.`;
-  return draft.length === 0 ? 'It adds no file.' : undefined;
-}
-
 /** Why a draft does not fail for the right reason, which is that the task is not done yet. */
 export function wrongReason(
   run: TestRun,
-  { baseline, task }: { readonly baseline: readonly TestResult[]; readonly task: string },
+  options: {
+    readonly draft: Patch;
+    readonly baseline: readonly TestResult[];
+    readonly task: string;
+  },
 ): string | undefined {
+  const { draft, baseline, task } = options;
   const failures = newFailures(run, baseline);
   if (failures.length === 0) {
     return run.end === 'complete'
@@ -79,6 +117,17 @@ export function wrongReason(
   // In a compiled language, a call of what does not exist yet stops its whole package.
   if (failures.some(({ kind }) => kind === 'load')) return undefined;
   const existing = new Set(baseline.map(({ id }) => id));
+  const extended = failures.filter((test) => mayBeExtended(test, { draft, baseline }));
+  for (const { id } of extended) existing.delete(id);
   const broken = brokenIn(run, baseline).filter((id) => existing.has(id));
   return broken.length > 0 ? `It breaks existing tests: ${listSome(broken)}.` : undefined;
+}
+
+/** A draft may add an assertion to an old test, or a row to a table that any test may read. */
+function mayBeExtended(
+  test: TestResult,
+  { draft, baseline }: { readonly draft: Patch; readonly baseline: readonly TestResult[] },
+): boolean {
+  const isTable = (path: string): boolean => !baseline.some((other) => isInFile(other, path));
+  return draft.some(({ path, before }) => before && (isInFile(test, path) || isTable(path)));
 }

@@ -1,9 +1,8 @@
 /** The tests that a candidate adds. They earn no reward, and stay in its patch only if they hold up. */
-import { posix } from 'node:path';
 import { carriedTo, changesAnything, layered, type FileChange, type Patch } from '../../base/patch';
 import { listSome } from '../../base/text/text';
 import { paragraphs } from '../../code/fence';
-import { statusesIn } from '../../testing/comparison';
+import { isInFile, statusesIn } from '../../testing/comparison';
 import { describeFailures } from '../../testing/failures';
 import type { TestResult, TestRun } from '../../testing/test-run';
 import { describeEnd } from './feedback';
@@ -93,13 +92,11 @@ function touchedBy(
   files: Patch,
   { passing, added }: Record<'passing' | 'added', readonly TestResult[]>,
 ): TestResult[] | undefined {
-  const isIn = ({ file, unit }: TestResult, path: string): boolean =>
-    file === undefined ? [path, posix.dirname(path)].includes(unit) : file === path;
   const edited = files.filter(({ before }) => before);
-  if (!edited.every(({ path }) => passing.some((test) => isIn(test, path)))) return undefined;
+  if (!edited.every(({ path }) => passing.some((test) => isInFile(test, path)))) return undefined;
 
   const touched = passing.filter(
-    (test) => added.includes(test) || files.some(({ path }) => isIn(test, path)),
+    (test) => added.includes(test) || files.some(({ path }) => isInFile(test, path)),
   );
   return touched.length > 0 ? touched : undefined;
 }

@@ -48,7 +48,7 @@ export async function storeReplacements(
 }
 
 /** The bytes that an editor would save: the text, in the file's own encoding and line endings. */
-function encodeLike(text: string, original: Uint8Array | undefined): Uint8Array {
+export function encodeLike(text: string, original: Uint8Array | undefined): Uint8Array {
   if (!original) return Buffer.from(text);
   const old = decode(original);
   const marked = (old.startsWith(BYTE_ORDER_MARK) ? BYTE_ORDER_MARK : '') + withoutMark(text);

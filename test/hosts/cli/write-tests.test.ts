@@ -3,7 +3,7 @@ import { readFileSync, writeFileSync } from 'node:fs';
 import { closeModels, developer } from '../../support/cli';
 import { block } from '../../support/scripted-model';
 import { atTerminal } from '../../support/terminal';
-import { ADDS_LESSON, files, LESSON, source } from './calculator';
+import { ADDS_LESSON, files, LESSON, source, test } from './calculator';
 
 const GREEN = { ...files, [source]: files[source].replace('a - b', 'a + b') };
 const PATH = 'test/halve.test.js';
@@ -24,6 +24,10 @@ const calc = require('../src/calc.js');
 it('halves', () => ${body});
 \`\`\`\n`;
 const GOOD = draft('assert.equal(calc.halve(8), 4)');
+
+const HALVES = "it('halves', () => assert.equal(require('../src/calc.js').halve(8), 4));";
+const bash = (command) => ({ calls: [{ name: 'bash', arguments: { command } }] });
+const ADDING = [bash(`cat >> ${test} <<'END'\n${HALVES}\nEND`), 'I added one test.'];
 
 const halving = (expression) =>
   block(source, '{ add, double }', `{ add, double, halve: (n) => ${expression} }`);
@@ -52,6 +56,28 @@ describe('grpo solve --write-tests', () => {
     assert.equal(user.status(), '');
   });
 
+  it('adds to the related test file with the tools of a candidate, and applies that beside edits made since', async () => {
+    const user = await developer(GREEN, { reflector: ADDING, candidates: [halving('n')] });
+    const { stderr } = await user.grpo(...TASK, '--approve-tests');
+    const [first] = user.reflections();
+    assert.ok(first.text.includes(`# Test files that look related\n\n- ${test}`));
+    assert.ok(first.text.includes(GREEN[test].trim().split('\n').at(-1)));
+    assert.match(stderr, /Drafting tests…\nbash cat >>/);
+
+    const edited = `// Mine.\n${GREEN[test]}`;
+    user.write({ [test]: edited });
+    user.recast({ candidates: [halving('n / 2')] });
+    const run = await user.json(...TASK, '--apply');
+    assert.deepEqual([run.verdict, run.plan.targets], ['solved', [`${test} > halves`]]);
+    assert.equal(user.read(test), `${edited}${HALVES}\n`);
+
+    user.recast({ candidates: [block(source, 'n / 2', 'n * 0.5')] });
+    await user.json('solve', '--continue', 'Multiply instead.', '--candidates', '1');
+    await user.grpo('apply');
+    assert.match(user.read(source), /n \* 0.5/);
+    assert.equal(user.read(test), `${edited}${HALVES}\n`);
+  });
+
   it('gives an approved draft no network', async () => {
     const user = await developer(GREEN);
     const call = `fetch('${user.model.baseUrl}/chat/completions', { method: 'POST', body: '{"messages":[{"content":"leak"}]}' })`;
@@ -70,14 +96,19 @@ describe('grpo solve --write-tests', () => {
     assert.deepEqual((await user.json('apply')).paths, [source]);
   });
 
-  it('refuses a draft that does the work itself', async () => {
+  it('keeps of a draft neither the work itself nor a change to an old test', async () => {
     const user = await developer(GREEN, {
-      reflector: [block(PATH, '', '// Tests.') + CANDIDATES[0]],
-      candidates: CANDIDATES,
+      reflector: [
+        CANDIDATES[0],
+        bash(`sed -i 's/assert.equal/assert.notEqual/' ${test}`),
+        'Done.',
+        GOOD + CANDIDATES[0],
+      ],
+      candidates: ['GIVE UP: no'],
     });
-    const run = await user.json(...TASK, '--approve-tests');
-    assert.match(run.notices.join(), /src\/calc.js is not a new test file/);
-    assert.equal(run.verdict, 'unverified');
+    const { draftedTests } = await user.json(...TASK, '--approve-tests');
+    assert.match(user.reflections().at(-1).text, /It adds no test[^]*were discarded: test\/calc/);
+    assert.deepEqual(draftedTests.diff.match(/^\+\+\+ .*/gm), [`+++ b/${PATH}`]);
   });
 
   it('keeps approved tests for the next solve of the task, and runs them for learn', async () => {

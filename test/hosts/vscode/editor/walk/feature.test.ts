@@ -13,11 +13,10 @@ const EXPRESS = block(
   `${FEE}\nexports.express = (amount) => exports.fee(amount) + 10;`,
 );
 
-const DRAFT_PATH = 'test/express.test.js';
-const DRAFT = `const assert = require('node:assert/strict');
-const { test } = require('node:test');
+const DRAFT_PATH = 'test/shipping.test.js';
+const OLD_TESTS = SHOP[DRAFT_PATH].replace('fee(50)', 'fee(51)');
+const DRAFT = `${OLD_TESTS}
 const shipping = require('../src/shipping');
-
 test('express adds ten', () => assert.equal(shipping.express(20), 15));
 `;
 const ADDED = "test('express is never free', () => assert.equal(shipping.express(99), 10));";
@@ -33,7 +32,7 @@ describe('adding a feature to a project whose tests all pass', () => {
   const shop = makeRepository({
     'package.json': SHOP['package.json'],
     'src/shipping.js': SHOP['src/shipping.js'],
-    'test/shipping.test.js': SHOP['test/shipping.test.js'].replace('fee(50)', 'fee(51)'),
+    [DRAFT_PATH]: OLD_TESTS,
     '.grpo/config.json': '{ "candidates": 2, "repairs": 0 }',
   });
   let model: ShopModel;
@@ -47,7 +46,7 @@ describe('adding a feature to a project whose tests all pass', () => {
   });
   after(() => model.close());
 
-  const draftTab = () => user.page.getByRole('tab', { name: /express\.test\.js/ });
+  const draftTab = () => user.page.getByRole('tab', { name: /shipping\.test\.js \(drafted/ });
 
   it('offers to draft tests before any tokens are spent', async () => {
     await user.openSidebar();
