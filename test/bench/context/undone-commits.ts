@@ -96,7 +96,7 @@ export function openCopy(original: string, cache: string) {
     return mined;
   }
 
-  return { mine, undo, workspace };
+  return { root, commits: () => smallCommits(root, head), mine, undo, workspace };
 }
 
 function hasFailed({ status }: TestResult) {
