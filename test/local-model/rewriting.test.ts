@@ -29,7 +29,7 @@ async function groupOn(body: string, finish: (start: string) => string) {
   const inputs = {
     statement: { task, context, failures: '', unlocked: [] },
     guidance: { lessons: [] },
-    snapshot,
+    testbed: { snapshot },
     syntax,
     async ask(prompt, options) {
       prompts.push({ ...prompt, ...options });

@@ -17,6 +17,11 @@ describe('sharing lessons with other agents', () => {
   });
   const user = inWindow(() => ({ open: shop.root, settings: { 'files.autoSave': 'off' } }));
 
+  beforeEach(() => {
+    shop.git('checkout', '.');
+    shop.git('clean', '--quiet', '-dfx');
+  });
+
   const preview = () => user.page.getByRole('tab', { name: /Export Preview/ });
   async function previews(choice: string) {
     await user.runCommand('GRPO: Export Lessons to Other Agents');
@@ -24,7 +29,7 @@ describe('sharing lessons with other agents', () => {
     await preview().waitFor();
   }
 
-  it('previews an export over unsaved edits, and writes only when told to', async () => {
+  it('previews an export over unsaved edits, writes only when told to, and removes it again', async () => {
     await user.page.getByRole('treeitem', { name: 'AGENTS.md', exact: true }).dblclick();
     await user.page.locator('.view-line').getByText('# Shop').click();
     await user.page.keyboard.press('End');
@@ -42,9 +47,7 @@ describe('sharing lessons with other agents', () => {
     await user.pick('Save and Export');
     await user.notification('Exported to AGENTS.md.').waitFor();
     assert.match(shop.read('AGENTS.md'), /^# Shop guide\n[^]*- Shipping fees are in whole cents\./);
-  });
 
-  it('removes it again', async () => {
     await previews('Remove All Exports');
     await user.pick('Remove');
     await user.notification('Removed the export').waitFor();

@@ -9,7 +9,7 @@ import { inWindow } from './user';
 const NEW_LESSON = 'Fees are free from a threshold that is inclusive; compare with >=.';
 const MARKUP = '<b>Free</b> $(zap) [shipping](command:workbench.action.quit) starts at fifty.';
 
-describe('the first five minutes, with two folders that are not trusted yet', () => {
+function inUntrustedFolders() {
   const parent = temporaryFolder('workspace');
   const temporary = temporaryFolder('temporary');
   const shop = makeRepository(
@@ -27,10 +27,10 @@ describe('the first five minutes, with two folders that are not trusted yet', ()
     },
     join(parent, 'depot'),
   );
-  let model: ShopModel;
+  const model = {} as ShopModel;
 
   const user = inWindow(async () => {
-    model = await startShopModel();
+    Object.assign(model, await startShopModel());
     const folders = [{ path: shop.root }, { path: depot.root }];
     writeFiles(parent, { 'both.code-workspace': JSON.stringify({ folders }) });
     return {
@@ -47,21 +47,11 @@ describe('the first five minutes, with two folders that are not trusted yet', ()
   after(() => model.close());
 
   const lens = (title: string) => user.page.locator('.codelens-decoration').getByText(title);
-  const status = (text: string) => user.page.locator('.statusbar-item').getByText(text);
-  const answer = (dialog: RegExp, name: string) =>
-    user.dialog(dialog).getByRole('button', { name, exact: true }).click();
+  return { shop, depot, model, user, lens };
+}
 
-  const step = (id: string) => user.page.locator(`.getting-started-step[data-step-id$="#${id}"]`);
-  const isDone = (id: string) => step(id).locator('.codicon.complete');
-  async function pressInStep(id: string, name: string) {
-    await eventually(async () => {
-      await user.runCommand('GRPO: Get Started');
-      await step(id).waitFor({ timeout: 5000 });
-    });
-    await step(id).locator('.step-title').click();
-    assert.equal(await isDone(id).count(), 0, `${id} was ticked before it was done`);
-    await step(id).locator('.monaco-button').getByText(name).click();
-  }
+describe('reading files in two folders that are not trusted yet', () => {
+  const { depot, user, lens } = inUntrustedFolders();
 
   it("shows a lesson's evidence on a hover, with no trust and no command", async () => {
     await user.openFile('cents.md');
@@ -93,8 +83,28 @@ describe('the first five minutes, with two folders that are not trusted yet', ()
     await user.openFile('cart.js');
     await lens('1 lesson applies').waitFor();
   });
+});
 
-  it('is trusted, and chooses a model', async () => {
+describe('the first five minutes', () => {
+  const { shop, model, user, lens } = inUntrustedFolders();
+
+  const status = (text: string) => user.page.locator('.statusbar-item').getByText(text);
+  const answer = (dialog: RegExp, name: string) =>
+    user.dialog(dialog).getByRole('button', { name, exact: true }).click();
+
+  const step = (id: string) => user.page.locator(`.getting-started-step[data-step-id$="#${id}"]`);
+  const isDone = (id: string) => step(id).locator('.codicon.complete');
+  async function pressInStep(id: string, name: string) {
+    await eventually(async () => {
+      await user.runCommand('GRPO: Get Started');
+      await step(id).waitFor({ timeout: 5000 });
+    });
+    await step(id).locator('.step-title').click();
+    assert.equal(await isDone(id).count(), 0, `${id} was ticked before it was done`);
+    await step(id).locator('.monaco-button').getByText(name).click();
+  }
+
+  async function trustsAndChoosesAModel() {
     await user.runCommand('Workspaces: Manage Workspace Trust');
     await user.page
       .getByRole('button', { name: /^Trust/ })
@@ -107,9 +117,9 @@ describe('the first five minutes, with two folders that are not trusted yet', ()
     await user.answer('base URL', model.baseUrl);
     await user.pick('scripted');
     await isDone('model').waitFor();
-  });
+  }
 
-  it('confirms the test command, and a no ticks nothing', async () => {
+  async function refusesThenConfirmsTheTests() {
     await user.runCommand('GRPO: Choose Folder');
     await user.pick('shop');
     await pressInStep('tests', 'Confirm Test Command');
@@ -121,9 +131,9 @@ describe('the first five minutes, with two folders that are not trusted yet', ()
     await answer(/Allow the test command of shop/, 'Allow');
     await isDone('tests').waitFor();
     await user.screenshot('walkthrough.png');
-  });
+  }
 
-  it('solves from a selection without asking again, and shows it in the status bar', async () => {
+  async function solvesFromASelection() {
     model.willReply(REPLIES.right, REPLIES.useless);
     model.willTeach(NEW_LESSON);
     const release = model.hold();
@@ -147,9 +157,9 @@ describe('the first five minutes, with two folders that are not trusted yet', ()
     await user.seesHeading('Solved');
     await status('GRPO:').waitFor({ state: 'hidden' });
     assert.match(model.prompts[0].text, /error here \(src\/cart\.js:4\)/);
-  });
+  }
 
-  it('asks again once the script has changed, and runs nothing after a no', async () => {
+  async function isAskedAgainForAChangedScript() {
     shop.write({ 'package.json': '{ "scripts": { "test": "node --test --no-warnings" } }' });
     await user.openFile('shipping.test.js');
     await lens('Solve with Lessons').waitFor();
@@ -163,9 +173,9 @@ describe('the first five minutes, with two folders that are not trusted yet', ()
     await user.press('Decline');
     await user.sees('The test command was not allowed');
     assert.equal(model.requests.length, before);
-  });
+  }
 
-  it('stages the lessons alone, and ticks the step when they are committed', async () => {
+  async function commitsTheLessonsAlone() {
     await pressInStep('commit', 'Stage Lessons for Commit');
     await isDone('solve').waitFor();
     await user.page.getByText(/Share.what.GRPO.Lessons.learned/).waitFor();
@@ -175,9 +185,9 @@ describe('the first five minutes, with two folders that are not trusted yet', ()
 
     shop.git('commit', '--message', 'Share lessons');
     await isDone('commit').waitFor();
-  });
+  }
 
-  it('opens the sample in a window of its own, which offers its first task', async () => {
+  async function opensTheSample() {
     const opening = user.page.context().waitForEvent('page');
     await pressInStep('sample', 'Open the Sample Project');
     const window = await opening;
@@ -188,5 +198,14 @@ describe('the first five minutes, with two folders that are not trusted yet', ()
       .getByRole('button', { name: 'Solve with Lessons' })
       .waitFor({ timeout: WAIT_MS });
     await window.close();
+  }
+
+  it('follows the walkthrough, which ticks each step only once it is done', async () => {
+    await trustsAndChoosesAModel();
+    await refusesThenConfirmsTheTests();
+    await solvesFromASelection();
+    await isAskedAgainForAChangedScript();
+    await commitsTheLessonsAlone();
+    await opensTheSample();
   });
 });

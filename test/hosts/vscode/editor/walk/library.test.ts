@@ -18,9 +18,16 @@ describe('tending a library that a team has used for months', () => {
   const listed = () => user.sidebar.locator('.rows > li').allInnerTexts();
   const focused = (text: string) => user.sidebar.locator('li:focus', { hasText: text }).waitFor();
 
-  it("shows each lesson's effect and where it came from", async () => {
-    await user.openSidebar();
+  before(() => user.openSidebar());
+
+  beforeEach(async () => {
+    shop.git('switch', '--quiet', '--force', 'main');
+    shop.git('clean', '--quiet', '-dfx');
     await user.turnsTo('Lessons');
+    await user.seesHeading('4 lessons');
+  });
+
+  it("shows each lesson's effect and where it came from", async () => {
     assert.match(
       await user.row('comparing amounts').innerText(),
       /\+\d+ points \(\+\d+ to \+\d+\)\s+\d+ trials\s+\d+ uses\s+Learned by example-model[^]*helps/,
@@ -81,7 +88,6 @@ describe('tending a library that a team has used for months', () => {
   it('keeps an edit in sight through a branch with 500 other lessons, and without this one', async () => {
     await user.pressInRow('two decimals', 'Edit');
     await user.field('Lesson').fill('Labels show the currency');
-    shop.commit();
     shop.git('switch', '--quiet', '--create', 'large');
     rmSync(join(shop.root, '.grpo/lessons/labels.md'));
     for (let index = 0; index < 500; index++) {
@@ -89,15 +95,15 @@ describe('tending a library that a team has used for months', () => {
     }
     shop.commit();
 
-    await user.seesHeading('501 lessons');
+    await user.seesHeading('503 lessons');
     await user.sees("This lesson's file is gone");
-    await user.press('Show More (451 left)');
-    await user.button('Show More (401 left)').waitFor();
+    await user.press('Show More (453 left)');
+    await user.button('Show More (403 left)').waitFor();
     await user.field('Search lessons').fill('number 499');
     await user.row('Rule number 499').waitFor();
 
     shop.git('switch', '--quiet', 'main');
-    await user.seesHeading('0 of 4 lessons');
+    await user.seesHeading('0 of 5 lessons');
     await user.press('Clear Filters');
     await user.press('Save');
     await eventually(() => assert.match(shop.read('.grpo/lessons/labels.md'), /the currency/));
@@ -117,6 +123,7 @@ describe('tending a library that a team has used for months', () => {
   });
 
   it('keeps a half-typed instruction while its file is away', async () => {
+    await user.turnsTo('Instructions');
     const file = `.grpo/instructions/${CHILD.id}.md`;
     await user.pressInRow(CHILD.text, 'Edit');
     await user.field('Instruction').fill('Half a thought');
@@ -130,6 +137,7 @@ describe('tending a library that a team has used for months', () => {
   });
 
   it('edits an instruction into a child, and rolls that back', async () => {
+    await user.turnsTo('Instructions');
     await user.pressInRow(CHILD.text, 'Edit');
     await user.field('Instruction').fill(' ');
     await user.press('Save');

@@ -49,6 +49,7 @@ describe('practicing on a repository, and measuring what that taught', () => {
   const section = (name: string) => user.sidebar.getByRole('region', { name, exact: true });
 
   it('says what practice will take, and spends nothing when that is declined', async () => {
+    project.model.requests.length = 0;
     await user.runCommand('GRPO: Practice on This Repository');
     await user.sees(/Expect up to \d+ rollouts/);
     await user.findsItSound();
@@ -58,8 +59,8 @@ describe('practicing on a repository, and measuring what that taught', () => {
     assert.equal(project.model.requests.length, 0);
   });
 
-  it('draws the curves as it goes, with the time left', async () => {
-    await user.press('Practice');
+  async function practicesUntilHeld() {
+    await user.runCommand('GRPO: Practice on This Repository');
     await user.press('Start');
     await section('Practice under way')
       .getByRole('img', { name: /First attempts passed: 0%\./ })
@@ -68,9 +69,9 @@ describe('practicing on a repository, and measuring what that taught', () => {
     await eventually(() => assert.equal(holdsAt, 0));
     await user.findsItSound();
     await user.screenshot('practicing.png');
-  });
+  }
 
-  it('resumes after Cancel, without repeating the finished step', async () => {
+  async function cancelsAndResumes() {
     await user.press('Cancel');
     await user.press('Resume Practice');
     await user.press('Start');
@@ -81,9 +82,9 @@ describe('practicing on a repository, and measuring what that taught', () => {
     await user.sees('New lesson: When returning a load');
     await user.button('Practice').waitFor();
     assert.equal(asked.filter((bay) => bay === asked[0]).length, 1);
-  });
+  }
 
-  it('shows a measurement grow, and gives its answer only at the end, with its caveats', async () => {
+  async function measures() {
     holdsAt = BAYS.length;
     await user.runCommand('GRPO: Measure Lessons');
     await user.press('Start');
@@ -98,9 +99,9 @@ describe('practicing on a repository, and measuring what that taught', () => {
     assert.match(answer, /first attempts passed 100% with .* and 0% with[^]*Too few tasks/);
     await user.findsItSound();
     await user.screenshot('measured.png');
-  });
+  }
 
-  it('saves the report, and opens it', async () => {
+  async function savesAndOpensTheReport() {
     await user.press('Save Report…');
     await user.answer('Save the Report', join(project.root, 'report.html'), {
       suggested: join(project.root, 'grpo-report.html'),
@@ -111,5 +112,12 @@ describe('practicing on a repository, and measuring what that taught', () => {
     await user.page.getByRole('tab', { name: /GRPO Report/ }).waitFor();
     await user.report.getByText('Too few tasks').waitFor();
     await user.screenshot('report.png');
+  }
+
+  it('draws the curves, resumes without repeating a step, and measures the result for a report', async () => {
+    await practicesUntilHeld();
+    await cancelsAndResumes();
+    await measures();
+    await savesAndOpensTheReport();
   });
 });

@@ -5,7 +5,7 @@ import { join } from 'node:path';
 import { makeRepository, writeFiles } from '../../../../support/repository';
 import { eventually } from '../support/eventually';
 import type { Profile } from '../support/profile';
-import { REPLIES, SHOP, startShopModel, type ShopModel } from '../support/shop';
+import { LESSON, REPLIES, SHOP, startShopModel, type ShopModel } from '../support/shop';
 import { typeThrough } from '../support/typing';
 import { inWindow } from './user';
 
@@ -19,33 +19,37 @@ const FILES = {
   '.grpo/config.json': JSON.stringify(CONFIG),
 };
 
-export function inShop({ env = {} }: { env?: Record<string, string> } = {}) {
-  const shop = makeRepository(FILES);
+interface ShopOptions {
+  /** In place of the usual ones. */
+  files?: Record<string, string>;
+  settings?: Record<string, unknown>;
+  env?: Record<string, string>;
+}
+
+export function inShop({ files = FILES, settings = {}, env = {} }: ShopOptions = {}) {
+  const shop = makeRepository(files);
   const model = {} as ShopModel;
   let profile: Profile;
-  let hasOtherSettings = false;
 
-  const user = inWindow(
-    async () => {
-      Object.assign(model, await startShopModel());
-      return {
-        open: shop.root,
-        env,
-        settings: {
-          'editor.quickSuggestions': { other: 'off' },
-          'grpo.model.baseUrl': model.baseUrl,
-          'grpo.model.name': 'scripted',
-        },
-        furnish: (made) => (profile = made),
-      };
-    },
-    { standAlone: true },
-  );
+  const user = inWindow(async () => {
+    Object.assign(model, await startShopModel());
+    return {
+      open: shop.root,
+      env,
+      settings: {
+        'editor.quickSuggestions': { other: 'off' },
+        'grpo.model.baseUrl': model.baseUrl,
+        'grpo.model.name': 'scripted',
+        ...settings,
+      },
+      furnish: (made) => (profile = made),
+    };
+  });
   after(() => model.close());
 
   /** The model's name shows in the sidebar, which tells that the editor has read the file. */
-  async function useSettings(name: string, settings: object) {
-    const text = JSON.stringify({ ...profile.settings, ...settings, 'grpo.model.name': name });
+  async function useSettings(name: string, others: object) {
+    const text = JSON.stringify({ ...profile.settings, ...others, 'grpo.model.name': name });
     writeFiles(profile.data, { 'User/settings.json': text, 'Machine/settings.json': text });
     await user.button(name).waitFor();
   }
@@ -53,11 +57,11 @@ export function inShop({ env = {} }: { env?: Record<string, string> } = {}) {
   before(() => user.openSidebar());
 
   beforeEach(async () => {
+    await user.turnsTo('Solve');
     // In one step, since a job that is ending may take its button away between a look and a click.
     await user.button('Cancel').evaluateAll((buttons) => buttons.forEach((one) => one.click()));
     await user.waitsForTheEnd();
-    if (hasOtherSettings) await useSettings('scripted', {});
-    hasOtherSettings = false;
+    if ((await user.button('scripted').count()) === 0) await useSettings('scripted', {});
     await user.field('Task').fill('');
     if ((await user.page.locator('.tab.dirty').count()) > 0) {
       await user.runCommand('File: Save All Files');
@@ -72,6 +76,7 @@ export function inShop({ env = {} }: { env?: Record<string, string> } = {}) {
     rmSync(join(shop.root, '.grpo/local/applied'), { recursive: true, force: true });
     model.hold()();
     model.willBeSilentTo(null);
+    model.willTeach(LESSON);
     model.willReply(REPLIES.right);
   });
 
@@ -81,10 +86,7 @@ export function inShop({ env = {} }: { env?: Record<string, string> } = {}) {
     user,
 
     /** User settings for this test alone. */
-    async sets(settings: object) {
-      hasOtherSettings = true;
-      await useSettings('scripted-otherwise', settings);
-    },
+    sets: (others: object) => useSettings('scripted-otherwise', others),
 
     /** Waits for the run that was just started, where the screen still shows the one before. */
     async seesVerdict(task: string, heading: string) {

@@ -1,7 +1,6 @@
 import assert from 'node:assert/strict';
 import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
-import { makeRepository } from '../../../../support/repository';
 import { eventually } from '../support/eventually';
 import {
   CART,
@@ -12,53 +11,38 @@ import {
   MARKUP,
   REPLIES,
   SHOP,
-  startShopModel,
-  type ShopModel,
 } from '../support/shop';
-import { inWindow, TABS } from './user';
+import { inShop } from './shop-window';
 
 const TASK = `Fix all the failing tests ${MARKUP}`;
+const TOTAL = 'Make "total has no rounding error" pass';
+const MIXED = [REPLIES.useless, REPLIES.right, REPLIES.breaking, REPLIES.tampering];
+const GIVING_UP = 'GIVE UP: I cannot find the fee.';
 
-describe('solving a task, from the first command to the next solve', () => {
-  const shop = makeRepository({
-    ...SHOP,
-    'test/shipping.test.js': SHOP['test/shipping.test.js'].replace('fifty', `fifty ${MARKUP}`),
+describe('solving a task', () => {
+  const { shop, model, user } = inShop({
+    files: {
+      ...SHOP,
+      'test/shipping.test.js': SHOP['test/shipping.test.js'].replace('fifty', `fifty ${MARKUP}`),
+    },
+    settings: { 'grpo.model.prices': { scripted: { input: 3, output: 15 } } },
   });
-  let model: ShopModel;
-  let release: () => void;
-
-  const user = inWindow(async () => {
-    model = await startShopModel();
-    const settings = {
-      'grpo.model.baseUrl': model.baseUrl,
-      'grpo.model.name': 'scripted',
-      'grpo.model.prices': { scripted: { input: 3, output: 15 } },
-    };
-    return { open: shop.root, settings };
-  });
-  after(() => model.close());
 
   const lessonFile = () => `.grpo/lessons/${readdirSync(join(shop.root, '.grpo/lessons'))[0]}`;
 
-  it('says what to do first, and creates no file', async () => {
-    await user.openSidebar();
-    const advice = [
-      'Describe a change',
-      'No lessons yet',
-      'None has been tried',
-      'Nothing to show',
-    ];
-    for (const [index, tab] of TABS.entries()) {
-      await user.turnsTo(tab);
-      await user.sees(advice[index]);
-      await user.findsItSound();
-    }
-    assert.equal(shop.git('status', '--porcelain', '--ignored'), '');
-  });
+  /** A whole run of a task that names its one target. */
+  async function runs(task: string, { replies, verdict }: { replies: string[]; verdict: string }) {
+    shop.write({ '.grpo/config.json': JSON.stringify({ candidates: replies.length }) });
+    model.willReply(...replies);
+    await user.solves(task);
+    await user.press('Continue with 1 target');
+    await user.seesHeading(verdict);
+    await user.waitsForTheEnd();
+  }
 
-  it('asks for the task, then for its targets, before any tokens are spent', async () => {
-    model.willReply(REPLIES.useless, REPLIES.right, REPLIES.breaking, REPLIES.tampering);
-    release = model.hold();
+  it('asks for targets, shows the work and the winner, and learns a lesson that git can see', async () => {
+    model.willReply(...MIXED);
+    const release = model.hold();
     await user.runCommand('GRPO: Solve with Lessons');
     await user.answer('Describe the task', TASK);
 
@@ -68,9 +52,7 @@ describe('solving a task, from the first command to the next solve', () => {
     await user.findsItSound();
     await user.screenshot('targets.png');
     await user.press('Continue with 1 target');
-  });
 
-  it('shows the plan, and four candidates at work', async () => {
     await user.row('waiting for the model').first().waitFor();
     await eventually(async () => assert.equal(await user.row('waiting').count(), 4));
     const plan = await user.sidebar.getByRole('region', { name: 'Plan' }).innerText();
@@ -81,9 +63,7 @@ describe('solving a task, from the first command to the next solve', () => {
     await user.sees(TASK);
     await user.findsItSound();
     await user.screenshot('candidates.png');
-  });
 
-  it('gives the verdict and shows the winner, with the code untouched', async () => {
     release();
     await user.seesHeading('Solved');
     assert.match(
@@ -101,9 +81,7 @@ describe('solving a task, from the first command to the next solve', () => {
       .first()
       .waitFor();
     assert.equal(shop.read('src/cart.js'), CART);
-  });
 
-  it('learns a lesson that git can see', async () => {
     await user.sees(LESSON);
     await user.sees(DIAGNOSIS);
     await user.waitsForTheEnd();
@@ -112,7 +90,8 @@ describe('solving a task, from the first command to the next solve', () => {
     await user.screenshot('solved.png');
   });
 
-  it('lets what was just learned be edited, retired and approved on the spot', async () => {
+  it('lets what was just learned be edited, retired and approved on the spot, and lists its origin', async () => {
+    await runs(TOTAL, { replies: [REPLIES.useless, REPLIES.right], verdict: 'Solved' });
     await user.pressInRow(LESSON, 'Edit');
     await user.field('Paths').fill('src/**');
     await user.press('Save');
@@ -123,33 +102,7 @@ describe('solving a task, from the first command to the next solve', () => {
     await user.pressInRow(LESSON, 'Restore');
     await user.pressInRow(LESSON, 'Approve');
     await user.row(LESSON).getByText('approved', { exact: true }).waitFor();
-  });
 
-  it("opens a loser's test output and transcript", async () => {
-    const editor = user.page.locator('.editor-instance');
-    await user.pressInRow('1 broken', 'Open Test Output');
-    await user.page.getByRole('tab', { name: /test output/ }).waitFor();
-    await editor
-      .getByText(/an.empty.cart.costs.nothing/)
-      .first()
-      .waitFor();
-    await user.pressInRow('1 broken', 'Open Transcript');
-    await editor.getByText(/────.system.────/).waitFor();
-  });
-
-  it('applies the winner, and can undo it after a reload', async () => {
-    await user.press('Apply');
-    await user.sees('was applied to src/cart.js');
-    assert.ok(shop.read('src/cart.js').includes(FIXED_SUM));
-
-    await user.reload();
-    await user.seesHeading('Solved');
-    await user.press('Undo');
-    await user.button('Apply').waitFor();
-    assert.equal(shop.read('src/cart.js'), CART);
-  });
-
-  it('lists the lesson with its origin, and retires, restores and approves it', async () => {
     await user.turnsTo('Lessons');
     assert.match(
       await user.row(LESSON).innerText(),
@@ -165,58 +118,41 @@ describe('solving a task, from the first command to the next solve', () => {
     assert.match(shop.read(lessonFile()), /status: approved/);
   });
 
-  it('keeps a half-typed edit while hidden and while the file changes', async () => {
-    await user.pressInRow(LESSON, 'Edit');
-    await user.field('Lesson').fill(`${LESSON} Divide once, at`);
-    await user.runCommand('View: Show Explorer');
-    await user.openSidebar();
-    shop.write({ [lessonFile()]: shop.read(lessonFile()).replace('money', 'billing') });
-    await user.sees('This lesson changed on disk');
-    await user.findsItSound();
-    await user.screenshot('editing.png');
-
-    await user.field('Lesson').press('ControlOrMeta+End');
-    await user.field('Lesson').pressSequentially(' the end.');
-    await user.press('Save');
-    await user.row('Divide once, at the end.').getByText('billing').waitFor();
-    assert.match(shop.read(lessonFile()), /domain: billing[^]*Divide once, at the end\./);
-  });
-
-  it('adds a lesson, and shows its markup as text', async () => {
-    await user.press('Add Lesson');
-    await user.field('Lesson').fill(`When pricing, ${MARKUP} and \`<b>code</b>\``);
-    await user.field('Paths').fill('docs/**, src/{a,b}.js');
-    await user.press('Save');
-    await user.row(MARKUP).getByText('docs/**, src/{a,b}.js').waitFor();
-    assert.equal(await user.row(MARKUP).locator('code').innerText(), '<b>code</b>');
-    await user.findsItSound();
-  });
-
-  it('points to the line of a broken lesson file', async () => {
-    const conflict = 'When in doubt,\n<<<<<<< ours\nround.\n=======\nfloor.\n>>>>>>> theirs\n';
-    shop.write({ '.grpo/lessons/merged.md': conflict });
-    await user.press('.grpo/lessons/merged.md:2');
-    await user.page.getByRole('tab', { name: /merged\.md/ }).waitFor();
-    await user.findsItSound();
-    await user.screenshot('lessons.png');
-  });
-
-  it('shows the instructions, reached by keyboard', async () => {
-    await user.sidebar.getByRole('tab', { name: 'Lessons' }).press('ArrowRight');
-    await user
-      .row(/share \d+%.*weight/)
+  it("opens a loser's test output and transcript", async () => {
+    await runs(TOTAL, { replies: [REPLIES.breaking, REPLIES.right], verdict: 'Solved' });
+    const editor = user.page.locator('.editor-instance');
+    await user.pressInRow('1 broken', 'Open Test Output');
+    await user.page.getByRole('tab', { name: /test output/ }).waitFor();
+    await editor
+      .getByText(/an.empty.cart.costs.nothing/)
       .first()
       .waitFor();
-    await user.screenshot('instructions.png');
+    await user.pressInRow('1 broken', 'Open Transcript');
+    await editor.getByText(/────.system.────/).waitFor();
   });
 
-  it('gives the lesson to the next solve, which Cancel stops', async () => {
+  it('applies the winner, and can undo it after a reload', async () => {
+    await runs(TOTAL, { replies: [REPLIES.right], verdict: 'Solved' });
+    await user.press('Apply');
+    await user.sees('was applied to src/cart.js');
+    assert.ok(shop.read('src/cart.js').includes(FIXED_SUM));
+
+    await user.reload();
+    await user.seesHeading('Solved');
+    await user.press('Undo');
+    await user.button('Apply').waitFor();
+    assert.equal(shop.read('src/cart.js'), CART);
+  });
+
+  it('gives a lesson to the candidates, and stops them at Cancel', async () => {
     // Now and then a candidate is given nothing learned, which would make this test a gamble.
-    shop.write({ '.grpo/config.json': '{ "lessons": { "controlShare": 0 } }' });
+    shop.write({
+      '.grpo/config.json': '{ "lessons": { "controlShare": 0 } }',
+      '.grpo/lessons/cents.md': `${LESSON} Divide once, at the end.\n`,
+    });
     model.willReply(REPLIES.right);
-    release = model.hold();
-    await user.turnsTo('Solve');
-    await user.solves('Make "total has no rounding error" pass');
+    const release = model.hold();
+    await user.solves(TOTAL);
     await user.press('Continue with 1 target');
     await eventually(() => assert.ok(model.open() > 0));
     assert.ok(model.prompts.every(({ text }) => text.includes('Divide once, at the end.')));
@@ -237,11 +173,10 @@ describe('solving a task, from the first command to the next solve', () => {
 
   it('learns from my fix after a run that failed', async () => {
     const taught = 'When a fee has a threshold, the threshold itself already qualifies.';
-    model.willReply('GIVE UP: I cannot find the fee.');
-    await user.solves('Make "shipping is free from fifty" pass');
-    await user.press('Continue with 1 target');
-    await user.seesHeading('Not solved');
-    await user.waitsForTheEnd();
+    await runs('Make "shipping is free from fifty" pass', {
+      replies: [GIVING_UP],
+      verdict: 'Not solved',
+    });
     await user.screenshot('unsolved.png');
 
     model.willTeach(taught);
@@ -251,8 +186,12 @@ describe('solving a task, from the first command to the next solve', () => {
   });
 
   it('turns to an earlier run, and applies a candidate that did not win', async () => {
+    const earlier = `${TOTAL}, as before ${MARKUP}`;
+    await runs(earlier, { replies: [REPLIES.breaking, REPLIES.right], verdict: 'Solved' });
+    await runs(TOTAL, { replies: [GIVING_UP], verdict: 'Not solved' });
+
     await user.press('Earlier runs');
-    await user.row(TASK).getByRole('button').click();
+    await user.row(earlier).getByRole('button').click();
     await user.seesHeading('Solved');
     await user.findsItSound();
     await user.pressInRow('1 broken', 'Apply This Candidate');
@@ -277,6 +216,8 @@ describe('solving a task, from the first command to the next solve', () => {
   });
 
   it('evolves an instruction from the failures so far', async () => {
+    const replies = [REPLIES.useless, REPLIES.breaking, REPLIES.tampering, GIVING_UP];
+    await runs(TOTAL, { replies, verdict: 'Not solved' });
     await user.turnsTo('Instructions');
     await user.press('Evolve Now');
     await user.seesHeading('Evolution');
@@ -285,14 +226,7 @@ describe('solving a task, from the first command to the next solve', () => {
   });
 
   it('tries again with a file that I have unlocked', async () => {
-    shop.write({ 'src/shipping.js': SHOP['src/shipping.js'] });
-    model.willReply(REPLIES.tampering);
-    await user.turnsTo('Solve');
-    await user.solves('Make "total has no rounding error" pass');
-    await user.press('Continue with 1 target');
-    await user.seesHeading('Not solved');
-    await user.waitsForTheEnd();
-
+    await runs(TOTAL, { replies: [REPLIES.tampering], verdict: 'Not solved' });
     await user.button('Unlock').first().click();
     await user.press('Try Again');
     await user.press('Continue with 1 target');
@@ -302,5 +236,29 @@ describe('solving a task, from the first command to the next solve', () => {
       .first()
       .waitFor();
     assert.equal(await user.sidebar.getByText('was withheld').count(), 0);
+  });
+
+  it('refuses an empty task', async () => {
+    await user.solves('  ');
+    await user.sees('The task is empty');
+  });
+
+  it('asks before a download, with its size, and takes no for an answer', async () => {
+    // With weights on disk only the runtime is missing, so no hub is asked for a size.
+    shop.write({ 'weights.gguf': 'GGUF' });
+    await user.press('scripted');
+    await user.pick('Custom endpoint…');
+    await user.answer('base URL', model.baseUrl);
+    await user.pick('Another name…');
+    await user.answer("model's name", `local:${join(shop.root, 'weights.gguf')}`);
+    await user
+      .dialog(/Download the runtime.*\(\d+ MB\)/)
+      .getByRole('button', { name: 'Cancel' })
+      .click();
+    await user
+      .notification(/did not answer a test call.*cannot run without downloading/)
+      .getByRole('button', { name: 'Use It Anyway' })
+      .click();
+    await user.sees(/^local:/);
   });
 });

@@ -18,19 +18,16 @@ describe('writing lessons beside a team, and sharing them', () => {
   const shop = makeRepository({ ...SHOP, [FEES]: lesson('src/**') });
   const start = shop.git('rev-parse', 'HEAD').trim();
   let model: ShopModel;
-  const user = inWindow(
-    async () => {
-      model = await startShopModel();
-      const settings = {
-        'grpo.model.baseUrl': model.baseUrl,
-        'grpo.model.name': 'scripted',
-        'git.enabled': true,
-        'grpo.tests.confirm': false,
-      };
-      return { open: shop.root, settings };
-    },
-    { standAlone: true },
-  );
+  const user = inWindow(async () => {
+    model = await startShopModel();
+    const settings = {
+      'grpo.model.baseUrl': model.baseUrl,
+      'grpo.model.name': 'scripted',
+      'git.enabled': true,
+      'grpo.tests.confirm': false,
+    };
+    return { open: shop.root, settings };
+  });
   after(() => model.close());
 
   const stage = () => user.runCommand('GRPO: Stage Lessons for Commit');

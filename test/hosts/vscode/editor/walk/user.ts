@@ -9,13 +9,10 @@ export const TABS = ['Solve', 'Lessons', 'Instructions', 'Progress'];
 export type User = Workbench & ReturnType<typeof inSidebar>;
 
 /**
- * Opens one window for the tests of a `describe`. A failure prints the extension's log, and ends
- * them all unless they stand alone.
+ * Opens one window for the tests of a `describe`, since that takes longer than most of them. Each
+ * test sets up what it needs, and can be run alone. A failure prints the extension's log.
  */
-export function inWindow(
-  prepare: () => WorkbenchOptions | Promise<WorkbenchOptions>,
-  { standAlone = false } = {},
-): User {
+export function inWindow(prepare: () => WorkbenchOptions | Promise<WorkbenchOptions>): User {
   const user = {} as User;
 
   before(async () => {
@@ -30,9 +27,8 @@ export function inWindow(
     const name = this.currentTest.title.replace(/\W+/g, '-');
     console.error(`The extension's log:\n${user.log()}`);
     console.error(`The window: ${await user.screenshot(`failed-${name}.png`)}`);
-    if (standAlone) return;
-    // Each step starts where the last one ended, so the rest could only fail too.
-    throw new Error('The remaining steps in this window were not run.');
+    // A dialog or a list that was left open would fail the next test too.
+    await user.page.keyboard.press('Escape');
   });
 
   after(() => user.close?.());
