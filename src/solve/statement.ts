@@ -15,6 +15,8 @@ import { testCommandsOf } from './test-commands';
 
 /** A small model does worse with more to read, and reads slowly. */
 const SMALL_CONTEXT_TOKENS = 1200;
+/** Code that only the task's words point to is a guess, which every step would pay for again. */
+const GUESSED_CONTEXT_TOKENS = 4000;
 
 type Subject = Pick<Testbed, 'snapshot' | 'targets'>;
 
@@ -85,6 +87,7 @@ async function describeTask(testbed: Subject, options: StatementOptions): Promis
   const cap = profile.small ? Math.min(SMALL_CONTEXT_TOKENS, config.contextTokens) : Infinity;
 
   const { snapshot, targets } = testbed;
+  const isGuess = targets.length === 0 && files.length === 0 && !focus;
   const context = await gatherContext({
     snapshot,
     syntax,
@@ -92,7 +95,7 @@ async function describeTask(testbed: Subject, options: StatementOptions): Promis
     targets,
     files,
     focus,
-    budgetTokens: config.contextTokens,
+    budgetTokens: Math.min(config.contextTokens, isGuess ? GUESSED_CONTEXT_TOKENS : Infinity),
     roomTokens: Math.min(room, cap),
     smallModel: profile.small,
     importedRules: options.importedRules,

@@ -3,9 +3,12 @@ import { symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { estimateTokens } from '../../../src/base/text/text';
 import { createSyntax } from '../../../src/code/syntax/syntax';
+import { DEFAULT_CONFIG } from '../../../src/library/config';
+import { profileOf } from '../../../src/models/settings';
 import { gatherContext } from '../../../src/solve/context/gather';
 import { readGuides } from '../../../src/solve/context/guides';
 import { mapOf } from '../../../src/solve/context/map';
+import { writeStatement } from '../../../src/solve/statement';
 import { oneTestCommand } from '../../../src/testing/one-test';
 import { openWorkspace } from '../../../src/workspace/workspace';
 import { memorySnapshot } from '../../support/memory-snapshot';
@@ -122,4 +125,29 @@ describe('the command for one test', () => {
       assert.equal(oneTestCommand(plan, test), expected);
     });
   }
+});
+
+describe('the likely code', () => {
+  it('is short when only the words of the task point to it, and whole when the user names it', async () => {
+    const text = Array.from(
+      { length: 400 },
+      (_, index) => `function price${index}(cart) {\n  return cart.total * ${index};\n}\n`,
+    ).join('\n');
+    const snapshot = memorySnapshot({ 'prices.js': text });
+    const suite = { summary: { commands: [] }, commandFor: () => undefined };
+    const testbed = { snapshot, suite, baseline: { run: { results: [] } }, targets: [] };
+    const options = {
+      testbed,
+      syntax: createSyntax(),
+      profile: profileOf({}, 200_000),
+      config: DEFAULT_CONFIG,
+    };
+    const shown = async (files: string[]) => {
+      const request = { task: 'Round the cart total in prices.js', files };
+      return (await writeStatement({ ...options, request })).context.files[0].text;
+    };
+
+    assert.equal(await shown(['prices.js']), text);
+    assert.ok(estimateTokens(text) > 4000 && estimateTokens(await shown([])) <= 4000);
+  });
 });
