@@ -10,7 +10,7 @@ describe("a candidate's own result", () => {
     [{ reward: 0.1, broken: ['c'] }, ['a'], 'unsolved', /and breaks 1 test: c/],
     [{ reward: 0, fixed: [] }, ['a'], 'unsolved', /fixes no target, and may break/],
     [{ reward: 0.2, specialCased: true }, ['a'], 'unverified', /special-casing/],
-    [{ reward: 0.5, fixed: [] }, [], 'unverified', /no failing test proves/],
+    [{ reward: 0.5, fixed: [] }, [], 'unverified', /no failing test of yours proves/],
     [{ reward: null, size: { files: 0 } }, ['a'], 'unsolved', /made no change/],
   ];
   for (const [figures, targets, verdict, message] of cases) {

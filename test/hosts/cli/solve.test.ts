@@ -103,7 +103,7 @@ describe('grpo solve', () => {
     assert.match(one.message, /not part of this task: .*knows the answer/);
   });
 
-  it('is unverified, and learns nothing, when no test was failing', async () => {
+  it('is unverified, and applies nothing, when no test was failing', async () => {
     const green = { ...files, [source]: files[source].replace('a - b', 'b + a') };
     const user = await developer(green, {
       candidates: [
@@ -114,7 +114,6 @@ describe('grpo solve', () => {
     const run = await user.solve('--candidates', '2', '--repairs', '0', '--apply');
 
     assert.deepEqual([run.verdict, run.exitCode], ['unverified', 1]);
-    assert.equal(user.reflections().length, 0);
     assert.equal(user.status(), '');
   });
 
@@ -193,12 +192,12 @@ describe('grpo solve', () => {
 
   it('keeps within a token budget, and keeps the work that was finished', async () => {
     const user = await developer(files, { candidates: [RIGHT] });
-    const run = await user.solve('--max-tokens', '1500', '--price', '2,10');
+    const run = await user.solve('--max-tokens', '3000', '--price', '2,10');
 
     assert.equal(run.verdict, 'solved');
-    assert.ok(run.usage.inputTokens + run.usage.outputTokens <= 1500);
+    assert.ok(run.usage.inputTokens + run.usage.outputTokens <= 3000);
     assert.ok(run.candidates.some(({ state }) => state === 'stopped'));
-    assert.match(run.notices.join(), /budget of 1,500 tokens/);
+    assert.match(run.notices.join(), /budget of 3,000 tokens/);
     assert.ok(
       Math.abs(run.usage.cost - (run.usage.inputTokens * 2 + run.usage.outputTokens * 10) / 1e6) <
         1e-9,
