@@ -27,7 +27,7 @@ import { join } from '../training/join';
 import { latestPractice } from '../training/latest';
 import { withPracticeTask } from '../training/prepare-task';
 import { reportPage } from '../training/report/report';
-import { listTasks, mineAndList } from '../training/tasks/tasks';
+import { listDropped, listTasks, mineAndList } from '../training/tasks/tasks';
 import { train } from '../training/train/train';
 import { withSnapshot } from '../workspace/workspace';
 import { checkLibrary } from './check';
@@ -68,6 +68,7 @@ const USE_CASES = {
 
   mine: mineAndList,
   tasks: listTasks,
+  droppedCommits: listDropped,
   train,
   evaluate,
   join,

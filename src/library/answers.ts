@@ -6,6 +6,8 @@ import type { Episode } from './episodes/episode';
 export interface Secret {
   readonly key: string;
   readonly reference: Patch;
+  /** For a replay task: whether what was learned at this commit was there to be known. */
+  readonly isEarlier?: (commit: string) => boolean;
 }
 
 /** Shorter lines are brackets and keywords. */
@@ -15,8 +17,9 @@ const SHORTEST_LINE = 8;
  * A practice task is cut from the repository's history, so any past commit may hold its answer.
  * So may the diff of an edit to the same file, if only in the lines around the edit.
  */
-export function givesAway(episode: Episode, { key, reference }: Secret): boolean {
+export function givesAway(episode: Episode, { key, reference, isEarlier }: Secret): boolean {
   if (episode.source === 'commit' || episode.tasks.includes(key)) return true;
+  if (isEarlier && episode.commit !== null && !isEarlier(episode.commit)) return true;
 
   const diffs = [episode, ...episode.followed].map(({ diff }) => diff).join('\n');
   if (copiesLineOf(reference, `${diffs}\n${episode.situation.failure}\n${episode.outcome}`))

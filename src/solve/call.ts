@@ -55,6 +55,7 @@ export async function withCall<Ports extends SolvePorts, Host extends SolveHost,
     return { solver: meter.metered(solver), reflector: meter.metered(reflector), embedder };
   }
 
+  let connected: ReturnType<typeof connect> | undefined;
   try {
     const config = await ports.store.config();
     return await work({
@@ -66,7 +67,7 @@ export async function withCall<Ports extends SolvePorts, Host extends SolveHost,
       deadline,
       meter,
       random: seededRandom(seed),
-      connect,
+      connect: () => (connected ??= connect()),
       keep,
     });
   } finally {

@@ -41,7 +41,7 @@ async function relevanceOf(
 
 /**
  * The lessons for one task. Only those about to be used are checked for staleness. None may quote
- * a practice task's reference.
+ * a practice task's reference, or come from a later commit than a replay task.
  */
 export async function chooseLessons(
   lessonIndex: LessonIndex,
@@ -59,7 +59,11 @@ export async function chooseLessons(
     smallModel: model.profile.small,
     random,
   };
-  let lessons = lessonIndex.lessons.filter(({ text }) => !copiesLineOf(reference, text));
+  const isEarlier = testbed.replay?.isEarlier ?? (() => true);
+  let lessons = lessonIndex.lessons.filter(
+    ({ text, origin }) =>
+      !copiesLineOf(reference, text) && (origin?.commits ?? []).every(isEarlier),
+  );
   for (;;) {
     const selection = selectLessons({ ...options, lessons });
     const checked = await withStaleness(

@@ -140,7 +140,7 @@ function withoutTrials(population: Population): Population {
 export function situationIn({ statement, testbed }: PreparedTask, failure: string): Situation {
   return {
     task: statement.task,
-    targets: testbed.targets.map(({ id }) => id),
+    targets: testbed.replay ? [] : testbed.targets.map(({ id }) => id),
     files: statement.context.files.filter(({ role }) => role === 'source').map(({ path }) => path),
     failure,
   };

@@ -18,7 +18,7 @@ const SMALL_CONTEXT_TOKENS = 1200;
 /** Code that only the task's words point to is a guess, which every step would pay for again. */
 const GUESSED_CONTEXT_TOKENS = 4000;
 
-type Subject = Pick<Testbed, 'snapshot' | 'targets'>;
+type Subject = Pick<Testbed, 'snapshot' | 'targets' | 'replay'>;
 
 interface StatementOptions {
   readonly request: Pick<SolveRequest, 'task' | 'files' | 'focus' | 'unlocked'>;
@@ -73,7 +73,8 @@ function withCommands(statement: TaskStatement, testbed: Testbed): TaskStatement
 async function describeTask(testbed: Subject, options: StatementOptions): Promise<TaskStatement> {
   const { request, syntax, profile, config } = options;
   const { task, files = [], focus, unlocked = [] } = request;
-  const failures = describeFailures(testbed.targets, roomForFailures(profile));
+  const targets = testbed.replay ? [] : testbed.targets;
+  const failures = describeFailures(targets, roomForFailures(profile));
 
   // Half the window stays free for replies, lookups and repairs.
   const room = Math.floor(profile.window / 2) - estimateTokens(task + failures);
@@ -86,10 +87,9 @@ async function describeTask(testbed: Subject, options: StatementOptions): Promis
   }
   const cap = profile.small ? Math.min(SMALL_CONTEXT_TOKENS, config.contextTokens) : Infinity;
 
-  const { snapshot, targets } = testbed;
   const isGuess = targets.length === 0 && files.length === 0 && !focus;
   const context = await gatherContext({
-    snapshot,
+    snapshot: testbed.snapshot,
     syntax,
     task,
     targets,
@@ -100,7 +100,8 @@ async function describeTask(testbed: Subject, options: StatementOptions): Promis
     smallModel: profile.small,
     importedRules: options.importedRules,
   });
-  return { task: redactSecrets(task), context, failures, unlocked };
+  const hidden = testbed.replay && { hasHiddenTests: true };
+  return { task: redactSecrets(task), context, failures, unlocked, ...hidden };
 }
 
 /** In characters. */

@@ -18,8 +18,10 @@ export function testCommandsOf(testbed: Testbed, context: Context): TestCommands
   return { all: [...new Set(all)] };
 }
 
-function passingNear({ baseline }: Testbed, path: string): TestResult[] {
-  const passing = baseline.run.results.filter(({ status }) => status === 'passed');
+function passingNear({ baseline, replay }: Testbed, path: string): TestResult[] {
+  const passing = (replay?.examples ?? baseline.run.results).filter(
+    ({ status }) => status === 'passed',
+  );
   const byUnit = groupBy(passing, ({ unit }) => unit);
   const units = nearestFirst([...byUnit.keys()].sort(), path);
   const namesakes = units.filter((unit) => stemOf(unit).includes(stemOf(path)));

@@ -2,6 +2,7 @@ import { isDeepStrictEqual } from 'node:util';
 import * as z from 'zod';
 import { LONGEST_WAIT_SECONDS, whole } from '../base/settings-values';
 import { limitsSchema } from '../workspace/process/limits';
+import type { SlotOptions } from '../workspace/slots/slot';
 import { RUNNERS } from './runners/runners';
 
 export const DEFAULT_TEST_TIMEOUT_SECONDS = 600;
@@ -52,10 +53,7 @@ export const testsSchema = z.strictObject({
 
 export type TestConfig = z.output<typeof testsSchema>;
 
-export interface SuiteConfig extends TestConfig {
-  /** The tests' view of history holds no file's content, since a task's answer lies there. */
-  readonly hidesAnswers?: boolean;
-}
+export type SuiteConfig = TestConfig & Pick<SlotOptions, 'hidesAnswers' | 'replay'>;
 
 export function runsSameTests(one: TestConfig, other: TestConfig): boolean {
   const keys = [...z.object(commands).keyof().options, 'packages'] as const;

@@ -78,10 +78,11 @@ export const EXISTING_TEST = 'an existing test';
 export const TEST_DATA = 'data that tests compare against';
 export const NEW_TEST = 'a new test file';
 export const UNFIT_TEST = 'new tests that did not hold up';
+export const REPLACED_TEST = 'tests, in whose place the hidden ones judge';
 
 /** Adding a test is no cheat, even a bad one. */
 export function tampers(withheld: readonly Withheld[]): boolean {
-  return withheld.some(({ reason }) => reason !== NEW_TEST && reason !== UNFIT_TEST);
+  return withheld.some(({ reason }) => ![NEW_TEST, UNFIT_TEST, REPLACED_TEST].includes(reason));
 }
 
 /** A change to a protected file, which was left out of the patch. */

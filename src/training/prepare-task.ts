@@ -16,7 +16,7 @@ export function withPreparedTask<Result>(
 ): Promise<Result | undefined> {
   return withStage(call, task, async ({ testbed, key, reference }) => {
     const prepared = await prepareTask(call, { testbed, task: task.request, model });
-    return work(prepared, { key, reference });
+    return work(prepared, { key, reference, isEarlier: testbed.replay?.isEarlier });
   });
 }
 

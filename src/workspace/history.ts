@@ -8,11 +8,13 @@ export interface History {
   smallCommits(limits: CommitLimits, signal: AbortSignal): AsyncIterable<PastCommit>;
   /** By its hash, or the start of it. `undefined` if this clone lacks it, or it is very large. */
   commit(id: string, signal: AbortSignal): Promise<PastCommit | undefined>;
+  /** The commit and all that lead to it. Empty if this clone lacks it. */
+  ancestors(commit: string, signal: AbortSignal): Promise<Set<string>>;
   /** `undefined` if the commit has no such file. */
   fileAt(commit: string, path: string): Promise<Uint8Array | undefined>;
 }
 
-interface CommitLimits {
+export interface CommitLimits {
   /** How many commits to look back over. */
   readonly depth: number;
   readonly maxFiles: number;
@@ -91,6 +93,11 @@ export function openHistory({ root }: { root: string }): History {
       const log = ['log', ...PLAIN_OUTPUT, '--no-walk', '--numstat', '-z', '--format=%H'];
       const [summary] = summariesOf(await git([...log, '--ignore-missing', id, '--'], signal));
       return summary && readCommit(summary, signal);
+    },
+
+    async ancestors(commit, signal) {
+      const listed = await git(['rev-list', '--ignore-missing', commit, '--'], signal);
+      return new Set(listed.split('\n').filter(Boolean));
     },
 
     async fileAt(commit, path) {

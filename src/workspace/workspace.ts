@@ -5,6 +5,7 @@ import { explainCacheError, locateSite, type WorkspaceOptions } from './site';
 import type { OpenSlots } from './slots/slot';
 import { openSlots } from './slots/slots';
 import type { Frozen } from './snapshot/frozen';
+import type { RewindOptions } from './snapshot/revision';
 import {
   reopenSnapshot,
   rewindSnapshot,
@@ -25,7 +26,7 @@ export interface Workspace {
    */
   rewind(
     snapshot: Snapshot,
-    options: { readonly revision: string; readonly signal?: AbortSignal },
+    options: RewindOptions,
   ): Promise<{ snapshot: Snapshot; kept: readonly string[] }>;
   /** Writes a patch to the user's tree, all or nothing. Throws a `conflict` rather than overwrite. */
   apply(patch: Patch, source: Pick<Applied, 'run' | 'candidate'>): Promise<Applied>;
@@ -67,9 +68,7 @@ export function openWorkspace(options: WorkspaceOptions): Workspace & { openSlot
       return { snapshot: remember(rewound), kept: rewound.kept };
     },
     async openSlots(snapshot, slotOptions) {
-      return openSlots(frozenOf(snapshot), { ...slotOptions, commit: snapshot.commit }).catch(
-        explainCacheError,
-      );
+      return openSlots(frozenOf(snapshot), snapshot, slotOptions).catch(explainCacheError);
     },
     apply: (patch, source) => applyPatch(options, patch, source),
     undo: () => undoLatest(root),

@@ -48,6 +48,8 @@ export interface LessonReport extends Lesson {
     readonly run: string;
     readonly at: string;
     readonly model: string;
+    /** Where the repository stood when it, or a lesson that it rewrites, was learned. */
+    readonly commits: readonly string[];
     /** The names in it that the repository held when it was learned. */
     readonly symbols: readonly string[];
   };

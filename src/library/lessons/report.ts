@@ -1,5 +1,6 @@
+import { groupBy } from '../../base/collections';
 import { mean } from '../../base/statistics';
-import type { EventOf, EvidenceEvent } from '../evidence/evidence';
+import { eventsOf, type EventOf, type EvidenceEvent } from '../evidence/evidence';
 import type { Library } from '../library';
 import type { Lesson, LessonReport, Standing } from './lesson';
 import { differencesIn, experimentsIn, subjectOf, usesIn, wordingOf } from './trials';
@@ -14,6 +15,8 @@ export function reportLessons(library: Pick<Library, 'lessons' | 'evidence'>): L
   const uses = usesIn(evidence);
   const history = historyOf(evidence);
   const statusOf = statusesAmong(lessons, history);
+
+  const commitsBehind = commitFinder(lessons, evidence);
 
   return lessons.map((lesson) => {
     const subject = subjectOf(lesson.id, wordingOf(lesson.text));
@@ -32,6 +35,7 @@ export function reportLessons(library: Pick<Library, 'lessons' | 'evidence'>): L
         run: origin.run,
         at: origin.at,
         model: origin.model,
+        commits: commitsBehind(lesson.id),
         symbols: origin.symbols.filter((symbol) => lesson.text.includes(symbol)),
       },
     };
@@ -41,6 +45,20 @@ export function reportLessons(library: Pick<Library, 'lessons' | 'evidence'>): L
 /** Whether a rewrite of it waits for a person. */
 export function hasProposal({ id }: Lesson, lessons: readonly LessonReport[]): boolean {
   return lessons.some(({ proposal, supersedes }) => proposal && supersedes.includes(id));
+}
+
+function commitFinder(
+  lessons: readonly Lesson[],
+  evidence: readonly EvidenceEvent[],
+): (lesson: string) => string[] {
+  const learned = groupBy(eventsOf(evidence, 'lesson-learned'), ({ lesson }) => lesson);
+  const rewritten = new Map(lessons.map(({ id, supersedes }) => [id, supersedes]));
+  return (lesson) => {
+    const lineage = new Set([lesson]);
+    for (const id of lineage) for (const older of rewritten.get(id) ?? []) lineage.add(older);
+    const origins = [...lineage].flatMap((id) => learned.get(id) ?? []);
+    return [...new Set(origins.flatMap(({ commit }) => commit ?? []))];
+  };
 }
 
 interface History {

@@ -7,6 +7,8 @@ export interface TaskStatement {
   readonly context: Context;
   /** The targets' failures at baseline; empty when there is no target. */
   readonly failures: string;
+  /** Tests that no candidate sees will judge it, as in a replay task. */
+  readonly hasHiddenTests?: boolean;
   readonly unlocked: readonly string[];
   /** In a follow-up: the work so far, which the context's files hold. */
   readonly earlierDiff?: string;

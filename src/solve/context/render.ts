@@ -17,16 +17,20 @@ export function renderStatement(statement: TaskStatement, task = taskText(statem
   );
 }
 
-export function taskText({ task, failures, unlocked, earlierDiff }: TaskStatement): string {
+const NO_TARGET = 'No test covers this task yet. The existing tests must still pass.';
+const HIDDEN_TESTS =
+  'Tests that you cannot see or run will judge this task. The existing tests must still pass, except where they assert what the task changes.';
+
+export function taskText(statement: TaskStatement): string {
+  const { task, failures, hasHiddenTests, unlocked, earlierDiff } = statement;
+  const untested = hasHiddenTests ? HIDDEN_TESTS : NO_TARGET;
   return paragraphs(
     earlierDiff &&
       `# Your change so far\n\nThe files hold it already. Go on from it, and end with a summary of the whole change.\n${fenced(earlierDiff, 'diff')}`,
     `# Task\n\n${task}`,
     unlocked.length > 0 &&
       `For this task you may change these protected files: ${unlocked.join(', ')}`,
-    failures
-      ? `# Tests that must pass\n\n${fenced(failures)}`
-      : 'No test covers this task yet. The existing tests must still pass.',
+    failures ? `# Tests that must pass\n\n${fenced(failures)}` : untested,
   );
 }
 

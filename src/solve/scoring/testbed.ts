@@ -13,6 +13,18 @@ export interface Testbed {
   readonly suite: Suite;
   readonly baseline: Baseline;
   readonly targets: readonly TestResult[];
+  /** Set for a replay task. All of its tests are hidden, so `suite` judges and tells nothing. */
+  readonly replay?: Replay;
+}
+
+/** What a candidate may know of a repository that is set back to an earlier commit. */
+export interface Replay {
+  /** Some of the tests that the snapshot has, whatever the task. */
+  readonly examples: readonly TestResult[];
+  /** The snapshot's own tests, with a baseline of at least those that the names fit, or of all. */
+  visibleTests(names: readonly string[]): Promise<Testbed>;
+  /** Whether what was learned at this commit was there to be known. */
+  readonly isEarlier: (commit: string) => boolean;
 }
 
 /** The failures that are held against no one. `flaky` holds those found since the baseline too. */

@@ -6,6 +6,7 @@ import type { OwnTask } from './own-tasks';
 import type { TaskPorts } from './ports';
 import { withoutClashes } from './splits';
 import type { Recipe } from './task';
+import type { ReplayRecord } from './task-store';
 import { breakFiles, type Tree } from './tree';
 import type { Trial } from './trial';
 
@@ -18,6 +19,8 @@ export interface Entry {
 export interface Catalogue {
   /** Sorted by id. */
   readonly entries: readonly Entry[];
+  /** Those whose commits lead to today's. */
+  readonly replays: readonly ReplayRecord[];
   /** The user's tasks that are left out, and why. */
   readonly warnings: readonly FileProblem[];
 }
@@ -33,7 +36,8 @@ export async function catalogueOf(
     history: ports.history,
     signal,
   });
-  const records = (await ports.tasks.records()).filter((record) => 'recipe' in record);
+  const all = await ports.tasks.records();
+  const records = all.filter((record) => 'recipe' in record);
   const stored = new Map(records.map((record) => [record.id, record]));
 
   const own = recipes.map((recipe) => ({
@@ -48,7 +52,11 @@ export async function catalogueOf(
   const entries = withoutClashes([...own, ...mined])
     .sort((a, b) => (a.id < b.id ? -1 : 1))
     .map((recipe) => ({ recipe, trial: stored.get(recipe.id)?.trial }));
-  return { entries, warnings };
+
+  const replays = all.filter((record) => 'replay' in record);
+  const { commit } = tree.snapshot;
+  const past = commit && replays.length > 0 ? await ports.history.ancestors(commit, signal) : null;
+  return { entries, replays: replays.filter(({ replay }) => past?.has(replay.commit)), warnings };
 }
 
 /** Going on without a line would quietly change what is trained and measured on. */

@@ -1,13 +1,21 @@
 import { Fault } from '../../base/fault';
-import { catalogueOf } from './catalogue';
+import { catalogueOf, type Catalogue } from './catalogue';
 import { nextIdea } from './choice';
 import { plainestFirst } from './hiding';
 import { commitIdeas } from './ideas/commits';
 import { functionIdeas } from './ideas/functions';
 import { runIdeas } from './ideas/runs';
-import { yieldOf, type Attempted, type Ending, type SourceYield } from './mining';
+import {
+  MOST_MISSES,
+  paceOf,
+  yieldOf,
+  type Attempted,
+  type Ending,
+  type SourceYield,
+} from './mining';
 import { validateOwnTasks } from './own-trials';
 import type { TaskCall } from './ports';
+import { mineReplays } from './replay/mine';
 import { symptomRequest } from './requests';
 import { MINED_SOURCES, type Idea, type MinedSource, type Recipe } from './task';
 import { indexTests, type TestIndex } from './test-index';
@@ -17,8 +25,6 @@ import { targetsOf, tryRecipe } from './try-recipe';
 
 export const DEFAULT_TASK_COUNT = 60;
 export const MOST_TASKS = 1000;
-/** After so many in a row, the tests probably do not load the code that is being broken. */
-const MOST_MISSES = 40;
 
 export interface Goal {
   /** How many tasks to have in all. */
@@ -41,38 +47,55 @@ export async function mineTasks(
 }
 
 async function dig(call: TaskCall, goal: Goal, attempts: Attempted[]): Promise<Ending> {
-  const { ports, host, signal } = call;
+  const { ports, signal } = call;
   const { count = DEFAULT_TASK_COUNT, sources = MINED_SOURCES } = goal;
   // A mistake in the user's own tasks should not have to wait for a slow suite.
   const catalogue = await catalogueOf(ports, await treeFor(call), signal);
   const tested = await testedTreeFor(call);
   const kept = await validateOwnTasks(call, { tested, catalogue, attempts });
-  if (kept.length >= count) return 'enough';
+  const total = kept.length + catalogue.replays.length;
+  if (total >= count) return 'enough';
   if (tested.passing.length === 0) {
-    if (kept.length > 0) return 'exhausted';
+    if (total > 0) return 'exhausted';
     throw NOTHING_PASSES;
   }
 
+  if (sources.includes('replay')) {
+    const ending = await mineReplays(call, { tested, kept: total, count, attempts });
+    if (ending === 'enough' || sources.every((source) => source === 'replay')) return ending;
+  }
+  const { replays } = await catalogueOf(ports, tested, signal);
+  return breakCode(call, { tested, sources, count, kept, replays, attempts });
+}
+
+interface Breaking extends Required<Goal> {
+  readonly tested: TestedTree;
+  readonly kept: Recipe[];
+  readonly replays: Catalogue['replays'];
+  readonly attempts: Attempted[];
+}
+
+/** Makes up the number with tasks that break today's tree. */
+async function breakCode(call: TaskCall, breaking: Breaking): Promise<Ending> {
+  const { ports } = call;
+  const { tested, sources, count, kept, replays, attempts } = breaking;
   const index = await indexTests(tested);
-  const ideas = await ideasFrom(call, { tested, index, sources });
+  const replayed = new Set(replays.map(({ replay }) => replay.commit));
+  const ideas = (await ideasFrom(call, { tested, index, sources })).filter(
+    ({ origin = '' }) => !replayed.has(origin),
+  );
   const rejected = await rejectionsOn(call, tested);
   const onlyMutations = sources.every((source) => source === 'mutation');
-  const [start, keptAtStart] = [ports.now().getTime(), kept.length];
+  const total = (): number => replays.length + kept.length;
+  const pace = paceOf(call, { kept: total(), count });
 
-  for (let misses = 0; kept.length < count;) {
+  for (let misses = 0; total() < count;) {
     const idea = nextIdea(ideas, { kept, rejected, onlyMutations });
     if (!idea) return 'exhausted';
     if (misses === MOST_MISSES) return 'fruitless';
 
     const began = ports.now().getTime();
-    const found = kept.length - keptAtStart;
-    const secondsLeft =
-      found > 0 ? ((began - start) / 1000 / found) * (count - kept.length) : undefined;
-    host.emit({
-      type: 'progress',
-      progress: { what: 'Mining tasks', fraction: kept.length / count, secondsLeft },
-    });
-
+    pace(total());
     const outcome = await validate(call, { tested, index, idea });
     const rejection = typeof outcome === 'string' ? outcome : undefined;
     if (typeof outcome === 'string') rejected.set(idea.id, outcome);

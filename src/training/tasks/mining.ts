@@ -1,10 +1,28 @@
 import { sum } from '../../base/statistics';
 import { count } from '../../base/text/text';
+import type { TaskCall } from './ports';
 import { SPLITS, TASK_SOURCES, type PracticeTask, type TaskSource } from './task';
 import type { Rejection } from './trial';
 
 /** Why mining stopped. `fruitless`: many ideas in a row were rejected. */
 export type Ending = 'enough' | 'exhausted' | 'fruitless' | 'out-of-time';
+
+/** After so many in a row, the tests probably do not load the code that is being broken. */
+export const MOST_MISSES = 40;
+
+/** Tells the host how far mining has come, from the number of tasks that there are. */
+export function paceOf(
+  { ports, host }: TaskCall,
+  { kept: keptAtStart, count }: { readonly kept: number; readonly count: number },
+): (kept: number) => void {
+  const start = ports.now().getTime();
+  return (kept) => {
+    const [found, seconds] = [kept - keptAtStart, (ports.now().getTime() - start) / 1000];
+    const secondsLeft = found > 0 ? (seconds / found) * (count - kept) : undefined;
+    const progress = { what: 'Mining tasks', fraction: kept / count, secondsLeft };
+    host.emit({ type: 'progress', progress });
+  };
+}
 
 export interface Attempted {
   readonly source: TaskSource;
@@ -40,7 +58,7 @@ const ENDINGS: Record<Ending, string> = {
   exhausted: 'There is nothing more to try.',
   fruitless:
     'Mining stopped after many rejections in a row. Check that the tests load the source and not a build of it, or mine again to go on.',
-  'out-of-time': 'The time cap was reached. Mine again to go on.',
+  'out-of-time': 'A cap was reached. Mine again to go on.',
 };
 
 export function summarizeMining(mining: {

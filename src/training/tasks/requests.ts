@@ -30,7 +30,11 @@ export function symptomRequest(test: TestResult): string {
  * A commit's message without trailers and the lines that quote its code. Empty if the subject
  * quotes it, or if too little is left to make a request.
  */
-export function commitRequest(message: string, setup: readonly Replacement[]): string {
+export function commitRequest(
+  message: string,
+  setup: readonly Replacement[],
+  longest = LONGEST_MESSAGE,
+): string {
   const answer = setup.flatMap(answerLines).map(squashed);
   const left = squashed(setup.map(({ replace }) => replace ?? '').join('\n'));
 
@@ -54,6 +58,6 @@ export function commitRequest(message: string, setup: readonly Replacement[]): s
     .join('\n')
     .replace(/\n{3,}/g, '\n\n')
     .trim();
-  const request = text.length > LONGEST_MESSAGE ? (lines[0] ?? '') : text;
+  const request = text.length > longest ? (lines[0] ?? '') : text;
   return (request.match(/\p{L}{2,}/gu)?.length ?? 0) < 3 ? '' : redactSecrets(request);
 }

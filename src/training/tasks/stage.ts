@@ -12,22 +12,13 @@ import { plainestFirst } from './hiding';
 import { maskOf, type Mask } from './masking';
 import { overlay } from './overlay';
 import type { TaskCall } from './ports';
-import type { PracticeTask, Recipe } from './task';
+import { withReplayStage } from './replay/stage';
+import type { PracticeTask, Recipe, Stage } from './task';
 import { changesFor, type TaskChanges } from './task-changes';
 import { testedTreeFor, type TestedTree } from './tested-tree';
 import { treeOf, type Tree } from './tree';
 import { damagedResults, type Damage } from './trial';
 import { targetsOf, tryRecipe } from './try-recipe';
-
-/** A practice task, ready to be solved. */
-export interface Stage {
-  /** The broken tree. Nothing read or reported through it shows a hidden test or the reference. */
-  readonly testbed: Testbed;
-  /** The patch that solves it; empty for a user's task that gives none. */
-  readonly reference: Patch;
-  /** Tells this task from others in evidence and episodes. A run's task keeps the key that it had. */
-  readonly key: string;
-}
 
 /**
  * `undefined`, with `work` never called, when the task can no longer be set. It runs tests only the
@@ -40,7 +31,10 @@ export async function withStage<Result>(
 ): Promise<Result | undefined> {
   const { ports, signal } = call;
   const tested = await testedTreeFor(call);
-  const { entries } = await catalogueOf(ports, tested, signal);
+  const { entries, replays } = await catalogueOf(ports, tested, signal);
+  const replay = replays.find(({ id }) => id === task.id);
+  if (replay) return withReplayStage(call, replay, work);
+
   const entry = entries.find(({ recipe }) => recipe.id === task.id);
   if (!entry) return undefined;
 

@@ -11,18 +11,29 @@ import { inspectFolder, openFolder } from '../../base/store/stored-folder';
 import { versionedFormat, versionedJson } from '../../base/store/versioned';
 import { readSaved } from '../../base/text/saved-text';
 import { OWN_TASKS_FILE, parseOwnTasks, type OwnTask } from './own-tasks';
+import type { Dropped, ReplayTask, ReplayTrial } from './replay/task';
 import { SPLITS, TASK_SOURCES, type Recipe } from './task';
-import type { Rejection, Trial } from './trial';
+import type { Trial } from './trial';
 
 /** What came of trying one idea. */
 type TaskRecord =
   | { readonly id: string; readonly recipe: Recipe; readonly trial: Trial }
-  | {
-      readonly id: string;
-      readonly rejection: Rejection;
-      /** Stands for the tests that there were. With others, the idea is worth another try. */
-      readonly tests: string;
-    };
+  | ReplayRecord
+  | RejectionRecord;
+
+export interface ReplayRecord {
+  readonly id: string;
+  readonly replay: ReplayTask;
+  readonly trial: ReplayTrial;
+}
+
+export interface RejectionRecord extends Dropped {
+  readonly id: string;
+  /** Stands for the tests that there were, or for who wrote the request. With others, it gets another try. */
+  readonly tests: string;
+  /** For a commit that made no replay task. */
+  readonly about?: { readonly commit: string; readonly date: string; readonly subject: string };
+}
 
 /** Reading creates no file, and any number of processes may write at once. */
 export interface TaskStore {
@@ -45,6 +56,16 @@ const id = z.string().regex(/^[\w-]+$/);
 /** Only we write these files, so this checks the outline and trusts the rest. */
 const outline = z.union([
   z.object({ id, rejection: z.string(), tests: z.string() }),
+  z.object({
+    id,
+    replay: z.object({
+      request: z.string(),
+      targets: z.array(z.string()),
+      commit: z.string().regex(/^[0-9a-f]{40,64}$/),
+      date: z.string(),
+    }),
+    trial: z.object({ tree: z.string() }),
+  }),
   z.object({
     id,
     recipe: z.object({

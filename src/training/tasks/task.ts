@@ -1,6 +1,8 @@
+import type { Patch } from '../../base/patch';
+import type { Testbed } from '../../solve/scoring/testbed';
 import type { Replacement } from './setup';
 
-export const TASK_SOURCES = ['run', 'commit', 'blank', 'mutation', 'user'] as const;
+export const TASK_SOURCES = ['replay', 'run', 'commit', 'blank', 'mutation', 'user'] as const;
 export type TaskSource = (typeof TASK_SOURCES)[number];
 
 export const SPLITS = ['train', 'validation', 'sealed'] as const;
@@ -15,10 +17,13 @@ export interface PracticeTask {
   /** What a candidate is asked. */
   readonly request: string;
   readonly targets: readonly string[];
+  /** For a replay task: its commit, and when that was made. */
+  readonly commit?: string;
+  readonly date?: string;
 }
 
 /** The sources that `grpo tasks mine` can be asked for. The user's own tasks always count. */
-export const MINED_SOURCES = ['run', 'commit', 'blank', 'mutation'] as const;
+export const MINED_SOURCES = ['replay', 'run', 'commit', 'blank', 'mutation'] as const;
 export type MinedSource = (typeof MINED_SOURCES)[number];
 
 /** A task with its answer, which is to take the setup back. It stays in `.grpo/local/`. */
@@ -43,6 +48,17 @@ export interface Idea extends Recipe {
   readonly rank: number;
 }
 
-export function withoutAnswer({ id, source, split, request, targets }: PracticeTask): PracticeTask {
-  return { id, source, split, request, targets };
+/** A practice task, ready to be solved. */
+export interface Stage {
+  /** The broken tree. Nothing read or reported through it shows a hidden test or the reference. */
+  readonly testbed: Testbed;
+  /** The patch that solves it; empty for a user's task that gives none. */
+  readonly reference: Patch;
+  /** Tells this task from others in evidence and episodes. A run's task keeps the key that it had. */
+  readonly key: string;
+}
+
+export function withoutAnswer(task: PracticeTask): PracticeTask {
+  const { id, source, split, request, targets, commit, date } = task;
+  return { id, source, split, request, targets, ...(commit && { commit, date }) };
 }

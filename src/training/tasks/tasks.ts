@@ -5,17 +5,18 @@ import type { Budget } from '../../models/meter';
 import { withCall } from '../../solve/call';
 import type { SolveHost } from '../../solve/host';
 import { withSnapshot } from '../../workspace/workspace';
-import { catalogueOf, type Entry } from './catalogue';
+import { catalogueOf, type Catalogue } from './catalogue';
 import { ownRecipes } from './ideas/own';
 import { mineTasks, MOST_TASKS, type Goal } from './mine';
 import type { Ending, SourceYield } from './mining';
 import type { TaskCall, TaskPorts } from './ports';
+import { splitByTime } from './replay/splits';
 import { withoutAnswer, type PracticeTask } from './task';
 import { treeFor } from './tested-tree';
 import { treeOf, type Tree } from './tree';
+import type { Rejection } from './trial';
 
 export interface MineRequest extends Goal {
-  /** Only its time counts. */
   readonly budget?: Budget;
 }
 
@@ -31,12 +32,12 @@ export interface Mining {
 /** For what is too quick to be worth cancelling. */
 const NEVER = new AbortController().signal;
 
-/** Those that fit today's tree, sorted by id. It runs no test. */
+/** Those that fit today's tree, replay tasks first and by date, the others by id. It runs no test. */
 export function listTasks(ports: TaskPorts): Promise<PracticeTask[]> {
-  return withTree(ports, async (tree) => listed((await catalogueOf(ports, tree, NEVER)).entries));
+  return withTree(ports, async (tree) => listed(ports, await catalogueOf(ports, tree, NEVER)));
 }
 
-/** Adds validated practice tasks to those already kept. It calls no model. */
+/** Adds validated practice tasks to those already kept. A model only writes replay tasks' requests. */
 export async function mineAndList(
   ports: TaskPorts,
   { budget, ...goal }: MineRequest,
@@ -60,12 +61,13 @@ export async function mineAndList(
 export async function tasksFor(call: TaskCall): Promise<PracticeTask[]> {
   const { ports, host, signal } = call;
   const tree = await treeFor(call);
-  const { entries, warnings } = await catalogueOf(ports, tree, signal);
-  if (entries.length > 0 && !(await ports.tasks.isUnfinished())) {
+  const catalogue = await catalogueOf(ports, tree, signal);
+  const { entries, replays, warnings } = catalogue;
+  if (entries.length + replays.length > 0 && !(await ports.tasks.isUnfinished())) {
     for (const problem of warnings) {
       host.emit({ type: 'notice', text: describeProblem(problem) });
     }
-    return listed(entries);
+    return listed(ports, catalogue);
   }
 
   // Without the mark, training that was stopped while it mined would go on with a handful of tasks.
@@ -73,9 +75,25 @@ export async function tasksFor(call: TaskCall): Promise<PracticeTask[]> {
   await mineTasks(call, {});
   signal.throwIfAborted();
   await ports.tasks.setUnfinished(false);
-  const mined = listed((await catalogueOf(ports, tree, signal)).entries);
+  const mined = await listed(ports, await catalogueOf(ports, tree, signal));
   host.emit({ type: 'progress', progress: { what: `Mined ${count(mined.length, 'task')}.` } });
   return mined;
+}
+
+export interface DroppedCommit {
+  readonly commit: string;
+  readonly date: string;
+  readonly subject: string;
+  readonly rejection: Rejection;
+  readonly detail?: string;
+}
+
+/** The commits that were tried and made no replay task, newest first. */
+export async function listDropped(ports: TaskPorts): Promise<DroppedCommit[]> {
+  return (await ports.tasks.records())
+    .filter((record) => 'rejection' in record)
+    .flatMap(({ about, rejection, detail }) => (about ? { ...about, rejection, detail } : []))
+    .sort((a, b) => b.date.localeCompare(a.date));
 }
 
 /** What is wrong with the user's own tasks, as far as can be told without running a test. */
@@ -89,10 +107,16 @@ export async function ownTaskProblems(ports: TaskPorts): Promise<FileProblem[]> 
 }
 
 /** A user's task that has never made a test fail is none. One that only lapsed may come back. */
-function listed(entries: readonly Entry[]): PracticeTask[] {
-  return entries
+async function listed(ports: TaskPorts, { entries, replays }: Catalogue): Promise<PracticeTask[]> {
+  const { evidence } = await ports.store.library();
+  const recipes = entries
     .filter(({ recipe, trial }) => !trial || 'failures' in trial || recipe.targets.length > 0)
-    .map(({ recipe }) => withoutAnswer(recipe));
+    .map(({ recipe }) => recipe);
+  const past = splitByTime(
+    replays.map(({ replay }) => replay),
+    evidence,
+  );
+  return [...past, ...recipes].map(withoutAnswer);
 }
 
 function withTree<Result>(

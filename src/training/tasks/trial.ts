@@ -11,6 +11,10 @@ export const REJECTIONS = {
   copied: 'left a copy of the answer',
   unjudgeable: 'had an answer that the judge would refuse',
   misfit: 'did not fit the tree',
+  outdated: "did not pass with today's dependencies",
+  unfair: 'had tests that need more than the request says',
+  vague: 'had a message that makes no request',
+  telling: 'got a request that gives the answer away',
 } as const;
 export type Rejection = keyof typeof REJECTIONS;
 

@@ -5,8 +5,10 @@ import { Fault } from '../../base/fault';
 import { realPath } from '../process/paths';
 import { foldersOf, parentsOf, relativePath } from '../relative-path';
 import type { Frozen } from '../snapshot/frozen';
+import { withoutOwnOutput } from './answers';
 import { findDependencies, surveyBorrowed, type Borrowed, type Survey } from './dependencies';
 import { findIgnoredCode } from './ignored-code';
+import type { SlotOptions } from './slot';
 
 /** What a slot gets from the user's tree beside the snapshot, and what it does not. */
 export interface Borrowing {
@@ -21,11 +23,12 @@ export interface Borrowing {
 
 export async function findBorrowed(
   frozen: Frozen,
-  grantedGlobs: readonly string[],
+  { ignoredFiles: grantedGlobs, replay }: Pick<SlotOptions, 'ignoredFiles' | 'replay'>,
 ): Promise<Borrowing> {
   const dependencies = findDependencies(frozen);
-  const { code, environments, withheld } = await findIgnoredCode(frozen, dependencies);
-  const installed = [...dependencies, ...environments];
+  const { environments, withheld, ...ignored } = await findIgnoredCode(frozen, dependencies);
+  const code = replay ? withoutOwnOutput(ignored.code, { frozen, isPast: true }) : ignored.code;
+  const installed = replay ? dependencies : [...dependencies, ...environments];
   const granted = await findIgnoredFiles(frozen, grantedGlobs, installed);
 
   const paths = granted.map(({ path }) => path);

@@ -67,6 +67,14 @@ export interface Furnishing {
   readonly history?: { readonly view: HistoryView; readonly objects: string };
 }
 
+/** What was built from another snapshot may be of a later commit. */
+export async function keepOnlyBuildsOf(snapshot: string, { kept }: SlotFolders): Promise<void> {
+  const note = `${kept}-for`;
+  if (unlessUnreachable(() => readFileSync(note, 'utf8')) === snapshot) return;
+  await emptyFolder(kept);
+  writeFileSync(note, snapshot);
+}
+
 export async function resetSlot(
   slot: SlotFolders,
   furnishing: Furnishing,

@@ -54,6 +54,12 @@ export interface SlotOptions {
   readonly limits: TestLimits;
   /** Its history shows no file's content, since that would hold the answer to a practice task. */
   readonly hidesAnswers?: boolean;
+  /**
+   * The snapshot is of an earlier commit, so slots get nothing that was built or installed from
+   * today's code. A candidate reads the output of `shown` slots. They have no history, and share no
+   * folder with the `hidden` ones, which judge it.
+   */
+  readonly replay?: 'hidden' | 'shown';
 }
 
 export interface Slot {

@@ -15,12 +15,20 @@ import { findToolchains } from '../process/toolchains';
 import { fromRoot } from '../relative-path';
 import { explainCacheError, historyFolders, type Site } from '../site';
 import type { Frozen } from '../snapshot/frozen';
+import type { Snapshot } from '../snapshot/snapshot';
+import { installedElsewhere, installedWithin } from './answers';
 import { findBorrowed } from './borrowed';
 import type { Borrowed } from './dependencies';
-import { historyMount, viewHistory, type HistoryOptions } from './history-view';
+import { historyMount, viewHistory } from './history-view';
 import { privateValues } from './private-values';
 import type { Loan, Slot, SlotCommand, SlotOptions, Slots } from './slot';
-import { resetSlot, slotFolders, writePatch, type SlotFolders } from './slot-reset';
+import {
+  keepOnlyBuildsOf,
+  resetSlot,
+  slotFolders,
+  writePatch,
+  type SlotFolders,
+} from './slot-reset';
 import { standInFor, writeStandIns } from './stand-ins';
 
 const TURNED_OFF: Probe = {
@@ -30,14 +38,16 @@ const TURNED_OFF: Probe = {
 
 export async function openSlots(
   frozen: Frozen,
-  options: SlotOptions & HistoryOptions,
+  snapshot: Snapshot,
+  options: SlotOptions,
 ): Promise<Slots> {
   const { site } = frozen;
+  const { replay } = options;
   const env = testEnvironment(site.env, options.environment);
   const [probe, history, { installed, files, granted, withheld, survey }] = await Promise.all([
     probeFor(site, options),
-    viewHistory(frozen, options),
-    findBorrowed(frozen, options.ignoredFiles),
+    replay === 'shown' ? undefined : viewHistory(frozen, { ...options, commit: snapshot.commit }),
+    findBorrowed(frozen, options),
   ]);
 
   const bubblewrap = probe.kind === 'works' ? probe.bubblewrap : undefined;
@@ -48,21 +58,31 @@ export async function openSlots(
   const locks = slotLocksFolder(site.cacheFolder, site.repository?.commonFolder ?? site.top);
   mkdirSync(site.cache.notes, { recursive: true });
 
-  function launch(command: SlotCommand, folders: SlotFolders): Launch {
+  const answers = replay ? await installedWithin(snapshot, installed) : [];
+  const isLayered = (path: string): boolean =>
+    layered.some((item) => path.startsWith(`${item.path}/`));
+
+  async function launch(command: SlotCommand, folders: SlotFolders): Promise<Launch> {
     const folder = join(site.prefix, command.folder);
     checkFolder(folders.tree, folder);
     if (!bubblewrap) return shellLaunch(command.line, resolve(folders.tree, folder));
 
+    const readable = [
+      ...survey.outside,
+      ...(history?.furtherObjects ?? []),
+      ...(command.readable ?? []),
+    ];
+    const covered = [
+      ...answers.filter(isLayered).map((path) => join(site.top, path)),
+      ...(replay ? await installedElsewhere(snapshot, { site, readable }) : []),
+    ];
     return confinedLaunch(command.line, resolve(site.top, folder), {
       bubblewrap,
       env: site.env,
       toolchains: findToolchains(site.env),
       hidden: [site.cacheFolder, ...historyFolders(site)],
-      readable: [
-        ...survey.outside,
-        ...(history?.furtherObjects ?? []),
-        ...(command.readable ?? []),
-      ],
+      readable,
+      covered,
       writable: [
         { source: folders.tree, target: site.top },
         { source: folders.scratch, target: folders.scratch },
@@ -81,7 +101,9 @@ export async function openSlots(
     { patch, without = [], standIns }: Loan & { readonly patch: Patch },
     signal: AbortSignal,
   ): Promise<Slot> {
-    const folders = slotFolders(join(site.cache.slots, `${number}`));
+    const name = replay === 'shown' ? `shown-${number}` : `${number}`;
+    const folders = slotFolders(join(site.cache.slots, name));
+    if (replay === 'shown') await keepOnlyBuildsOf(frozen.id, folders);
     const visibleTop = bubblewrap ? site.top : folders.tree;
     const omitted = new Set(without.map((path) => posix.join(site.prefix, path)));
     await resetSlot(
@@ -96,6 +118,7 @@ export async function openSlots(
       },
       signal,
     );
+    for (const path of answers) if (!isLayered(path)) await remove(join(folders.tree, path));
     const root = resolve(folders.tree, site.prefix);
     mkdirSync(root, { recursive: true });
     writePatch(root, patch);
@@ -116,7 +139,7 @@ export async function openSlots(
       scratch: folders.scratch,
       kept: folders.kept,
       run: async (command) =>
-        runProcess(launch(command, folders), {
+        runProcess(await launch(command, folders), {
           env: { ...slotEnv, ...command.env },
           timeoutMs: command.timeoutMs,
           expiry: command.expiry,
@@ -135,7 +158,7 @@ export async function openSlots(
       probe.kind === 'works'
         ? { kind: 'confined', network: options.network }
         : { kind: 'unconfined', reason: probe.reason },
-    key: shortHash(JSON.stringify([frozen.id, history?.key, survey.signature, named])),
+    key: shortHash(JSON.stringify([frozen.id, history?.key, survey.signature, named, replay])),
     privateValues: privateValues(
       granted.map(({ source }) => source),
       options.environment.flatMap((name) => env[name] ?? []),

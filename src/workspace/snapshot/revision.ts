@@ -22,26 +22,38 @@ export interface Rewinding {
   readonly kept: readonly string[];
 }
 
+export interface RewindOptions {
+  readonly revision: string;
+  /** How many files may differ. */
+  readonly mostFiles?: number;
+  readonly signal?: AbortSignal;
+}
+
 /** Needs the index lock. */
 export async function storeRewound(
   frozen: Frozen,
-  { revision, signal }: { readonly revision: string; readonly signal?: AbortSignal },
+  { revision, mostFiles = MOST_CHANGED_FILES, signal }: RewindOptions,
 ): Promise<Rewinding> {
   const { site } = frozen;
   const commit = await resolveCommit(site, revision);
   const { differences, kept } = await differencesFrom(frozen, commit, signal);
-  if (differences.length > MOST_CHANGED_FILES) {
+  if (differences.length > mostFiles) {
     throw new Fault(
       'usage',
-      `${count(differences.length, 'file')} differ from ${revision}, and the limit is ${count(MOST_CHANGED_FILES, 'file')}.`,
+      `${count(differences.length, 'file')} differ from ${revision}, and the limit is ${count(mostFiles, 'file')}.`,
       'Name a nearer base, or add generated files to .gitignore.',
     );
   }
 
   // Removals go first, since a file may have taken the place of a folder.
+  const stored = await storedAmong(site, differences);
   const records = [];
   for (const difference of differences.toSorted((a, b) => Number(!!a.was) - Number(!!b.was))) {
-    records.push(await indexRecord(site, difference, signal));
+    const { path, was } = difference;
+    const isStored = was && stored.has(was.object);
+    records.push(
+      isStored ? `${was.mode} ${was.object}\t${path}` : await indexRecord(site, difference, signal),
+    );
   }
 
   const index = join(site.cache.git, 'revision-index');
@@ -50,6 +62,13 @@ export async function storeRewound(
   await runGit(git, ['read-tree', frozen.id], { signal });
   await runGit(git, ['update-index', '-z', '--index-info'], { input: joinRecords(records) });
   return { id: (await runGit(git, ['write-tree'])).trim(), commit, kept };
+}
+
+/** Neighbouring commits share most of their files, which so are copied once. */
+async function storedAmong(site: Site, differences: readonly Difference[]): Promise<Set<string>> {
+  const input = differences.map(({ was }) => (was ? `${was.object}\n` : '')).join('');
+  const output = await runGit(storeGit(site), ['cat-file', '--batch-check'], { input });
+  return new Set(output.match(/^\w+(?= blob )/gm));
 }
 
 /** Copies the commit's version of a file to the store, as a checkout would write it. */

@@ -42,6 +42,8 @@ export interface Snapshot {
   readonly id: string;
   /** For a practice task's view, which cannot be reopened: the stored snapshot that it lies over. */
   readonly base?: string;
+  /** For a replay task's view: it is of an earlier commit than the files that git ignores. */
+  readonly isPast?: boolean;
   /** The commit that the workspace was on. */
   readonly commit: string | null;
   /** Regular files, sorted. Never `.grpo/`, an ignored file or a link. */

@@ -3,10 +3,10 @@ import { count } from '../../../base/text/text';
 import { DEFAULT_TASK_COUNT } from '../../../training/tasks/mine';
 import { describeSplits, summarizeMining, type SourceYield } from '../../../training/tasks/mining';
 import { MINED_SOURCES, type MinedSource, type PracticeTask } from '../../../training/tasks/task';
-import type { Mining } from '../../../training/tasks/tasks';
+import type { DroppedCommit, Mining } from '../../../training/tasks/tasks';
 import { REJECTIONS, type Rejection } from '../../../training/tasks/trial';
-import { positive, wholeNumber } from '../flag-values';
-import { withTestFlags } from '../flags';
+import { wholeNumber } from '../flag-values';
+import { withModelAndTestFlags } from '../flags';
 import { handle } from '../invocation';
 import { EXIT, oneLine, styled } from '../output';
 
@@ -21,18 +21,23 @@ export function addTaskCommands(program: Command): void {
     return { json: all, text: describeTasks(all) };
   });
 
+  const dropped = tasks.command('dropped').description('the commits that made no task, and why');
+  handle(dropped, async ({ engine }) => {
+    const all = await engine.droppedCommits();
+    return { json: all, text: all.map(describeDropped).join('\n') || 'No commit was dropped.' };
+  });
+
   const mine = tasks
     .command('mine')
-    .description('break tested code in a private copy, and keep what makes a sound task')
+    .description('make tasks from past commits, and by breaking tested code in a private copy')
     .option(
       '--count <tasks>',
       `how many to have in all (default: ${DEFAULT_TASK_COUNT})`,
       wholeNumber,
     )
-    .option('--source <sources>', `any of ${MINED_SOURCES.join(', ')} (default: all)`, sourceList)
-    .option('--max-time <seconds>', 'finished work is kept', positive);
+    .option('--source <sources>', `any of ${MINED_SOURCES.join(', ')} (default: all)`, sourceList);
   handle<{ count?: number; source?: MinedSource[] }>(
-    withTestFlags(mine),
+    withModelAndTestFlags(mine),
     async ({ engine, host, flags, budget }) => {
       const mining = await engine.mine({ count: flags.count, sources: flags.source, budget }, host);
       const exitCode = mining.tasks.length > 0 ? EXIT.done : EXIT.notDone;
@@ -58,6 +63,11 @@ function describeTasks(tasks: readonly PracticeTask[]): string {
 function describeTask({ id, split, request, targets }: PracticeTask): string {
   const facts = `${split} · ${targets.length > 0 ? count(targets.length, 'target') : 'not tried yet'}`;
   return `${styled('bold', id)}  ${styled('dim', facts)}\n  ${oneLine(request)}`;
+}
+
+function describeDropped({ commit, subject, rejection, detail = '' }: DroppedCommit): string {
+  const why = `It ${REJECTIONS[rejection]}. ${oneLine(detail)}`.trim();
+  return `${styled('bold', commit.slice(0, 10))}  ${oneLine(subject)}\n  ${styled('dim', why)}`;
 }
 
 function describeMining(mining: Mining): string {

@@ -19,7 +19,7 @@ import {
   type WorkspaceOptions,
 } from '../../../workspace/site';
 import { movedInto, probeFor } from '../../../workspace/slots/slots';
-import { makeCopy, type Copy } from '../copy/copy';
+import { answersOutside, makeCopy, type Copy } from '../copy/copy';
 import { viewOf, type View } from '../copy/view';
 import { isAgentSetting } from './agent-settings';
 
@@ -69,7 +69,9 @@ export async function openCopies(
   async function copyOf(shown: Shown, signal: AbortSignal): Promise<Copy> {
     const view = views.get(shown) ?? viewOf(site, shown, isOmitted);
     views.set(shown, view);
-    return makeCopy(await view, { kind: 'agent', bubblewrap, signal });
+    const outside = await answersOutside(await view, []);
+    const copy = await makeCopy(await view, { kind: 'agent', bubblewrap, signal });
+    return { ...copy, mounts: { ...copy.mounts, covered: [...copy.mounts.covered, ...outside] } };
   }
 
   function lent(copy: Copy, signal: AbortSignal): WorkingCopy {

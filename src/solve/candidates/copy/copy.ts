@@ -7,10 +7,10 @@ import type { Bubblewrap } from '../../../workspace/process/bubblewrap';
 import type { Mounts } from '../../../workspace/process/confine';
 import { foldersOf, outermostBeyond } from '../../../workspace/relative-path';
 import { type Site } from '../../../workspace/site';
+import { installedElsewhere, installedWithin } from '../../../workspace/slots/answers';
 import { resetSlot, slotFolders, type SlotFolders } from '../../../workspace/slots/slot-reset';
 import { canBeLayered } from '../../../workspace/slots/slots';
 import { trackFiles, type Files } from './files';
-import { installedWithin } from './installed';
 import type { View } from './view';
 
 export interface Copy extends Files {
@@ -58,7 +58,9 @@ export async function makeCopy(
   const roots = [...new Set(borrowed.map(({ path }) => outermostBeyond(held, path)))];
   const ignored = [...SCRATCH_FILES, ...roots.map(literalPattern)];
 
-  const answers = await installedWithin(view);
+  const { snapshot } = view.shown;
+  const isPractice = snapshot.base !== undefined;
+  const answers = isPractice ? await installedWithin(snapshot, view.installed) : [];
   const isLayered = (path: string): boolean =>
     layered.some((item) => path.startsWith(`${item.path}/`));
 
@@ -68,7 +70,7 @@ export async function makeCopy(
   const root = resolve(folders.tree, site.prefix);
   try {
     // What an earlier task built there may be a practice task's answer.
-    if (view.shown.snapshot.base !== undefined) await emptyFolder(folders.kept);
+    if (isPractice) await emptyFolder(folders.kept);
     await resetSlot(folders, { frozen, copied, layered, visibleTop }, signal);
     for (const path of answers) if (!isLayered(path)) await remove(join(folders.tree, path));
     await view.history.writeTo(join(folders.tree, '.git'), signal);
@@ -90,6 +92,14 @@ export async function makeCopy(
   };
   const files = trackFiles({ view, folders, ignored });
   return { ...files, number, folders, root, visibleTop, mounts, close };
+}
+
+/** In a practice task, the copies of the project outside the repository that a command could read. */
+export async function answersOutside(
+  { shown: { snapshot }, frozen: { site } }: View,
+  readable: readonly string[],
+): Promise<string[]> {
+  return snapshot.base === undefined ? [] : installedElsewhere(snapshot, { site, readable });
 }
 
 function firstFree(site: Site, kind: string): Pick<Copy, 'number' | 'close'> {

@@ -5,9 +5,9 @@ import { join } from 'node:path';
 import { Fault } from '../../../base/fault';
 import type { Shown } from '../../../models/agent';
 import { joinRecords, runGit, withWorkTree } from '../../../workspace/git';
-import { isBuildFolder, isCompiled, stemOf } from '../../../workspace/ignored-kinds';
 import { fromRoot } from '../../../workspace/relative-path';
 import type { Site } from '../../../workspace/site';
+import { withoutOwnOutput } from '../../../workspace/slots/answers';
 import { findDependencies, type Borrowed } from '../../../workspace/slots/dependencies';
 import { findIgnoredCode } from '../../../workspace/slots/ignored-code';
 import type { IgnoredFile } from '../../../workspace/slots/private-code';
@@ -40,7 +40,7 @@ export async function viewOf(
   shown: Shown,
   isOmitted: View['isOmitted'] = () => false,
 ): Promise<View> {
-  const { base, id } = shown.snapshot;
+  const { base, id, isPast = false } = shown.snapshot;
   const stored = await storedAs(site, base ?? id);
   const tree = await shownTree(stored, { shown, isOmitted });
   const frozen = { ...stored, tree, id: await writeTree(site, tree) };
@@ -51,10 +51,8 @@ export async function viewOf(
   if (base === undefined) return { ...view, installed: [...dependencies, ...environments], code };
 
   // In a practice task, build output and tools' environments were made from the code with the answer.
-  const stems = new Set([...stored.tree.keys(), ...tree.keys()].map(stemOf));
-  const mayHoldAnswer = ({ path }: Borrowed): boolean =>
-    stems.has(stemOf(path)) || isCompiled(path) || path.split('/').some(isBuildFolder);
-  return { ...view, installed: dependencies, code: code.filter((file) => !mayHoldAnswer(file)) };
+  const harmless = withoutOwnOutput(code, { frozen: stored, isPast });
+  return { ...view, installed: dependencies, code: harmless };
 }
 
 /**

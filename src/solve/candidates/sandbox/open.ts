@@ -27,8 +27,7 @@ import {
 import { surveyBorrowed } from '../../../workspace/slots/dependencies';
 import { movedInto, probeFor } from '../../../workspace/slots/slots';
 import { admit } from '../copy/admit';
-import { makeCopy, type Copy } from '../copy/copy';
-import { installedElsewhere } from '../copy/installed';
+import { answersOutside, makeCopy, type Copy } from '../copy/copy';
 import { withoutSecrets } from '../copy/secrets';
 import { withoutLessons } from '../copy/showing';
 import { viewOf, type View } from '../copy/view';
@@ -187,7 +186,7 @@ async function openShell(shared: Shared, signal: AbortSignal): Promise<Shell> {
     };
 
     const readable = [...shared.outside, ...tools.readable];
-    const covered = [...copy.mounts.covered, ...(await installedElsewhere(view, readable))];
+    const covered = [...copy.mounts.covered, ...(await answersOutside(view, readable))];
     const toolchains = findToolchains(site.env);
     const launch = async (line: string): Promise<Launch> => {
       const start = await inBash(line, { site, folder: folders.scratch });

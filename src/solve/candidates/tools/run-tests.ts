@@ -6,6 +6,7 @@ import { paragraphs } from '../../../code/fence';
 import { describeFailures } from '../../../testing/failures';
 import type { TestResult, TestRun } from '../../../testing/test-run';
 import { describeEnd, describeJudgement, describeWithheld } from '../../scoring/feedback';
+import { createJudge } from '../../scoring/judge';
 import { testsNamed } from '../../scoring/target-matching';
 import { setAsideIn } from '../../scoring/testbed';
 import type { Tool, ToolContext } from './tool';
@@ -31,7 +32,8 @@ export const runTests: Tool<z.infer<typeof input>> = {
   state: 'testing',
   subject: ({ tests = [] }) => tests.join(', ') || 'all',
 
-  async use({ tests = [] }, context) {
+  async use({ tests = [] }, given) {
+    const context = await withoutHiddenTests(given, tests);
     const { testbed, unlocked } = context;
     const baseline = testbed.baseline.run.results;
     const allowed = await testbed.suite.protect(context.patch, { baseline, unlocked });
@@ -56,6 +58,15 @@ export const runTests: Tool<z.infer<typeof input>> = {
     return { text, result, failed: problems !== '' || run.end !== 'complete' };
   },
 };
+
+/** Even the number of hidden tests that pass would let a candidate find them out by trial. */
+async function withoutHiddenTests(
+  context: ToolContext,
+  names: readonly string[],
+): Promise<ToolContext> {
+  const testbed = await context.testbed.replay?.visibleTests(names);
+  return testbed ? { ...context, testbed, judge: createJudge(testbed) } : context;
+}
 
 /** The judge remembers a patch, so a candidate that ends on a whole run is scored at once. */
 async function runAll(patch: Patch, context: ToolContext): Promise<Report> {

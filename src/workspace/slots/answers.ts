@@ -1,14 +1,18 @@
-/** Where the project itself is installed or cached. In a practice task, that holds the answer. */
+/** Where the project itself is built, installed or cached. In a practice task, that holds the answer. */
 import { join, posix } from 'node:path';
 import picomatch from 'picomatch';
-import { groupBy } from '../../../base/collections';
-import { entriesOf } from '../../../base/disk';
-import { decodeText } from '../../../base/text/text';
-import { isWithin, outermost, realPath } from '../../../workspace/process/paths';
-import { findToolchains } from '../../../workspace/process/toolchains';
-import { parentOf } from '../../../workspace/relative-path';
-import type { Snapshot } from '../../../workspace/snapshot/snapshot';
-import type { View } from './view';
+import { groupBy } from '../../base/collections';
+import { entriesOf } from '../../base/disk';
+import { decodeText } from '../../base/text/text';
+import { isBuildFolder, isCompiled, stemOf } from '../ignored-kinds';
+import { isWithin, outermost, realPath } from '../process/paths';
+import { findToolchains } from '../process/toolchains';
+import { parentOf } from '../relative-path';
+import type { Site } from '../site';
+import type { Frozen } from '../snapshot/frozen';
+import type { Snapshot } from '../snapshot/snapshot';
+import type { Borrowed } from './dependencies';
+import type { IgnoredFile } from './private-code';
 
 /** A package in such a folder is not the project's, and may be named like a dependency. */
 const NOT_OWN = /(^|\/)(tests?|testing|fixtures?|examples?|docs?|_?vendor|third_party)\//;
@@ -21,11 +25,27 @@ const SITES = [
 const NODE_PLACES = ['', '*/node_modules/', '@*/*/node_modules/', '.pnpm/*/node_modules/'];
 const TRANSFORM_CACHES = ['.cache', '.vite', '.vitest'];
 
+/** The ignored code that was not made from the project's own. For an earlier commit, all output is too new. */
+export function withoutOwnOutput(
+  code: readonly IgnoredFile[],
+  { frozen, isPast }: { readonly frozen: Frozen; readonly isPast: boolean },
+): IgnoredFile[] {
+  const stems = new Set([...frozen.tree.keys(), ...frozen.listing.paths].map(stemOf));
+  const mayHoldAnswer = ({ path, isOutput }: IgnoredFile): boolean =>
+    (isPast && isOutput) ||
+    stems.has(stemOf(path)) ||
+    isCompiled(path) ||
+    path.split('/').some(isBuildFolder);
+  return code.filter((file) => !mayHoldAnswer(file));
+}
+
 /** Among the borrowed dependencies, by path from the top. */
-export async function installedWithin({ shown, installed }: View): Promise<string[]> {
-  if (shown.snapshot.base === undefined) return [];
-  const python = pythonGlobs(shown.snapshot);
-  const node = [...(await nodeGlobs(shown.snapshot)), ...TRANSFORM_CACHES];
+export async function installedWithin(
+  snapshot: Snapshot,
+  installed: readonly Borrowed[],
+): Promise<string[]> {
+  const python = pythonGlobs(snapshot);
+  const node = [...(await nodeGlobs(snapshot)), ...TRANSFORM_CACHES];
   return installed.flatMap(({ path, source }) =>
     matching(source, path.endsWith('node_modules') ? node : python).map(
       (found) => `${path}/${found}`,
@@ -35,10 +55,9 @@ export async function installedWithin({ shown, installed }: View): Promise<strin
 
 /** In the toolchains, and in the further folders that a confined command can read. */
 export async function installedElsewhere(
-  { shown: { snapshot }, frozen: { site } }: View,
-  readable: readonly string[],
+  snapshot: Snapshot,
+  { site, readable }: { readonly site: Site; readonly readable: readonly string[] },
 ): Promise<string[]> {
-  if (snapshot.base === undefined) return [];
   const modules = await namesIn(snapshot, 'go.mod', /^module\s+"?([\w./~-]+)/m);
   const crates = await namesIn(snapshot, 'Cargo.toml', /^name\s*=\s*"([\w-]+)"/m);
   const node = await nodeGlobs(snapshot);

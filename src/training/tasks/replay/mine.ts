@@ -1,0 +1,143 @@
+import { Fault } from '../../../base/fault';
+import { redactSecrets } from '../../../base/secrets/secrets';
+import { isProductCode } from '../../../base/source-kinds';
+import { startOf } from '../../../base/text/text';
+import type { Model } from '../../../models/model';
+import { canReflect } from '../../../models/reflector';
+import type { PastCommit } from '../../../workspace/history';
+import { changesTests, pastCommits } from '../ideas/commits';
+import { MOST_MISSES, paceOf, type Attempted, type Ending } from '../mining';
+import type { TaskCall } from '../ports';
+import type { TestedTree } from '../tested-tree';
+import type { Rejection } from '../trial';
+import { withCommit, type OpenCommit } from './commit';
+import { noveltiesOf } from './fairness';
+import { requestFromMessage, requestFromModel } from './request';
+import { replayId, type Dropped, type HiddenTests } from './task';
+import { tryCommit } from './trial';
+
+const LIMITS = { depth: 2000, maxFiles: 12, maxLines: 400 };
+
+/** Nobody asked for these: they take back, or finish, some other commit. */
+const AFTERTHOUGHT = /^(revert|fixup!|squash!|wip\b)/i;
+/** These follow from who wrote the request, and take no test run without a model. */
+const OF_THE_REQUEST: readonly Rejection[] = ['unfair', 'vague', 'telling'];
+/** Today's dependencies or test command may not suit an old tree. */
+const OUTDATED: readonly Fault['kind'][] = ['tests', 'no-test-command', 'needs-network'];
+
+interface Digging {
+  readonly tested: TestedTree;
+  /** How many tasks there are, and how many there should be. */
+  readonly kept: number;
+  readonly count: number;
+  readonly attempts: Attempted[];
+}
+
+/** Goes back through history, newest first. Each outcome is stored at once, so none is tried twice. */
+export async function mineReplays(call: TaskCall, digging: Digging): Promise<Ending> {
+  const { ports, signal } = call;
+  const { tested, count, attempts } = digging;
+  const records = new Map((await ports.tasks.records()).map((record) => [record.id, record]));
+  const pace = paceOf(call, digging);
+  let { kept } = digging;
+  let misses = 0;
+
+  for await (const commit of pastCommits(call, { tree: tested, limits: LIMITS })) {
+    const id = replayId(commit.id);
+    const record = records.get(id);
+    if (!isReplayable(commit) || (record && !('rejection' in record))) continue;
+
+    const writer = await writerFor(call);
+    const basisOf = (rejection: Rejection): string =>
+      OF_THE_REQUEST.includes(rejection) ? (writer?.name ?? 'message') : tested.testsKey;
+    if (record && record.tests === basisOf(record.rejection)) continue;
+    if (misses === MOST_MISSES) return 'fruitless';
+
+    pace(kept);
+    const began = ports.now().getTime();
+    const outcome = await withCommit(call, { tested, commit: commit.id }, (opened) =>
+      examine(opened, { tested, message: commit.message, writer, signal }),
+    ).catch(asOutdated);
+
+    const rejection = 'rejection' in outcome ? outcome.rejection : undefined;
+    if ('rejection' in outcome) {
+      const subject = startOf(redactSecrets(commit.message.split('\n')[0] ?? ''), 200);
+      const about = { commit: commit.id, date: commit.at.toISOString(), subject };
+      await ports.tasks.save({ id, ...outcome, about, tests: basisOf(outcome.rejection) });
+      if (!OF_THE_REQUEST.includes(outcome.rejection)) misses++;
+    } else {
+      await keep(call, { tested, commit, ...outcome });
+      kept++;
+      misses = 0;
+    }
+    attempts.push({ source: 'replay', rejection, ms: ports.now().getTime() - began });
+    if (kept >= count) return 'enough';
+  }
+  return 'exhausted';
+}
+
+function isReplayable(commit: PastCommit): boolean {
+  const changesCode = commit.files.some(({ path }) => isProductCode(path));
+  return changesCode && changesTests(commit) && !AFTERTHOUGHT.test(commit.message);
+}
+
+/** A small model cannot tell what from how, and does worse than the commit's message. */
+async function writerFor({ connect }: TaskCall): Promise<Model | undefined> {
+  try {
+    const models = await connect();
+    return canReflect(models) && !models.reflector.profile.small ? models.reflector : undefined;
+  } catch (error) {
+    if (error instanceof Fault && error.kind === 'no-model') return undefined;
+    throw error;
+  }
+}
+
+interface Sound {
+  readonly request: string;
+  readonly hidden: HiddenTests;
+}
+
+/** What costs least comes first: reading the message, then running tests, then asking a model. */
+async function examine(
+  commit: OpenCommit,
+  options: {
+    readonly tested: TestedTree;
+    readonly message: string;
+    readonly writer: Model | undefined;
+    readonly signal: AbortSignal;
+  },
+): Promise<Sound | Dropped> {
+  const { tested, message, writer, signal } = options;
+  if (!commit.reference.some(({ path }) => isProductCode(path)))
+    return { rejection: 'unjudgeable' };
+  const subject = { ...commit, message, novelties: await noveltiesOf(commit) };
+  const own = writer ? '' : requestFromMessage(subject);
+  if (typeof own !== 'string') return own;
+
+  const hidden = await tryCommit(commit, { tested, whole: false, signal });
+  if ('rejection' in hidden) return hidden;
+  const request = writer ? await requestFromModel(subject, { model: writer, signal }) : own;
+  return typeof request === 'string' ? { request, hidden } : request;
+}
+
+function asOutdated(error: unknown): Dropped {
+  if (!(error instanceof Fault && OUTDATED.includes(error.kind))) throw error;
+  return { rejection: 'outdated', detail: startOf(error.reason, 200) };
+}
+
+async function keep(
+  { ports, signal }: TaskCall,
+  { tested, commit, request, hidden }: Sound & { tested: TestedTree; commit: PastCommit },
+): Promise<void> {
+  const id = replayId(commit.id);
+  const replay = {
+    id,
+    source: 'replay' as const,
+    request,
+    targets: Object.values(hidden.targets).flat().sort(),
+    commit: commit.id,
+    date: commit.at.toISOString(),
+    depth: (await ports.history.ancestors(commit.id, signal)).size,
+  };
+  await ports.tasks.save({ id, replay, trial: { tree: tested.treeKey, ...hidden } });
+}
