@@ -36,7 +36,8 @@ describe('grpo tasks', function () {
     const clone = temporaryFolder('clone');
     user.git('clone', '--quiet', '.', clone);
 
-    const mined = await user.json('tasks', 'mine');
+    const mine = ['tasks', 'mine', '--source', 'commit,blank,mutation'];
+    const mined = await user.json(...mine);
     assert.equal(mined.ending, 'exhausted');
     assert.deepEqual(
       mined.tasks.map(({ source }) => source),
@@ -53,11 +54,11 @@ describe('grpo tasks', function () {
     assert.equal(user.status(), '');
     assert.equal(user.model.requests.length, 0);
 
-    const again = await user.grpo('tasks', 'mine');
+    const again = await user.grpo(...mine);
     assert.match(again.stdout, /^6 tasks: .* Added 0 in .* There is nothing more to try\.$/);
     assert.deepEqual(await user.json('tasks', 'list'), mined.tasks);
 
-    const first = user.start(['tasks', 'mine', '--count', '8'], { cwd: clone });
+    const first = user.start([...mine, '--count', '8'], { cwd: clone });
     first.stderr.on(
       'data',
       (text) => /Mining tasks [1-9]/.test(text) && !first.killed && first.kill('SIGINT'),
@@ -65,7 +66,7 @@ describe('grpo tasks', function () {
     assert.equal((await first).exitCode, 130);
     const early = readdirSync(join(clone, '.grpo/local/tasks')).length;
     const resumed = JSON.parse(
-      (await user.start(['tasks', 'mine', '--json'], { cwd: clone })).stdout,
+      (await user.start([...mine, '--json'], { cwd: clone })).stdout,
     );
     const triedIn = ({ sources }) => sources.reduce((sum, source) => sum + source.tried, 0);
     assert.deepEqual(resumed.tasks, mined.tasks);
@@ -132,7 +133,7 @@ describe('grpo tasks', function () {
     const messageOf = async (...flags) => (await user.json('tasks', 'mine', ...flags)).message;
     assert.match(await messageOf(), /need per-test results/);
     assert.match(await messageOf('--count', '0'), /Ask for 1 to 1000/);
-    assert.match(await messageOf('--source', 'blank,typo'), /Choose from run, commit/);
+    assert.match(await messageOf('--source', 'blank,typo'), /Choose from replay, run, commit/);
     assert.equal((await user.json('tasks', 'mine', '--max-time', '0.001')).ending, 'out-of-time');
   });
 });

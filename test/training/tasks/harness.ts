@@ -1,6 +1,7 @@
 import { decodeText } from '../../../src/base/text/text';
 import { createSyntax } from '../../../src/code/syntax/syntax';
 import { openStore } from '../../../src/library/store';
+import { createModels } from '../../../src/models/connect';
 import { withCall } from '../../../src/solve/call';
 import { openRuns } from '../../../src/solve/runs/run-store';
 import { createJudge } from '../../../src/solve/scoring/judge';
@@ -35,6 +36,7 @@ export function quarry(files: Record<string, string>) {
   const ports = {
     workspace,
     openSuite: suite,
+    models: createModels({}, { cacheFolder, bundleFolder: 'dist', env }),
     runs: openRuns(root),
     syntax: createSyntax(),
     store: openStore({ root }),
