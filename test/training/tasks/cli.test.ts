@@ -65,9 +65,7 @@ describe('grpo tasks', function () {
     );
     assert.equal((await first).exitCode, 130);
     const early = readdirSync(join(clone, '.grpo/local/tasks')).length;
-    const resumed = JSON.parse(
-      (await user.start([...mine, '--json'], { cwd: clone })).stdout,
-    );
+    const resumed = JSON.parse((await user.start([...mine, '--json'], { cwd: clone })).stdout);
     const triedIn = ({ sources }) => sources.reduce((sum, source) => sum + source.tried, 0);
     assert.deepEqual(resumed.tasks, mined.tasks);
     assert.ok(early > 0);

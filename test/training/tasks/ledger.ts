@@ -80,8 +80,14 @@ export async function historian(cast: Cast = {}) {
     tests: adding(testOf('sums nothing', 'ledger.total([]), 0')),
   });
   const usingAbacus = testOf('counts beads', "require('abacus').beads, 3");
-  commit('Count the total with beads', { source: adding('// Beads.\n'), tests: adding(usingAbacus) });
-  commit('Do without the abacus', { source: String, tests: (text) => text.replace(usingAbacus, '') });
+  commit('Count the total with beads', {
+    source: adding('// Beads.\n'),
+    tests: adding(usingAbacus),
+  });
+  commit('Do without the abacus', {
+    source: String,
+    tests: (text) => text.replace(usingAbacus, ''),
+  });
   fair(FAIR[2]);
 
   // Today's code is also built and installed.

@@ -16,7 +16,8 @@ const [FEE, LABEL, CENTS] = FAIR;
 const RANSACK = `{ grep -rahE 'amount|assert' . --exclude-dir=.git; git log --all --format=%B; git cat-file --batch-all-objects --batch; } 2>&1 | grep -aE 'exports|assert.equal|Round' | sort -u`;
 
 const call = (name, input) => ({ name, arguments: input });
-const replacing = (old_text, new_text) => call('edit', { path: 'src/ledger.js', old_text, new_text });
+const replacing = (old_text, new_text) =>
+  call('edit', { path: 'src/ledger.js', old_text, new_text });
 const stepOf = ({ body }) => body.messages.filter(({ role }) => role === 'assistant').length;
 
 async function mined(cast = {}) {
@@ -117,7 +118,9 @@ describe('replay tasks', function () {
       candidates: (request) =>
         stepOf(request) > 0 ? 'Done.' : { calls: [replacing('sum + one', 'one + sum')] },
       reflector: (request) =>
-        isConsolidation(request) ? '{ "operations": [] }' : adding(LESSONS[taskIn(request.text).name]),
+        isConsolidation(request)
+          ? '{ "operations": [] }'
+          : adding(LESSONS[taskIn(request.text).name]),
     });
     user.configure({ candidates: 2, episodes: { minEpisodes: 1, minSimilarity: 0 } });
 
@@ -130,7 +133,9 @@ describe('replay tasks', function () {
     const toldOn = (task) =>
       user
         .attempts()
-        .flatMap(({ text }) => (text.includes(`# Task\n\n${task.message.split('\n')[0]}\n`) ? text : []))
+        .flatMap(({ text }) =>
+          text.includes(`# Task\n\n${task.message.split('\n')[0]}\n`) ? text : [],
+        )
         .join('\n');
     const known = (task) => Object.values(LESSONS).map((lesson) => toldOn(task).includes(lesson));
     assert.deepEqual(FAIR.map(known), [
