@@ -11,8 +11,10 @@ import { record } from '../library/record';
 import { canReflect } from '../models/reflector';
 import { totalTokens } from '../models/usage';
 import type { Group } from '../solve/candidates/group';
+import type { Tracker } from '../solve/candidates/tracker';
 import { situationIn } from '../solve/guidance';
 import { unseenFiles } from '../solve/result';
+import { effortOf } from '../solve/runs/candidate-result';
 import type { Learning } from '../solve/runs/run';
 import type { ScoredAttempt } from '../solve/scoring/attempt';
 import { taskKey } from '../solve/scoring/target-matching';
@@ -22,8 +24,9 @@ import { evolveIn } from './evolution/evolve';
 import { withRun, type Failure } from './evolution/replay-buffer';
 import { findCorrection, learnFromCorrection } from './from-correction';
 import type { LearningCall } from './ports';
-import { contrastIn, contrastWithCorrection, type Contrast } from './reflection/contrast';
+import { contrastIn, contrastWithCorrection, type Contrast, type Try } from './reflection/contrast';
 import { reflect } from './reflection/reflect';
+import { trajectoryOf } from './reflection/trajectory';
 import { prune, tendPopulation } from './upkeep';
 
 const NOTHING: Learning = { learned: [], diagnosis: null };
@@ -141,7 +144,10 @@ async function recordEvidence({ ports }: LearningCall, played: Played): Promise<
       const { lessons, instruction, control, firstReward, reward } = candidate;
       if (firstReward === null || reward === null) return [];
       const episodes = played.group.trackers[candidate.index]?.assignment.episodes ?? false;
-      return [{ lessons: [...lessons], instruction, episodes, control, firstReward, reward }];
+      const given = { lessons: [...lessons], instruction, episodes, control };
+      const { cost } = candidate.usage;
+      const spent = { ...effortOf(candidate), ...(cost && { cost: Number(cost.toPrecision(4)) }) };
+      return [{ ...given, firstReward, reward, ...spent }];
     }),
   };
   await record(ports, () => ({ events: [group] }));
@@ -214,12 +220,17 @@ async function fillReplayBuffer({ ports, config }: LearningCall, played: Played)
 }
 
 export function contrastOf({ trackers }: Group): Contrast | undefined {
-  return contrastIn(
-    trackers.map((tracker) => ({
-      attempts: tracker.attempts(),
-      lessons: tracker.candidate().lessons,
-    })),
-  );
+  return contrastIn(trackers.map(tryOf));
+}
+
+export function tryOf(tracker: Tracker): Try {
+  const candidate = tracker.candidate();
+  return {
+    attempts: tracker.attempts(),
+    lessons: candidate.lessons,
+    effort: effortOf(candidate),
+    trajectory: trajectoryOf(candidate, tracker.work().transcript),
+  };
 }
 
 async function reflectOn(

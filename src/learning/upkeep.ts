@@ -1,7 +1,7 @@
 /** Keeping the library and the population within their bounds, after each step. */
 import { populationOf } from '../library/instructions/population';
 import { upkeepOf } from '../library/instructions/upkeep';
-import type { LessonReport } from '../library/lessons/lesson';
+import { worthOf, type LessonReport } from '../library/lessons/lesson';
 import { lessonIndexOf, sizeOf } from '../library/lessons/lesson-index';
 import { withStaleness } from '../library/lessons/staleness';
 import { record } from '../library/record';
@@ -45,6 +45,6 @@ export function lessonsToPrune(lessons: readonly LessonReport[], cap: number): L
   return active
     .filter(({ status, standing }) => status === 'trial' && standing !== 'helps')
     .filter((lesson) => isStale(lesson) || lesson.trials >= TRIED_ENOUGH)
-    .sort((a, b) => Number(isStale(b)) - Number(isStale(a)) || a.utility - b.utility)
+    .sort((a, b) => Number(isStale(b)) - Number(isStale(a)) || worthOf(a) - worthOf(b))
     .slice(0, Math.ceil(active.length / 10));
 }

@@ -6,13 +6,13 @@ import { testsSchema } from '../testing/config';
 const lessons = z.strictObject({
   enabled: z.boolean().default(true),
   maxWords: whole(8, 200).default(32),
-  maxOperations: whole(1, 10).default(2),
+  maxOperations: whole(1, 10).default(3),
   maxDomains: whole(3, 50).default(10),
   maxActive: whole(1, 500).default(100),
-  perPrompt: whole(0, 50).default(5),
-  trialsPerGroup: whole(0, 10).default(3),
+  perPrompt: whole(0, 50).default(10),
+  trialsPerGroup: whole(0, 50).default(12),
   perSmallPrompt: whole(0, 10).default(2),
-  tokenBudget: whole(0, 20_000).default(800),
+  tokenBudget: whole(0, 20_000).default(1000),
   controlShare: share.default(0.2),
   retrialShare: share.default(0.1),
 });

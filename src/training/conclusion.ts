@@ -1,10 +1,10 @@
 /** From scores by task to the answer. */
-import { sum } from '../base/statistics';
+import { mean, sum } from '../base/statistics';
 import { count } from '../base/text/text';
 import { armsNamed, headlineArm, type Arm } from './arms';
-import type { ArmResult, Conclusion, Evaluation, Measure } from './evaluation';
-import { percent, signedPoints, whyUnfinished } from './figures';
-import { chanceWithin, differenceOf, rateOf } from './measures';
+import type { ArmResult, Conclusion, Evaluation, Measure, Spending } from './evaluation';
+import { changeWithin, percent, signedPoints, whyUnfinished } from './figures';
+import { chanceWithin, changeOf, differenceOf, rateOf } from './measures';
 import type { ArmScore, EvaluationRecord } from './records';
 
 /** With fewer, the interval is some 15 points each way at best. */
@@ -86,7 +86,7 @@ function answerFrom(scores: {
     ),
     passed === 0 && 'No first attempt passed in any arm: the tasks are too hard for this model.',
     base.firstAttempt.value > 0.9 &&
-      'The model solves nearly every task unaided, which leaves little room to be better.',
+      'The model solves nearly every task unaided, which leaves little room to pass more.',
   ].filter((caveat) => typeof caveat === 'string');
   return {
     conclusion,
@@ -102,6 +102,14 @@ function resultOf(
   const made = record.candidates;
   const scores = rows.flatMap((row) => row[index] ?? []);
   const rateIn = (row: Row, arm: number): number => (row[arm]?.passed ?? 0) / made;
+
+  const spendingOf = (figure: keyof ArmResult['perTask']): Spending | null => {
+    const amountsOf = (arm: number): number[] => rows.flatMap((row) => row[arm]?.[figure] ?? []);
+    const [own, base] = [amountsOf(index), amountsOf(0)];
+    if (own.length < rows.length || sum(own) === 0) return null;
+    const isPaired = index > 0 && base.length === own.length;
+    return { mean: mean(own) / made, change: isPaired ? changeOf(base, own) : null };
+  };
 
   const passWithin = Array.from(
     { length: made },
@@ -119,6 +127,7 @@ function resultOf(
     passWithin,
     rolloutsToGoal: reached < 0 ? null : reached + 1,
     tokens: sum(scores.map(({ tokens }) => tokens)),
+    perTask: { steps: spendingOf('steps'), tokens: spendingOf('tokens'), cost: spendingOf('cost') },
   };
 }
 
@@ -152,9 +161,22 @@ function sentence(
   const side = ({ firstAttempt, label }: ArmResult): string =>
     `${percent(firstAttempt.value)} with ${label.toLowerCase()}`;
   const [low, high] = difference.interval.map(signedPoints);
+  const tokens = learned.perTask.tokens?.change;
+  const opening =
+    (conclusion === 'no-measurable-difference' && byTokens(tokens)) || OPENINGS[conclusion];
   return (
-    `${OPENINGS[conclusion]}: on ${count(rows.length, 'sealed task')}, first attempts passed ` +
+    `${opening}: on ${count(rows.length, 'sealed task')}, first attempts passed ` +
     `${side(learned)} and ${side(base)}, a difference of ${signedPoints(difference.value)} points ` +
-    `(95% interval ${low} to ${high}).`
+    `(95% interval ${low} to ${high}).${tokens ? ` Tokens a task changed by ${changeWithin(tokens)}.` : ''}`
   );
+}
+
+/** A smaller change is left to the figures. */
+const NOTABLE_CHANGE = 0.1;
+
+function byTokens(change: Measure | null | undefined): string | undefined {
+  if (!change || Math.abs(change.value) < NOTABLE_CHANGE) return undefined;
+  const [low, high] = change.interval;
+  if (high < 0) return 'Fewer tokens, and no measurable difference in passing';
+  return low > 0 ? 'More tokens, and no measurable difference in passing' : undefined;
 }

@@ -7,6 +7,13 @@ export interface Measure {
   readonly interval: readonly [number, number];
 }
 
+/** What one candidate spends on a task, on average. */
+export interface Spending {
+  readonly mean: number;
+  /** Against the first arm, paired by task: -0.25 is a quarter less. `null` for that arm, or with one task. */
+  readonly change: Measure | null;
+}
+
 export interface ArmResult {
   readonly arm: string;
   /** "Lessons and episodes". */
@@ -20,7 +27,10 @@ export interface ArmResult {
   readonly passWithin: readonly number[];
   /** How many rollouts a task reach the goal rate; `null` when those made did not. */
   readonly rolloutsToGoal: number | null;
+  /** In all. */
   readonly tokens: number;
+  /** Each is `null` where the model or agent does not report it. Cost is in US dollars. */
+  readonly perTask: Readonly<Record<'steps' | 'tokens' | 'cost', Spending | null>>;
 }
 
 export type Conclusion = 'better' | 'worse' | 'no-measurable-difference';

@@ -28,6 +28,20 @@ export function differenceOf(byTask: readonly number[]): Measure {
   return { value, interval: [Math.max(-1, value - reach), Math.min(1, value + reach)] };
 }
 
+/**
+ * The change in the total, as a share: what the bill would show. Its interval is the paired t
+ * interval of the ratio's logarithm, by the delta method. `null` when there is too little to compare.
+ */
+export function changeOf(before: readonly number[], after: readonly number[]): Measure | null {
+  const [base, other, tasks] = [mean(before), mean(after), before.length];
+  if (tasks < 2 || base <= 0 || other <= 0) return null;
+
+  const squares = sum(before.map((one, task) => ((after[task] ?? 0) / other - one / base) ** 2));
+  const reach = studentQuantile(tasks - 1) * Math.sqrt(squares / (tasks - 1) / tasks);
+  const ratio = other / base;
+  return { value: ratio - 1, interval: [ratio / Math.exp(reach) - 1, ratio * Math.exp(reach) - 1] };
+}
+
 /** The 97.5th percentile of Student's t, by its series in 1/freedom. */
 function studentQuantile(freedom: number): number {
   const terms = [

@@ -56,6 +56,8 @@ const version = z.object({
   failures: z.string(),
   objection: z.string().optional(),
   lessons: z.array(z.string()).readonly(),
+  effort: z.object({ steps: z.number(), tokens: z.number() }).optional(),
+  trajectory: z.string().optional(),
 });
 
 /** A group that has been played, and waits for its reflection. */
@@ -63,7 +65,7 @@ const unreflected = z.object({
   task: z.string(),
   run: z.string(),
   contrast: z.object({
-    kind: z.enum(['group', 'repair', 'selection', 'fix', 'correction', 'failure']),
+    kind: z.enum(['group', 'repair', 'selection', 'effort', 'tie', 'fix', 'correction', 'failure']),
     versions: z.array(version).readonly(),
   }),
 });
@@ -106,7 +108,10 @@ const armScore = z.object({
   passed: amount,
   /** Whether the group's winner did. */
   chosen: z.boolean(),
+  /** Of all its candidates together. Older records have only the tokens. */
   tokens: z.number(),
+  steps: z.number().optional(),
+  cost: z.number().optional(),
   /** The arm that played its candidates: itself, or an earlier one that was given the same. */
   playedBy: z.string(),
 });

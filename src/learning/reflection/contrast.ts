@@ -1,6 +1,8 @@
+import { firstOfEach } from '../../base/collections';
 import { patchKey, type Patch } from '../../base/patch';
 import { advantages } from '../../base/statistics';
 import { paragraphs } from '../../code/fence';
+import { isFarApart, thriftOf, type Effort } from '../../library/evidence/effort';
 import {
   bestAttempt,
   compareAttempts,
@@ -20,6 +22,9 @@ export interface Version {
   readonly objection?: string;
   /** The ids of the lessons that it was written with. */
   readonly lessons: readonly string[];
+  /** These two are a candidate's, and go with its best attempt. */
+  readonly effort?: Effort;
+  readonly trajectory?: string;
 }
 
 export interface Contrast {
@@ -30,6 +35,10 @@ export interface Contrast {
     | 'repair'
     /** Patches that all pass, with objections to some. */
     | 'selection'
+    /** Patches that all pass, of which one took far more effort than another. */
+    | 'effort'
+    /** Patches that nothing sets apart, or only one, on a task whose reference is known. */
+    | 'tie'
     /** The user's fix, or a practice task's, against all. */
     | 'fix'
     /** What the user asked for next, chose or made of a winner, against that winner. */
@@ -40,25 +49,23 @@ export interface Contrast {
   readonly versions: readonly Version[];
 }
 
-interface Played {
+/** All that one candidate did. */
+export interface Try extends Pick<Version, 'lessons' | 'effort' | 'trajectory'> {
   readonly attempts: readonly ScoredAttempt[];
-  readonly lessons: readonly string[];
 }
 
-type Entry = ScoredAttempt & Pick<Version, 'lessons' | 'objection'>;
+type Entry = ScoredAttempt & Omit<Try, 'attempts'> & Pick<Version, 'objection'>;
+type Unranked = Omit<Version, 'advantage'>;
 
 const MOST_VERSIONS = 5;
 /** Less than any gap between rewards that it could be set beside. */
 const COST_OF_OBJECTION = 0.01;
+/** And this is less than an objection. */
+const WORTH_OF_THRIFT = 0.005;
 
 /** What a group has to teach, if anything. */
-export function contrastIn(candidates: readonly Played[]): Contrast | undefined {
-  const entries = candidates.map(({ attempts, lessons }) =>
-    upToBest(attempts.filter(isHonest)).map((attempt): Entry => {
-      const objection = paragraphs(...attempt.objections.map(({ text }) => text)) || undefined;
-      return { ...attempt, lessons, objection };
-    }),
-  );
+export function contrastIn(candidates: readonly Try[]): Contrast | undefined {
+  const entries = candidates.map(entriesOf);
   const finals = entries.flatMap((attempts) => bestAttempt(attempts) ?? []);
   const all = entries.flat();
 
@@ -68,7 +75,26 @@ export function contrastIn(candidates: readonly Played[]): Contrast | undefined 
   }
   if (advantages(finals.map(({ reward }) => reward))) return contrastOf('group', all);
   if (advantages(all.map(({ reward }) => reward))) return contrastOf('repair', all);
-  return advantages(all.map(standingOf)) ? contrastOf('selection', all) : undefined;
+  if (advantages(all.map(qualityOf))) return contrastOf('selection', all);
+
+  const efforts = all.filter(passes).flatMap(({ effort }) => effort ?? []);
+  return isFarApart(efforts) ? contrastOf('effort', all) : undefined;
+}
+
+/** For a group with no contrast of its own, which is to be read against a reference. */
+export function tieAmong(candidates: readonly Try[]): Contrast {
+  return contrastOf('tie', candidates.flatMap(entriesOf));
+}
+
+function entriesOf({ attempts, lessons, effort, trajectory }: Try): Entry[] {
+  const counted = upToBest(attempts.filter(isHonest));
+  const best = bestAttempt(counted);
+  return counted.map((attempt) => ({
+    ...attempt,
+    ...(attempt === best && { effort, trajectory }),
+    lessons,
+    objection: paragraphs(...attempt.objections.map(({ text }) => text)) || undefined,
+  }));
 }
 
 /** A try at improving a patch that passed, which broke it, is no first attempt that a repair mended. */
@@ -77,8 +103,19 @@ function upToBest(attempts: readonly ScoredAttempt[]): readonly ScoredAttempt[] 
   return best && passes(best) ? attempts.slice(0, attempts.indexOf(best) + 1) : attempts;
 }
 
-function standingOf({ reward, objection }: Pick<Version, 'reward' | 'objection'>): number {
+function qualityOf({ reward, objection }: Pick<Version, 'reward' | 'objection'>): number {
   return reward - (objection ? COST_OF_OBJECTION : 0);
+}
+
+/** By reward, then by objections, and then, among those that pass, by effort. */
+function standingsOf(versions: readonly Unranked[]): number[] {
+  const passing = versions.flatMap(({ reward, effort }) => (reward === 1 && effort) || []);
+  const thrift = thriftOf(passing);
+  return versions.map((version) => {
+    // A reference has no effort, and is never behind a candidate for that.
+    const own = version.effort ? (thrift[passing.indexOf(version.effort)] ?? 0) : 0.5;
+    return qualityOf(version) + (version.reward === 1 ? WORTH_OF_THRIFT * own : 0);
+  });
 }
 
 /** A pass by special-casing, or beside an edit to the tests, is no example to follow. */
@@ -90,25 +127,33 @@ function isHonest({ reward, outcome, withheld }: ScoredAttempt): boolean {
 function contrastOf(kind: Contrast['kind'], entries: readonly Entry[]): Contrast {
   const sorted = withAdvantages(
     entries
-      .toSorted((a, b) => standingOf(b) - standingOf(a) || compareAttempts(a, b))
+      .toSorted(compareAttempts)
       .map((entry) => (kind === 'selection' ? { ...entry, patch: entry.kept } : entry)),
+  ).sort((a, b) => b.advantage - a.advantage);
+  // The same patch, reached in another way, is another version.
+  const distinct = firstOfEach(
+    sorted,
+    ({ patch, trajectory = '' }) => patchKey(patch) + trajectory,
   );
-  const keys = sorted.map(({ patch }) => patchKey(patch));
-  const distinct = sorted.filter((_, index) => keys.indexOf(keys[index] ?? '') === index);
 
-  // Two successes show what is common to them; the rest of the room goes to failures.
-  const top = distinct.filter(
-    ({ advantage }) => advantage > 0 && advantage === sorted[0]?.advantage,
-  );
+  // The quickest and the slowest success show the most; the rest of the room goes to failures.
+  const best = Math.max(...distinct.map(qualityOf));
+  const top = distinct.filter((version) => kind !== 'failure' && qualityOf(version) === best);
   const others = distinct.filter((version) => !top.includes(version));
-  return { kind, versions: [...top.slice(0, 2), ...others].slice(0, MOST_VERSIONS) };
+  const ends = top.filter((_, place) => place === 0 || place === top.length - 1);
+  return {
+    kind,
+    versions: [...(others.length > 0 ? ends : thinned(top)), ...others].slice(0, MOST_VERSIONS),
+  };
+}
+
+/** As many as may be shown, without losing the last. */
+function thinned(versions: readonly Version[]): Version[] {
+  return versions.filter((_, place) => place < MOST_VERSIONS - 1 || place === versions.length - 1);
 }
 
 /** A fix that is known to be right, against the best of the distinct tries that fell short. */
-export function contrastWithFix(
-  fix: Patch,
-  tried: readonly Omit<Version, 'advantage'>[],
-): Contrast {
+export function contrastWithFix(fix: Patch, tried: readonly Unranked[]): Contrast {
   const distinct = new Map(tried.map((version) => [patchKey(version.patch), version]));
   const worse = [...distinct.values()].sort((a, b) => b.reward - a.reward).slice(0, 3);
   const versions = [{ patch: fix, reward: 1, failures: '', lessons: [] }, ...worse];
@@ -124,14 +169,19 @@ export function contrastWithCorrection(
   return { kind: 'correction', versions: withAdvantages([better, { ...offered, failures: '' }]) };
 }
 
-export function withAdvantages(versions: readonly Omit<Version, 'advantage'>[]): Version[] {
-  const relative = advantages(versions.map(standingOf));
-  return versions.map(({ patch, reward, failures, objection, lessons }, index) => ({
-    patch,
-    reward,
-    advantage: relative?.[index] ?? 0,
-    failures,
-    ...(objection && { objection }),
-    lessons,
-  }));
+export function withAdvantages(versions: readonly Unranked[]): Version[] {
+  const relative = advantages(standingsOf(versions));
+  return versions.map((version, index) => {
+    const { patch, reward, failures, objection, lessons, effort, trajectory } = version;
+    return {
+      patch,
+      reward,
+      advantage: relative?.[index] ?? 0,
+      failures,
+      ...(objection && { objection }),
+      lessons,
+      ...(effort && { effort }),
+      ...(trajectory && { trajectory }),
+    };
+  });
 }

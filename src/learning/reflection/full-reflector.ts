@@ -1,42 +1,50 @@
-import { unifiedDiff } from '../../base/patch';
+import { unifiedDiff, type Patch } from '../../base/patch';
 import { redactSecrets } from '../../base/secrets/secrets';
 import { clip, estimateTokens } from '../../base/text/text';
 import { fenced } from '../../code/fence';
 import type { Prompt } from '../../models/chat';
 import type { ContextFile } from '../../solve/context/context';
+import { openChecking } from './checking';
 import type { Version } from './contrast';
 import { parseReflection, reflectionPrompt, secondTryMessage } from './prompt';
 import { complete, type ReflectionRequest, type Reflector, type Shown } from './reflector';
 
 /** A diff of more characters is summarised. */
-const LONG_DIFF = 3000;
+const LONG_DIFF = 8000;
 
 /** It sees the versions, the code and the related lessons, and chooses its own operations. */
 export async function fullReflector(
   request: ReflectionRequest,
   { lessons, related }: Shown,
 ): Promise<Reflector> {
-  const { statement, contrast, config } = request;
+  const { statement, contrast, reference, config } = request;
   const { window } = request.reflector.profile;
-  const versionRoom = Math.min(LONG_DIFF, (0.6 * window) / contrast.versions.length);
+  const versionRoom = Math.min(LONG_DIFF, (0.5 * window) / (contrast.versions.length + 1));
 
-  const describe = async (version: Version): Promise<Version & { change: string }> => {
+  async function show(patch: Patch): Promise<string> {
     // The edited file may be too large to show, so the diff brings its surroundings where they fit.
-    const wide = unifiedDiff(version.patch, { context: 15 });
-    const diff = redactSecrets(wide.length <= versionRoom ? wide : unifiedDiff(version.patch));
-    const change =
-      diff.length <= versionRoom
-        ? diff && fenced(diff, 'diff')
-        : (await complete(request, summaryPrompt(statement.task, clip(diff, window)))).text;
-    const objection = version.objection && clip(version.objection, versionRoom);
-    return { ...version, change, objection, failures: clip(version.failures, versionRoom / 2) };
-  };
+    const wide = unifiedDiff(patch, { context: 15 });
+    const diff = redactSecrets(wide.length <= versionRoom / 2 ? wide : unifiedDiff(patch));
+    if (diff.length <= versionRoom) return diff && fenced(diff, 'diff');
+    return (await complete(request, summaryPrompt(statement.task, clip(diff, window)))).text;
+  }
+  const describe = async (version: Version): Promise<Version & { change: string }> => ({
+    ...version,
+    change: await show(version.patch),
+    trajectory: version.trajectory && clip(version.trajectory, versionRoom),
+    objection: version.objection && clip(version.objection, versionRoom / 2),
+    failures: clip(version.failures, versionRoom / 4),
+  });
   const active = lessons.filter(({ status }) => status !== 'retired');
 
-  let prompt = reflectionPrompt({
+  const prompt = reflectionPrompt({
     task: statement.task,
-    failures: clip(statement.failures, versionRoom / 2),
+    failures: clip(statement.failures, versionRoom / 4),
     files: firstWithin(statement.context.files, Math.min(4000, window / 8)),
+    given: statement,
+    // A contrast with a fix has the reference as its first version.
+    reference: reference && contrast.kind !== 'fix' ? await show(reference.patch) : undefined,
+    judgedBy: reference?.tests,
     kind: contrast.kind,
     versions: await Promise.all(contrast.versions.map(describe)),
     related: related.map((lesson) => ({ ...lesson, text: clip(redactSecrets(lesson.text), 500) })),
@@ -44,17 +52,12 @@ export async function fullReflector(
     config,
   });
 
-  let lastReply = '';
+  const answer = openChecking(request, prompt);
   return {
     names: [],
     async ask(objections) {
-      if (objections.length > 0) {
-        const said = { role: 'assistant', content: lastReply || '(no reply)' } as const;
-        const told = { role: 'user', content: secondTryMessage(objections) } as const;
-        prompt = { ...prompt, messages: [...prompt.messages, said, told] };
-      }
-      const { text, cutOff } = await complete(request, prompt);
-      lastReply = text.trim();
+      const told = objections.length > 0 ? secondTryMessage(objections) : undefined;
+      const { text, cutOff } = await answer(told);
       return cutOff ? undefined : parseReflection(text);
     },
   };

@@ -8,6 +8,8 @@ import type { Contrast } from './contrast';
 /** What a lesson is checked against: the task that it came from. */
 export interface Grounding {
   readonly contrast: Contrast;
+  /** A practice task's answer. */
+  readonly reference?: Patch;
   /** The failing tests' source, and their failures at baseline. */
   readonly tests: string;
   /** The other source that the candidates were shown. */
@@ -18,7 +20,7 @@ export interface Grounding {
 
 export function groundingOf(
   statement: TaskStatement,
-  rest: Pick<Grounding, 'contrast' | 'names'>,
+  rest: Pick<Grounding, 'contrast' | 'reference' | 'names'>,
 ): Grounding {
   const textOf = (role: ContextFile['role']): string =>
     statement.context.files.flatMap((file) => (file.role === role ? file.text : [])).join('\n');
@@ -27,10 +29,10 @@ export function groundingOf(
 
 /** Why a lesson should not be drawn from this task, if so. */
 export function objectionTo(text: string, grounding: Grounding): string | undefined {
-  const { contrast, tests, source, names } = grounding;
+  const { contrast, reference = [], tests, source, names } = grounding;
   const best = contrast.versions[0];
 
-  const answer = best && contrast.kind !== 'failure' ? best.patch : [];
+  const answer = [...(best && contrast.kind !== 'failure' ? best.patch : []), ...reference];
   if (copiesLineOf(answer, text)) {
     return "it copies a line of this task's answer; state the rule behind it";
   }

@@ -2,7 +2,7 @@ import { isUnfitToCommit } from '../../base/secrets/random-strings';
 import { NEAR_DUPLICATE, similarity } from '../../base/text/similarity';
 import { startOf, wordCount } from '../../base/text/text';
 import type { Config } from '../../library/config';
-import type { LessonContent, LessonReport } from '../../library/lessons/lesson';
+import { WORKFLOW, type LessonContent, type LessonReport } from '../../library/lessons/lesson';
 import { lessonId } from '../../library/lessons/lesson-file';
 import { matchesAny } from '../../library/lessons/paths';
 import { hasProposal } from '../../library/lessons/report';
@@ -128,13 +128,14 @@ function refusalOf(
 function contentOf(draft: Draft, subjects: readonly LessonReport[], rules: Rules): LessonContent {
   const isEverywhere = subjects.some(({ paths }) => paths.length === 0);
   const inherited = isEverywhere ? [] : subjects.flatMap(({ paths }) => paths);
+  const widest = subjects.find(({ domain }) => domain === WORKFLOW) ?? subjects[0];
   const real = draft.paths.filter(
     (glob) => glob.length < 200 && !isUnfitToCommit(glob) && matchesAny([glob], rules.files),
   );
   return {
     text: draft.text.trim().replace(/\s+/g, ' '),
     status: 'trial',
-    domain: domainFor(draft.domain ?? subjects[0]?.domain, rules),
+    domain: domainFor(draft.domain ?? widest?.domain, rules),
     paths: [...new Set(real.length > 0 ? real : inherited)].sort(),
     supersedes: subjects.map(({ id }) => id).sort(),
   };
@@ -149,6 +150,7 @@ function domainFor(wanted: string | undefined, { lessons, config }: Rules): stri
     .join('-')
     .slice(0, 30);
   if (!name || isUnfitToCommit(wanted ?? '')) return undefined;
+  if (name === WORKFLOW) return name;
   const active = lessons.filter(({ status }) => status !== 'retired');
   const domains = [...new Set(active.flatMap(({ domain }) => domain ?? []))];
   const alike = domains.find((domain) => domain === name || similarity(domain, name) >= 0.5);

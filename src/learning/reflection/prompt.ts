@@ -1,11 +1,12 @@
 import { parse } from 'jsonc-parser';
 import * as z from 'zod';
+import { clip, count, listSome } from '../../base/text/text';
 import { bullets, fenced, paragraphs } from '../../code/fence';
 import type { Config } from '../../library/config';
-import type { LessonReport } from '../../library/lessons/lesson';
+import { WORKFLOW, type LessonReport } from '../../library/lessons/lesson';
 import type { Prompt } from '../../models/chat';
 import { showFile } from '../../solve/context/render';
-import type { ContextFile } from '../../solve/context/context';
+import type { ContextFile, TaskStatement } from '../../solve/context/context';
 import type { Contrast, Version } from './contrast';
 import type { Operation } from './operations';
 
@@ -13,6 +14,11 @@ export interface ReflectionInput {
   readonly task: string;
   readonly failures: string;
   readonly files: readonly ContextFile[];
+  /** What every attempt started with, and so needs no lesson. */
+  readonly given: Pick<TaskStatement, 'context' | 'testCommands'>;
+  /** A practice task's own change, as a diff or a summary. */
+  readonly reference?: string;
+  readonly judgedBy?: readonly string[];
   readonly kind: Contrast['kind'];
   /** Best first, each with its diff or a summary of it. */
   readonly versions: readonly (Version & { readonly change: string })[];
@@ -32,6 +38,9 @@ const QUESTIONS: Record<Contrast['kind'], string> = {
     'The better attempts are repairs, made after seeing the failures. What would have let the first attempt succeed?',
   selection:
     "The repository's tests pass with all of them, but there were objections to the worse ones. What would have let those avoid the objections?",
+  effort:
+    'All of them pass, but some took far more steps. What did the slow ones have to find out, or try in vain, that a lesson could have told them?',
+  tie: 'They did equally well. Which of their steps went on finding out something that will be the same in the next task? And what did the developer do that they did not?',
   correction:
     'Attempt 1 is what the developer wanted, and attempt 2 what they were offered. If the difference shows a standing rule or preference of this repository, what is it? A new wish, or a change for other reasons, is no lesson.',
   fix: 'Attempt 1 is the fix that a developer of this repository made. What did they know that the others did not?',
@@ -40,22 +49,29 @@ const QUESTIONS: Record<Contrast['kind'], string> = {
 };
 
 function rules({ maxWords, maxOperations }: Config['lessons']): string {
-  return `You keep a small library of lessons for one software repository. A coding model reads the relevant ones before each task there. You are shown attempts at one task, scored by the repository's tests, and you decide whether the library should change.
+  return `You keep a small library of lessons for one software repository. A capable coding agent reads the relevant ones before each task there, and remembers nothing else. You are shown attempts at one task, scored by the repository's tests, and you decide whether the library should change.
+
+A lesson earns its place by making a different, later task pass, or by saving steps on it. Each step sends the whole conversation again, so a step saved, or a long output avoided, is worth far more than a lesson's words. Go through the steps of the attempts, and ask which would have been needless for someone who has worked here for a year. Write down what that person knows, so exactly that the agent can act on it without looking:
+- Where a kind of change goes: the files, and the tables or functions in them, that change together, with a pattern such as \`src/plugins/<name>.py\` for a family of files.
+- Where its test goes, the helper that such tests call, and how to find the spot in a long file.
+- The exact command that runs one test, or tries a change out, where an attempt fumbled for it or ran far more than it needed.
+- What is generated, and by which command. Which files are too long to read, and what to search them for.
+- The helper or hook that already exists, and the convention that tests or developers hold to.
 
 A good lesson:
-- opens with the situation it applies to ("When …"), then says what to do;
-- is a fact about this repository that a capable newcomer would not guess: a convention, a helper to use, an invariant, a place that must change too;
-- will help with other tasks, so it holds no line of this task's answer and no value from its tests;
-- puts the names of real functions, types and files in \`backticks\`;
-- is borne out by what you are shown, and has at most ${maxWords} words.
+- opens with the situation it applies to ("When …"), in the words that a request would use, then says what to do;
+- covers a kind of task that comes up often here. This task will not come again, so it holds no line of the answer, no value from the tests, and no account of this one bug;
+- names real files, functions or commands in \`backticks\`, and no line numbers. One that names nothing in this repository is refused;
+- adds to what every attempt was given anyway;
+- is borne out by what you are shown, and has at most ${maxWords} words. A path counts as one.
 
-General programming advice is not a lesson, and neither is a slip that one attempt happened to make. Never advise changing or skipping tests. Every change lands in someone's pull request, so when in doubt, keep the library as it is.
+General programming advice is not a lesson, and neither is a tour of the folders or a slip that one attempt happened to make. A lesson that sends the agent to do more checking costs steps on every task. Never advise changing or skipping tests. If an attempt had a lesson and still had to search, make that lesson more exact instead of adding another. Every change lands in someone's pull request, so when in doubt, keep the library as it is.
 
 Reply with one JSON object, with at most ${maxOperations} operations:
 {
   "diagnosis": "One or two plain sentences for the developer on what went wrong. Do not refer to attempts by number.",
   "operations": [
-    { "op": "add", "text": "When …", "domain": "one-word-topic", "paths": ["src/area/**"] }
+    { "op": "add", "text": "When …", "domain": "one-word-topic" }
   ]
 }
 
@@ -65,17 +81,21 @@ The other operations:
 { "op": "delete", "id": "…", "reason": "…" } when these attempts show a lesson to be wrong
 { "op": "keep" } when nothing should change
 
-Give "paths" only for a lesson that holds in just that part of the repository.`;
+The domain "${WORKFLOW}" is for what nearly every task here needs, such as how to run one test: those lessons are shown whatever the task. Add "paths": ["src/area/**"] only to a rule that holds in just those files. It is then hidden unless the agent starts out there, so a lesson that says where to go has none.`;
 }
 
 export function reflectionPrompt(input: ReflectionInput): Prompt {
   const { related, domains } = input;
   const content = paragraphs(
+    showGiven(input.given),
     input.files.length > 0 && '# Files, before any attempt',
     ...input.files.map(showFile),
     `# Task\n\n${input.task}`,
     input.failures && `# Failures before any attempt\n\n${fenced(input.failures)}`,
     ...input.versions.map(showVersion),
+    input.reference &&
+      `# What the repository's developer did, which no attempt saw\n\n${input.reference}`,
+    input.judgedBy && `The tests that judged the task: ${listSome(input.judgedBy, 8)}`,
     `# Related lessons\n\n${related.length > 0 ? bullets(related.map(showLesson)) : 'None yet.'}`,
     domains.length > 0 && `Reuse a domain where one fits: ${domains.join(', ')}.`,
     QUESTIONS[input.kind],
@@ -85,19 +105,34 @@ export function reflectionPrompt(input: ReflectionInput): Prompt {
       { role: 'system', content: rules(input.config) },
       { role: 'user', content },
     ],
-    maxTokens: 1000,
+    maxTokens: 1500,
   };
 }
 
 export function secondTryMessage(objections: readonly string[]): string {
-  return `${objections.join('\n')}\n\nReply again with the JSON object. Use { "op": "keep" } if no good lesson remains.`;
+  return `${objections.join('\n')}\n\nReply again with the JSON object. Any operation that was not refused stands, and need not be repeated. Use { "op": "keep" } if no good lesson remains.`;
+}
+
+const LONGEST_GUIDE = 6000;
+
+function showGiven({ context, testCommands }: ReflectionInput['given']): string {
+  const commands = [...(testCommands?.all ?? []), ...(testCommands?.one ? [testCommands.one] : [])];
+  const paths = context.files.map(({ path }) => path);
+  return paragraphs(
+    '# What every attempt was given',
+    ...context.guides.map(({ path, text }) => `${path}\n${fenced(clip(text, LONGEST_GUIDE))}`),
+    commands.length > 0 && `Commands that run tests:\n${fenced(commands.join('\n'), 'sh')}`,
+    `The task, and all or part of: ${listSome(paths, 20) || 'no file'}`,
+  );
 }
 
 function showVersion(version: ReflectionInput['versions'][number], index: number): string {
-  const { reward, advantage, change, failures, objection, lessons } = version;
+  const { reward, advantage, change, failures, objection, lessons, effort, trajectory } = version;
   return paragraphs(
     `# Attempt ${index + 1}: reward ${reward.toFixed(2)}, advantage ${advantage.toFixed(2)}`,
     lessons.length > 0 && `It was given the lessons: ${lessons.join(', ')}`,
+    effort && `It took ${count(effort.steps, 'step')} and ${count(effort.tokens, 'token')}.`,
+    trajectory && fenced(trajectory),
     change || 'It made no usable change.',
     failures ? `Result:\n${fenced(failures)}` : 'Result: the tests pass.',
     objection && `Against it:\n${fenced(objection)}`,

@@ -1,9 +1,9 @@
 import { symbolsIn } from '../../base/text/identifiers';
 import { startOf } from '../../base/text/text';
 import type { NewEvent } from '../../library/evidence/evidence';
+import { WORKFLOW, type Lesson } from '../../library/lessons/lesson';
 import { lessonId } from '../../library/lessons/lesson-file';
 import { lessonIndexOf } from '../../library/lessons/lesson-index';
-import { symbolsPresent } from '../../library/lessons/lost-names';
 import type { Library } from '../../library/library';
 import { record } from '../../library/record';
 import { queryOf } from '../../solve/choose-lessons';
@@ -12,13 +12,16 @@ import type { LearningPorts } from '../ports';
 import { groundingOf, objectionTo } from './grounding';
 import { revise, type Operation, type Revision } from './operations';
 import type { ReflectionRequest } from './reflector';
+import { knownTo, whyNotSpecific, type Known } from './specificity';
 
-const MOST_RELATED = 12;
+const MOST_RELATED = 20;
 
 /** The evidence's format knows fewer kinds. */
 const RECORDED_AS = {
   group: 'group',
   selection: 'group',
+  effort: 'group',
+  tie: 'fix',
   repair: 'repair',
   fix: 'fix',
   correction: 'fix',
@@ -33,8 +36,8 @@ export async function reflect(ports: LearningPorts, request: ReflectionRequest):
 
   const given = new Set(contrast.versions.flatMap((version) => version.lessons));
   const relevance = search(queryOf(statement));
-  const closeness = ({ id }: { id: string }): number =>
-    given.has(id) ? 2 : (relevance.get(id) ?? 0);
+  const closeness = ({ id, domain }: Lesson): number =>
+    given.has(id) ? 2 : (relevance.get(id) ?? 0) + Number(domain === WORKFLOW);
   const related = lessons
     .filter((lesson) => closeness(lesson) > 0 || lessons.length <= MOST_RELATED)
     .sort((a, b) => closeness(b) - closeness(a))
@@ -43,43 +46,59 @@ export async function reflect(ports: LearningPorts, request: ReflectionRequest):
   const reflector = await ports
     .reflectingFor(request.reflector)
     .open(request, { lessons, related });
-  const grounding = groundingOf(statement, { contrast, names: reflector.names });
+  const { names } = reflector;
+  const grounding = groundingOf(statement, {
+    contrast,
+    names,
+    reference: request.reference?.patch,
+  });
+  const seen = [
+    ...(statement.testCommands?.all ?? []),
+    ...contrast.versions.flatMap(({ trajectory = '', failures }) => [trajectory, failures]),
+  ].join('\n');
+  const knownFor = (operations: readonly Operation[]): Promise<Known> => {
+    const texts = operations.flatMap((one) => (one.op === 'delete' ? [] : one.draft.text));
+    return knownTo(texts, { snapshot, seen });
+  };
 
   // With no success to go by, one new lesson is the most that the evidence can bear.
   const isFailure = contrast.kind === 'failure';
-  const revisionOf = (operations: readonly Operation[], current: Library): Revision =>
+  const config = isFailure ? { ...request.config, maxOperations: 1 } : request.config;
+  const revisionOf = (operations: readonly Operation[], current: Library, known: Known): Revision =>
     revise(isFailure ? operations.filter(({ op }) => op === 'add') : operations, {
       lessons: lessonIndexOf(current).lessons,
       shown: related.map(({ id }) => id),
-      config: isFailure ? { ...request.config, maxOperations: 1 } : request.config,
+      config,
       files: snapshot.files,
-      objection: (text) => objectionTo(text, grounding),
+      objection: (text) =>
+        objectionTo(text, grounding) ??
+        (names.length > 0 ? undefined : whyNotSpecific(text, known)),
     });
 
   let reflection = await reflector.ask([]);
-  const first = revisionOf(reflection?.operations ?? [], library);
+  let operations = reflection?.operations ?? [];
+  let known = await knownFor(operations);
+  const first = revisionOf(operations, library, known);
   const objections = first.refused.filter(({ mendable }) => mendable).map(({ why }) => why);
   if (!reflection) objections.push('Your reply held no complete JSON object with "operations".');
-  if (first.learned.length === 0 && objections.length > 0) {
+  if (first.learned.length < config.maxOperations && objections.length > 0) {
     const second = await reflector.ask(objections);
     reflection = second && { ...second, diagnosis: reflection?.diagnosis ?? second.diagnosis };
+    operations = [...(first.learned.length > 0 ? operations : []), ...(second?.operations ?? [])];
+    known = await knownFor(operations);
   }
-
-  const operations = reflection?.operations ?? [];
-  const named = revisionOf(operations, library).add.flatMap(({ text }) => symbolsIn(text));
-  const present = await symbolsPresent(named, snapshot);
 
   let learned: Learning['learned'] = [];
   let refusal: string | undefined;
   if (operations.length > 0) {
     // Decided again under the lock: another writer may have learned the same thing meanwhile.
     await record(ports, (current) => {
-      const revision = revisionOf(operations, current);
+      const revision = revisionOf(operations, current, known);
       learned = revision.learned;
       refusal = revision.refused[0]?.why;
       return {
         addLessons: revision.add,
-        events: eventsFor(revision, request, present),
+        events: eventsFor(revision, request, known.symbols),
         share: learned.some(({ op }) => op === 'delete'),
       };
     });

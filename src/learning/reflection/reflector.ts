@@ -1,3 +1,4 @@
+import type { Patch } from '../../base/patch';
 import { integerBelow, type Random } from '../../base/random';
 import type { Config } from '../../library/config';
 import type { LessonReport } from '../../library/lessons/lesson';
@@ -14,6 +15,8 @@ export interface ReflectionRequest {
   readonly taskKey: string;
   readonly statement: TaskStatement;
   readonly contrast: Contrast;
+  /** A practice task's known answer, and the tests that judged the candidates. */
+  readonly reference?: { readonly patch: Patch; readonly tests: readonly string[] };
   readonly snapshot: Snapshot;
   readonly reflector: Model;
   readonly config: Config['lessons'];

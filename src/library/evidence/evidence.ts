@@ -4,6 +4,7 @@ import * as z from 'zod';
 const stamp = { id: z.string().min(1), at: z.iso.datetime() };
 
 const reward = z.number().min(0).max(1);
+const amount = z.number().min(0);
 
 /** One scored group. Its id is the run's. */
 const group = z.object({
@@ -29,6 +30,11 @@ const group = z.object({
       control: z.boolean(),
       firstReward: reward,
       reward,
+      /** Over all of its attempts. Older evidence has none of the three. */
+      steps: amount.optional(),
+      tokens: amount.optional(),
+      /** In US dollars, where the price is known. */
+      cost: amount.optional(),
     }),
   ),
 });

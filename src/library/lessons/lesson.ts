@@ -24,6 +24,21 @@ export interface Lesson extends LessonContent {
 
 export type Standing = 'helps' | 'hurts' | 'stale' | 'unproven';
 
+/** How much of their steps or tokens a lesson spares the candidates that pass. */
+export interface Saving {
+  /** Shrunk toward zero, and negative when it adds to them. */
+  readonly share: number;
+  /** At 90%. */
+  readonly interval: readonly [number, number];
+  /** What a candidate without the lesson usually takes. */
+  readonly usual: number;
+  /** On how many tasks candidates passed both with and without it. */
+  readonly trials: number;
+}
+
+/** A lesson in this domain is about any task in the repository, whatever its words. */
+export const WORKFLOW = 'workflow';
+
 /** A lesson with all that the evidence says of it. */
 export interface LessonReport extends Lesson {
   /** The lesson's file, relative to the workspace root. */
@@ -33,6 +48,8 @@ export interface LessonReport extends Lesson {
   readonly utility: number;
   /** The 90% interval of `utility`; `null` until it has been on trial. */
   readonly interval: readonly [number, number] | null;
+  /** Each is absent until it has been measured. */
+  readonly savings?: { readonly steps?: Saving; readonly tokens?: Saving };
   /** How many candidates had it. */
   readonly uses: number;
   /** On how many tasks candidates with and without it were compared. */
@@ -67,4 +84,9 @@ export type LessonEdit = Partial<Pick<LessonContent, 'text' | 'status' | 'domain
 export function canGoStale({ status, paths, text, origin }: LessonReport): boolean {
   const named = [...paths, ...symbolsIn(text), ...(origin?.symbols ?? [])];
   return status !== 'retired' && named.length > 0;
+}
+
+/** Its effect on reward and its saving of tokens as one figure, for ranking. */
+export function worthOf({ utility, savings }: LessonReport): number {
+  return utility + ((savings?.tokens ?? savings?.steps)?.share ?? 0) / 2;
 }

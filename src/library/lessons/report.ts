@@ -3,6 +3,7 @@ import { mean } from '../../base/statistics';
 import { eventsOf, type EventOf, type EvidenceEvent } from '../evidence/evidence';
 import type { Library } from '../library';
 import type { Lesson, LessonReport, Standing } from './lesson';
+import { savingsIn, thriftDifferencesIn } from './savings';
 import { differencesIn, experimentsIn, subjectOf, usesIn, wordingOf } from './trials';
 import { estimateUtilities } from './utility';
 
@@ -12,6 +13,8 @@ export function reportLessons(library: Pick<Library, 'lessons' | 'evidence'>): L
   const experiments = experimentsIn(library);
   const estimates = estimateUtilities(experiments);
   const differences = differencesIn(experiments);
+  const thrift = thriftDifferencesIn(experiments);
+  const [steps, tokens] = [savingsIn(experiments, 'steps'), savingsIn(experiments, 'tokens')];
   const uses = usesIn(evidence);
   const history = historyOf(evidence);
   const statusOf = statusesAmong(lessons, history);
@@ -26,9 +29,12 @@ export function reportLessons(library: Pick<Library, 'lessons' | 'evidence'>): L
       ...lesson,
       ...statusOf(lesson),
       contested: history.rulings.has(lesson.id) || undefined,
-      standing: standingOf(trials),
+      standing: standingOf(trials, thrift.get(subject)),
       utility: estimates.get(subject)?.utility ?? 0,
       interval: estimates.get(subject)?.interval ?? null,
+      ...(thrift.has(subject) && {
+        savings: { steps: steps.get(subject), tokens: tokens.get(subject) },
+      }),
       uses: uses.get(subject) ?? 0,
       trials: trials.length,
       origin: origin && {
@@ -124,29 +130,57 @@ function statusesAmong(lessons: readonly Lesson[], history: History): (lesson: L
 
 const STAKES = [0.25, 0.5, 0.9];
 const DECIDED = 10;
+/** Effort is a second chance of a false alarm, so it is held to a higher bar. */
+const DECIDED_BY_EFFORT = 30;
+/** About 3%: any lesson makes a prompt a little longer, and that alone is no harm. */
+const NEGLIGIBLE_THRIFT = 0.05;
+/** While the opposite bet on reward has won this much, effort decides nothing. */
+const IN_DOUBT = 2;
 
 /**
  * A test by betting, which stays valid though it is looked at after every group. A gambler stakes
  * a share of their wealth on the lesson in each group; if it does nothing, the chance that they
- * ever reach ten times their start is at most one in ten. Another bets against it.
- *
- * A decision holds until later groups have taken all the winnings back.
+ * ever reach ten times their start is at most one in ten. Another bets against it, and two more
+ * bet on its differences in thrift. Reward has the first word.
  */
-export function standingOf(differences: readonly number[]): Exclude<Standing, 'stale'> {
-  if (betWins(differences)) return 'helps';
-  return betWins(differences.map((difference) => -difference)) ? 'hurts' : 'unproven';
+export function standingOf(
+  differences: readonly number[],
+  thrift: readonly number[] = [],
+): Exclude<Standing, 'stale'> {
+  const onReward = (side: number): Bet =>
+    bet(
+      differences.map((one) => side * one),
+      DECIDED,
+    );
+  const onEffort = (side: number): Bet =>
+    bet(
+      thrift.map((one) => side * one - NEGLIGIBLE_THRIFT),
+      DECIDED_BY_EFFORT,
+    );
+
+  const [better, worse] = [onReward(1), onReward(-1)];
+  if (better.isWon) return 'helps';
+  if (worse.isWon) return 'hurts';
+  if (onEffort(1).isWon && worse.wealth < IN_DOUBT) return 'helps';
+  return onEffort(-1).isWon && better.wealth < IN_DOUBT ? 'hurts' : 'unproven';
 }
 
-function betWins(differences: readonly number[]): boolean {
+interface Bet {
+  readonly wealth: number;
+  /** It has reached its goal, and later groups have not taken all the winnings back. */
+  readonly isWon: boolean;
+}
+
+function bet(differences: readonly number[], goal: number): Bet {
   let purses = STAKES.map((stake) => ({ stake, wealth: 1 }));
-  let decided = false;
+  let result: Bet = { wealth: 1, isWon: false };
   for (const difference of differences) {
     purses = purses.map(({ stake, wealth }) => ({
       stake,
       wealth: wealth * (1 + stake * difference),
     }));
     const wealth = mean(purses.map((purse) => purse.wealth));
-    decided = wealth >= DECIDED || (decided && wealth >= 1);
+    result = { wealth, isWon: wealth >= goal || (result.isWon && wealth >= 1) };
   }
-  return decided;
+  return result;
 }

@@ -2,7 +2,7 @@ import type { Random } from '../../base/random';
 import { sum } from '../../base/statistics';
 import { estimateTokens } from '../../base/text/text';
 import type { Config } from '../config';
-import type { LessonReport } from './lesson';
+import { WORKFLOW, worthOf, type LessonReport } from './lesson';
 import { pathMatcher } from './paths';
 
 export interface Selection {
@@ -29,7 +29,7 @@ export interface SelectionOptions {
 const LEAST_RELEVANCE = 0.1;
 /** A small model obeys a lesson whether or not it applies, so it is given only close ones. */
 const LEAST_FOR_SMALL_MODEL = 0.7;
-const PATH_BONUS = 0.5;
+const SCOPE_BONUS = 0.5;
 
 export function isInPlay({ status, standing, proposal }: LessonReport): boolean {
   if (status === 'retired' || standing === 'stale' || proposal) return false;
@@ -44,12 +44,15 @@ export function selectLessons(options: SelectionOptions): Selection {
       (lesson.paths.length === 0 || paths.some(pathMatcher(lesson.paths, files))),
   );
 
+  // How to run one test shares no word with a task. A small model runs nothing, and is spared it.
+  const isMeantForTask = (lesson: LessonReport): boolean =>
+    lesson.paths.length > 0 || (lesson.domain === WORKFLOW && !smallModel);
   const isRelevant = (lesson: LessonReport): boolean =>
-    lesson.paths.length > 0 ||
+    isMeantForTask(lesson) ||
     lesson.status === 'approved' ||
     (relevance.get(lesson.id) ?? 0) >= (smallModel ? LEAST_FOR_SMALL_MODEL : LEAST_RELEVANCE);
   const rank = (lesson: LessonReport): number =>
-    (relevance.get(lesson.id) ?? 0) + (lesson.paths.length > 0 ? PATH_BONUS : 0) + merit(lesson);
+    (relevance.get(lesson.id) ?? 0) + (isMeantForTask(lesson) ? SCOPE_BONUS : 0) + merit(lesson);
 
   const most = smallModel ? config.perSmallPrompt : Infinity;
   const fitsWhole = fill(inScope, config, most).length === inScope.length;
@@ -81,7 +84,8 @@ function isSettled({ status, standing }: LessonReport): boolean {
 
 /** An unproven lesson is ranked by what it may yet be worth, so that new ones get their turn. */
 function merit(lesson: LessonReport): number {
-  return isSettled(lesson) ? lesson.utility : (lesson.interval?.[1] ?? 1) / 2;
+  if (isSettled(lesson)) return worthOf(lesson);
+  return worthOf({ ...lesson, utility: (lesson.interval?.[1] ?? 1) / 2 });
 }
 
 /** The first lessons that fit every limit. */

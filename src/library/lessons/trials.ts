@@ -1,6 +1,7 @@
 import { firstSeen } from '../../base/collections';
 import { shortHash } from '../../base/hash';
 import { mean } from '../../base/statistics';
+import { passingEffortOf, type Effort } from '../evidence/effort';
 import { eventsOf, type EvidenceEvent, type GroupEvent } from '../evidence/evidence';
 import type { Library } from '../library';
 import type { Lesson } from './lesson';
@@ -21,6 +22,11 @@ export interface Experiment {
   readonly arms: readonly { readonly subject: string; readonly had: readonly boolean[] }[];
 }
 
+export interface GroupExperiment extends Experiment {
+  /** `undefined` for a candidate that did not pass, since giving up early is no saving. */
+  readonly efforts: readonly (Effort | undefined)[];
+}
+
 /**
  * A task counts once for each subject, by the first group that compared the two sides on it. Its
  * repeats would mostly come out the same, and prove the lesson for that task alone.
@@ -28,7 +34,7 @@ export interface Experiment {
 export function experimentsIn({
   lessons,
   evidence,
-}: Pick<Library, 'lessons' | 'evidence'>): Experiment[] {
+}: Pick<Library, 'lessons' | 'evidence'>): GroupExperiment[] {
   const lineages = lineagesOf(lessons);
   const learnedOn = new Set(
     eventsOf(evidence, 'lesson-learned').map(({ lesson, task }) => `${lesson} ${task}`),
@@ -39,7 +45,7 @@ export function experimentsIn({
 
   const isFirst = firstSeen();
 
-  const experimentOf = (group: GroupEvent): Experiment => {
+  const experimentOf = (group: GroupEvent): GroupExperiment => {
     // The control lacks every lesson at once, so it says nothing of any one of them.
     const candidates = group.candidates.filter((candidate) => !candidate.control);
     const arms = group.trials
@@ -48,14 +54,22 @@ export function experimentsIn({
         subject: subjectOf(lesson, group.wordings[lesson] ?? ''),
         had: candidates.map((candidate) => candidate.lessons.includes(lesson)),
       }))
-      .filter(({ had }) => had.includes(true) && had.includes(false))
+      .filter(hasBothSides)
       .filter(({ subject }) => isFirst(`${subject} ${group.task}`));
-    return { rewards: candidates.map((candidate) => candidate.firstReward), arms };
+    return {
+      rewards: candidates.map(({ firstReward }) => firstReward),
+      efforts: candidates.map(passingEffortOf),
+      arms,
+    };
   };
 
   return eventsOf(evidence, 'group')
     .map(experimentOf)
     .filter(({ arms }) => arms.length > 0);
+}
+
+export function hasBothSides({ had }: Experiment['arms'][number]): boolean {
+  return had.includes(true) && had.includes(false);
 }
 
 /** For each subject, its with-minus-without difference in each task, oldest first. */

@@ -166,7 +166,7 @@ export function guidanceText({ instruction, recalled, lessons }: Guidance): stri
     instruction && `# How to work\n\n${instruction}`,
     recalled,
     lessons.length > 0 &&
-      `# Lessons from earlier work in this repository\n\nFollow those that apply.\n${bullets(lessons)}`,
+      `# Lessons from earlier work in this repository\n\nFollow those that apply. Where one names a place or a command, go straight to it.\n${bullets(lessons)}`,
   );
 }
 

@@ -1,4 +1,6 @@
 import { count, listSome } from '../../base/text/text';
+import type { Effort } from '../../library/evidence/effort';
+import { totalTokens } from '../../models/usage';
 import type { Candidate, Run, Verdict } from './run';
 
 /** How one candidate did, which may be worse than the verdict of its run. */
@@ -35,4 +37,8 @@ export function resultOf(candidate: Candidate, { plan }: Pick<Run, 'plan'>): Can
     return result('unverified', 'breaks no test, but no test of yours proves the follow-up');
   }
   return result(reward === 1 ? 'solved' : 'partial', `${progress} and breaks no test`);
+}
+
+export function effortOf({ steps, usage }: Candidate): Effort {
+  return { steps, tokens: totalTokens(usage) };
 }

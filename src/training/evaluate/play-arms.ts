@@ -1,5 +1,6 @@
 /** One sealed task, played in every arm. Nothing here writes to any store. */
-import { seededRandom } from '../../base/random';
+import { firstOfEach } from '../../base/collections';
+import { seededRandom, shuffled } from '../../base/random';
 import { sum } from '../../base/statistics';
 import type { Secret } from '../../library/answers';
 import type { Assignment } from '../../library/assignment';
@@ -8,10 +9,10 @@ import { openMemory } from '../../library/episodes/memory';
 import type { Instruction } from '../../library/instructions/instruction';
 import type { LessonIndex } from '../../library/lessons/lesson-index';
 import type { Embedder } from '../../models/model';
-import { totalTokens } from '../../models/usage';
+import { addUsage, NO_USAGE, totalTokens } from '../../models/usage';
 import type { PreparedTask } from '../../solve/candidates/prepared-task';
 import { chooseLessons } from '../../solve/choose-lessons';
-import { adviserWith, recallFor } from '../../solve/guidance';
+import { adviserWith, recallFor, type GroupGuidance } from '../../solve/guidance';
 import { playWhole } from '../../solve/unattended';
 import type { Arm } from '../arms';
 import type { TrainingCall } from '../ports';
@@ -33,6 +34,14 @@ export interface ArmsPlay {
   readonly onScore: (arm: string, score: ArmScore) => Promise<void>;
 }
 
+interface Side {
+  readonly arm: Arm;
+  readonly assignment: Assignment;
+  readonly advise: GroupGuidance['advise'];
+  /** The same for arms whose candidates would be told the same. */
+  readonly given: string;
+}
+
 export async function playArms(call: TrainingCall, options: ArmsPlay): Promise<void> {
   const { ports, config, signal, host } = call;
   const { prepared, secret, lessonIndex, instructions, embedder, seed } = options;
@@ -43,9 +52,7 @@ export async function playArms(call: TrainingCall, options: ArmsPlay): Promise<v
   const learned = [...chosen.settled, ...chosen.trials];
   const lessons = { learned, irrelevant: irrelevantFor(learned) };
 
-  // Arms that would be given the same share their candidates: more samples would only add noise.
-  const played = new Map<string, ArmScore>();
-  for (const arm of options.arms) {
+  async function setUp(arm: Arm): Promise<Side> {
     const memory = await openMemory({
       store: options.episodes,
       config: { ...config.episodes, perPrompt: arm.k ?? config.episodes.perPrompt },
@@ -71,22 +78,37 @@ export async function playArms(call: TrainingCall, options: ArmsPlay): Promise<v
     ];
     const given = JSON.stringify([things.map((thing) => thing?.id), inRepair]);
 
-    const play = async (): Promise<ArmScore> => {
-      const { trackers } = await playWhole(call, prepared, {
-        assignments: Array.from({ length: config.candidates }, () => assignment),
-        advise: adviserWith(prepared, recall, learned),
-        random: seededRandom(seed),
-      });
-      const candidates = trackers.map((tracker) => tracker.candidate());
-      return {
-        passed: candidates.filter(({ firstReward }) => firstReward === 1).length,
-        chosen: candidates.some(({ reward }) => reward === 1),
-        tokens: sum(candidates.map(({ usage }) => totalTokens(usage))),
-        playedBy: arm.name,
-      };
+    return { arm, assignment, given, advise: adviserWith(prepared, recall, learned) };
+  }
+
+  async function play({ arm, assignment, advise }: Side): Promise<ArmScore> {
+    const { trackers } = await playWhole(call, prepared, {
+      assignments: Array.from({ length: config.candidates }, () => assignment),
+      advise,
+      random: seededRandom(seed),
+    });
+    const candidates = trackers.map((tracker) => tracker.candidate());
+    const usage = candidates.map((candidate) => candidate.usage).reduce(addUsage, NO_USAGE);
+    return {
+      passed: candidates.filter(({ firstReward }) => firstReward === 1).length,
+      chosen: candidates.some(({ reward }) => reward === 1),
+      tokens: totalTokens(usage),
+      steps: sum(candidates.map(({ steps }) => steps)),
+      cost: usage.cost ?? undefined,
+      playedBy: arm.name,
     };
-    const score = options.known[arm.name] ?? played.get(given) ?? (await play());
-    played.set(given, score);
-    await options.onScore(arm.name, score);
+  }
+
+  const sides: Side[] = [];
+  for (const arm of options.arms) sides.push(await setUp(arm));
+
+  // Arms that would be given the same share their candidates: more samples would only add noise.
+  const distinct = firstOfEach(sides, ({ given }) => given);
+  // The first to play pays for filling the provider's cache, so no arm may always be first.
+  for (const side of shuffled(distinct, seededRandom(`${seed} order`))) {
+    const score = options.known[side.arm.name] ?? (await play(side));
+    for (const { arm } of sides.filter(({ given }) => given === side.given)) {
+      await options.onScore(arm.name, options.known[arm.name] ?? score);
+    }
   }
 }

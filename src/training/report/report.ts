@@ -3,7 +3,7 @@ import { sum } from '../../base/statistics';
 import { count } from '../../base/text/text';
 import { totalTokens, type Usage } from '../../models/usage';
 import type { Evaluation } from '../evaluation';
-import { armTable, percent, signedPoints } from '../figures';
+import { armTable, effortTable, percent, signedPoints } from '../figures';
 import type { Practice } from '../results';
 import type { Training, TrainingStep } from '../training';
 import { lineChart } from './chart';
@@ -14,7 +14,7 @@ const STYLE = `
 body { max-width: 68rem; margin: 2rem auto; padding: 0 1rem; }
 h1 { font-size: 1.5rem; } h2 { font-size: 1.15rem; margin-top: 2.5rem; }
 .answer { font-size: 1.15rem; } .method { opacity: 0.8; }
-.table { overflow-x: auto; } table { border-collapse: collapse; width: 100%; font-variant-numeric: tabular-nums; }
+.table { overflow-x: auto; margin: 1rem 0; } table { border-collapse: collapse; width: 100%; font-variant-numeric: tabular-nums; }
 th, td { padding: 0.35rem 0.6rem; text-align: right; border-bottom: 1px solid #8884; }
 th:first-child, td:first-child { text-align: left; }
 .charts { display: grid; grid-template-columns: repeat(auto-fill, minmax(18rem, 1fr)); gap: 1rem; margin: 1.5rem 0; }
@@ -81,11 +81,12 @@ function measured(evaluation: Evaluation): Markup {
         ${caveats.map((caveat) => html`<li>${caveat}</li>`)}
       </ul>`
     }
-    ${tasks > 0 && table(armTable(evaluation))}
+    ${tasks > 0 && [armTable(evaluation), effortTable(evaluation)].map(table)}
     <p class="method">
       ${model}, ${count(candidates, 'candidate')} for each task and arm, ${spent(usage)},
-      ${at.slice(0, 10)}. Differences are in points against the first arm, paired by task. Intervals
-      are 95%, each taken alone.
+      ${at.slice(0, 10)}. Differences are in points against the first arm, paired by task. Steps,
+      tokens and cost a task are one candidate's, whether it passed or not. Intervals are 95%, each
+      taken alone.
     </p>
     ${tasks > 0 && html`<div class="charts">${chart}</div>`}`;
 }

@@ -132,6 +132,8 @@ function rules({ maxWords }: Config['lessons']): string {
 - Delete a new lesson that repeats one in the library, is general programming advice, or only describes how one function works.
 - Leave the rest alone: a lesson that you do not mention is kept, and rewording one discards its measurements.
 
+Exact paths and commands are what saves the coding model steps, so never trade one for a more general wording.
+
 A merged or reworded lesson opens with its situation ("When …"), keeps the names in \`backticks\`, says nothing that its sources do not, and has at most ${maxWords} words. Use each id in one operation at most.
 
 Reply with one JSON object:

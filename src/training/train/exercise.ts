@@ -1,12 +1,14 @@
 /** One task of a training batch: its group, and then the reflection on it. */
 import type { Patch } from '../../base/patch';
-import { canTeach, contrastOf, keepGroup } from '../../learning/from-group';
-import { contrastWithFix, type Contrast } from '../../learning/reflection/contrast';
+import { canTeach, contrastOf, keepGroup, tryOf } from '../../learning/from-group';
+import { contrastWithFix, tieAmong, type Contrast } from '../../learning/reflection/contrast';
 import { reflect } from '../../learning/reflection/reflect';
+import { hadToFindOut } from '../../library/evidence/effort';
 import type { Connection } from '../../models/model';
 import { addUsage, NO_USAGE } from '../../models/usage';
 import { guide } from '../../solve/guidance';
 import { blankRun, conclude } from '../../solve/result';
+import { effortOf } from '../../solve/runs/candidate-result';
 import type { Played } from '../../solve/solve';
 import { planOf } from '../../solve/statement';
 import { playWhole } from '../../solve/unattended';
@@ -58,15 +60,23 @@ export function exercise(
   });
 }
 
-/** A candidate's own success is the nearer example. The reference stands in where there is none. */
-function contrastFor(played: Played, reference: Patch): Contrast | undefined {
-  if (played.run.verdict === 'solved' || reference.length === 0) return contrastOf(played.group);
-  const tried = played.group.trackers.map((tracker) => {
-    const { reward, lessons } = tracker.candidate();
+/**
+ * A candidate's own success is the nearer example, and the reference stands in where there is none.
+ * A tie still teaches, if the candidates had to search or left out a file that the reference changed.
+ */
+function contrastFor({ run, group }: Played, reference: Patch): Contrast | undefined {
+  if (reference.length === 0) return contrastOf(group);
+  const tried = group.trackers.map((tracker) => {
     const { patch, failures } = tracker.work();
-    return { patch, failures, lessons, reward: reward ?? 0 };
+    return { ...tryOf(tracker), patch, failures, reward: tracker.candidate().reward ?? 0 };
   });
-  return contrastWithFix(reference, tried);
+  if (run.verdict !== 'solved') return contrastWithFix(reference, tried);
+
+  const changed = new Set(tried.flatMap(({ patch }) => patch.map(({ path }) => path)));
+  const hasMoreToTeach =
+    run.candidates.map(effortOf).some(hadToFindOut) ||
+    reference.some(({ path }) => !changed.has(path));
+  return contrastOf(group) ?? (hasMoreToTeach ? tieAmong(tried) : undefined);
 }
 
 /** It sets the task anew, so that it can follow its group in a later call too. */
@@ -77,17 +87,21 @@ export async function reflectAfter(
 ): Promise<void> {
   const { ports, config, random, signal } = call;
   if (!config.lessons.enabled) return;
-  await withPreparedTask(call, { task, model: models.solver }, ({ statement, testbed }, { key }) =>
-    reflect(ports, {
-      run,
-      taskKey: key,
-      statement,
-      contrast,
-      snapshot: testbed.snapshot,
-      reflector: models.reflector,
-      config: config.lessons,
-      random,
-      signal,
-    }),
+  await withPreparedTask(
+    call,
+    { task, model: models.solver },
+    ({ statement, testbed }, { key, reference }) =>
+      reflect(ports, {
+        run,
+        taskKey: key,
+        statement,
+        contrast,
+        reference: { patch: reference, tests: testbed.targets.map(({ id }) => id) },
+        snapshot: testbed.snapshot,
+        reflector: models.reflector,
+        config: config.lessons,
+        random,
+        signal,
+      }),
   );
 }

@@ -54,6 +54,7 @@ function addEval(program: Command): void {
   const controls = new Option('--controls', `add the arms ${RETRIEVAL_CONTROLS.join(', ')}`);
   const command = program
     .command('eval')
+    .alias('evaluate')
     .description('measure what was learned, on sealed tasks')
     .option(
       '--arms <names>',

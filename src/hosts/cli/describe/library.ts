@@ -5,6 +5,7 @@ import type { InstructionReport } from '../../../library/instructions/instructio
 import type { LessonReport } from '../../../library/lessons/lesson';
 import type { LibraryEffect } from '../../../library/lessons/library-effect';
 import { signedPoints } from '../../../training/figures';
+import { describeSavings } from '../../vscode/protocol/wording';
 import { oneLine, plain, styled } from '../output';
 
 export function describeLesson(lesson: LessonReport): string {
@@ -12,7 +13,15 @@ export function describeLesson(lesson: LessonReport): string {
   const effect = interval
     ? describeGain({ gain: utility, interval, groups: trials })
     : 'not measured yet';
-  const facts = [status, standing, effect, count(uses, 'use'), domain, paths.join(' ')];
+  const facts = [
+    status,
+    standing,
+    effect,
+    describeSavings(lesson),
+    count(uses, 'use'),
+    domain,
+    paths.join(' '),
+  ];
   const entry = describeEntry(lesson, facts);
   return note ? `${entry}\n${styled('yellow', `  ${oneLine(note)}`)}` : entry;
 }

@@ -2,7 +2,7 @@
 import { count } from '../../../base/text/text';
 import type { Learned } from '../../../solve/runs/run';
 import type { Evaluation } from '../../../training/evaluation';
-import { armTable, percent, signedPoints } from '../../../training/figures';
+import { armTable, effortTable, percent, signedPoints } from '../../../training/figures';
 import type { Training, TrainingStep } from '../../../training/training';
 import { withCommands } from '../../terminal-remedies';
 import { oneLine, styled } from '../output';
@@ -29,23 +29,26 @@ function describeChange({ op, text }: Learned): string {
   return `  ${op.padEnd(7)} ${oneLine(text)}`;
 }
 
-/** The answer first, and then the table. */
+/** The answer first, and then the tables. */
 export function describeEvaluation(evaluation: Evaluation): string {
   const { message, caveats, remedies, usage } = evaluation;
-  const rows = armTable(evaluation);
+  const tables = [armTable(evaluation), effortTable(evaluation)].filter((rows) => rows.length > 0);
+  return [
+    styled('bold', message),
+    ...caveats.map((caveat) => styled('yellow', caveat)),
+    ...remedies.map((remedy) => withCommands('', [remedy])),
+    ...(evaluation.tasks > 0 ? ['', ...tables.flatMap((rows) => [...aligned(rows), ''])] : []),
+    styled('dim', describeUsage(usage)),
+  ].join('\n');
+}
+
+function aligned(rows: readonly (readonly string[])[]): string[] {
   const widthOf = (column: number): number =>
     Math.max(...rows.map((row) => row[column]?.length ?? 0));
-  const table = rows.map((row) =>
+  return rows.map((row) =>
     row
       .map((cell, column) => cell.padEnd(widthOf(column)))
       .join('  ')
       .trimEnd(),
   );
-  return [
-    styled('bold', message),
-    ...caveats.map((caveat) => styled('yellow', caveat)),
-    ...remedies.map((remedy) => withCommands('', [remedy])),
-    ...(evaluation.tasks > 0 ? ['', ...table, ''] : []),
-    styled('dim', describeUsage(usage)),
-  ].join('\n');
 }

@@ -1,6 +1,6 @@
 /** Words that the sidebar and the extension's messages share. */
 import { JOB_TABS, type Job, type JobQuestion } from './sidebar';
-import type { Applied, Step } from './values';
+import type { Applied, LessonReport, Step } from './values';
 
 /** What a job waits for the user to do. */
 export const WAITING_FOR: Record<JobQuestion['kind'], string> = {
@@ -55,6 +55,22 @@ export function points(reward: number): string {
 /** "+21 points (+8 to +33)". */
 export function pointsWithin(reward: number, [low, high]: readonly [number, number]): string {
   return `${points(reward)} points (${points(low)} to ${points(high)})`;
+}
+
+/** "saves about 4 steps", "adds about 30% to tokens". `undefined` until it has been measured. */
+export function describeSavings({ savings }: Pick<LessonReport, 'savings'>): string | undefined {
+  if (!savings) return undefined;
+  const [steps, tokens] = [savings.steps, savings.tokens].map((saving) =>
+    saving && (saving.interval[0] > 0 || saving.interval[1] < 0) ? saving : undefined,
+  );
+
+  const stepsSaved = steps ? Math.round(steps.share * steps.usual) : 0;
+  if (stepsSaved > 0) return `saves about ${count(stepsSaved, 'step')}`;
+  if (stepsSaved < 0) return `adds about ${count(-stepsSaved, 'step')}`;
+
+  const percent = tokens ? Math.round(tokens.share * 100) : 0;
+  if (percent > 0) return `saves about ${percent}% of tokens`;
+  return percent < 0 ? `adds about ${-percent}% to tokens` : 'no clear effect on effort';
 }
 
 /** "a.js", or "3 files". */

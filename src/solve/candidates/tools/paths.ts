@@ -2,12 +2,12 @@
 import { posix } from 'node:path';
 import { Refusal } from '../../../code/edits/edit';
 import type { ShellResult } from '../sandbox/sandbox';
-import type { ToolContext } from './tool';
+import type { ReadingContext } from './tool';
 
 const TIMEOUT_MS = 30_000;
 
 /** From the workspace's root, if it lies within. */
-export function workspacePath(written: string, { root }: Pick<ToolContext, 'root'>): string {
+export function workspacePath(written: string, { root }: Pick<ReadingContext, 'root'>): string {
   const path = posix.normalize(written.trim().replaceAll('\\', '/')).replace(/(?<=.)\/$/, '');
   const isInRoot = root !== undefined && `${path}/`.startsWith(`${root}/`);
   return isInRoot ? posix.relative(root, path) || '.' : path;
@@ -23,7 +23,7 @@ export function outsideRefusal(path: string): Refusal {
 
 /** `undefined` when the candidate has no shell. */
 export function inShell(
-  { shell, patch, signal }: ToolContext,
+  { shell, patch, signal }: ReadingContext,
   line: string,
   input?: string,
 ): Promise<ShellResult> | undefined {

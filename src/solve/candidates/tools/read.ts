@@ -7,7 +7,7 @@ import { fenced } from '../../../code/fence';
 import { nearestFirst, stemOf } from '../../../code/paths';
 import { quote } from '../../../testing/shell';
 import { inShell, isOutside, outsideRefusal, workspacePath } from './paths';
-import type { Tool, ToolContext, ToolOutput } from './tool';
+import type { ReadingContext, Tool, ToolOutput } from './tool';
 
 const input = z.object({
   path: z.string(),
@@ -20,7 +20,7 @@ type Input = z.infer<typeof input>;
 /** Characters set aside for an answer's heading, fences and closing note, besides its path. */
 const FRAME = 130;
 
-export const read: Tool<Input> = {
+export const read: Tool<Input, ReadingContext> = {
   name: 'read',
   description: 'Shows a file, or some of its lines, counted from 1. Lists a folder.',
   input,
@@ -55,7 +55,7 @@ function refuse(refusal: Refusal): never {
 }
 
 /** For a dependency or a scratch file. */
-async function readInShell(asked: Input, context: ToolContext): Promise<ToolOutput | undefined> {
+async function readInShell(asked: Input, context: ReadingContext): Promise<ToolOutput | undefined> {
   const { from, to } = rangeOf(asked);
   const range = `${from},${to === Infinity ? '$' : to}p`;
   const ran = await inShell(context, `sed -n '${range}' < ${quote(asked.path)}`);

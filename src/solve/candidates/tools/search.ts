@@ -6,7 +6,7 @@ import type { Match } from '../../../workspace/snapshot/search';
 import type { PatchedFiles } from './patched-files';
 import { workspacePath } from './paths';
 import { leading } from './read';
-import type { Tool, ToolContext, ToolOutput } from './tool';
+import type { ReadingContext, Tool, ToolOutput } from './tool';
 
 const input = z.object({
   text: z.string(),
@@ -15,7 +15,7 @@ const input = z.object({
 
 type Input = z.infer<typeof input>;
 
-export const search: Tool<Input> = {
+export const search: Tool<Input, ReadingContext> = {
   name: 'search',
   description:
     'Finds the lines and paths that hold an exact text, definitions first. It takes no patterns.',
@@ -35,7 +35,7 @@ const LONGEST_ANSWER = 10_000;
 const DEFINES =
   /\b(def|class|function|func|fn|interface|type|struct|enum|trait|const)\s+(\([^()]*\)\s*)?$/;
 
-async function searchFor({ text, ...asked }: Input, context: ToolContext): Promise<ToolOutput> {
+async function searchFor({ text, ...asked }: Input, context: ReadingContext): Promise<ToolOutput> {
   if (!text.trim() || /[\n\0]/.test(text)) throw new Refusal('Give one line of text to look for.');
   const { files } = context;
   const within = workspacePath(asked.path ?? '.', context);

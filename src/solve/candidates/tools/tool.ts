@@ -9,7 +9,7 @@ import type { Sandbox } from '../sandbox/sandbox';
 import type { PatchedFiles } from './patched-files';
 
 /** Something that a candidate can do. It refuses a call by throwing a `Refusal`. */
-export interface Tool<Input = unknown> {
+export interface Tool<Input = unknown, Context = ToolContext> {
   readonly name: string;
   readonly description: string;
   readonly input: ZodType<Input>;
@@ -18,14 +18,18 @@ export interface Tool<Input = unknown> {
   readonly needsShell?: boolean;
   /** What a call is about, for the user: a path or a command. */
   subject(input: Input): string;
-  use(input: Input, context: ToolContext): Promise<ToolOutput>;
+  use(input: Input, context: Context): Promise<ToolOutput>;
 }
 
-export interface ToolContext {
+export interface ToolContext extends ReadingContext {
   readonly testbed: Testbed;
   readonly judge: Judge;
   readonly syntax: Syntax;
   readonly unlocked: readonly string[];
+}
+
+/** All that it takes to read and search. */
+export interface ReadingContext {
   /** The candidate's work so far, which `files` hold. */
   readonly patch: Patch;
   readonly files: PatchedFiles;

@@ -18,7 +18,10 @@ export function definitionOf({ name, description, input }: Tool): ToolDefinition
 }
 
 /** Refuses a call that names no tool of these, or whose arguments do not fit. */
-export function parseCall(call: ToolCall, tools: readonly Tool[]): { tool: Tool; input: unknown } {
+export function parseCall<Known extends Tool>(
+  call: ToolCall,
+  tools: readonly Known[],
+): { tool: Known; input: unknown } {
   const tool = tools.find(({ name }) => name === call.name);
   if (!tool) {
     const names = tools.map(({ name }) => name).join(', ');

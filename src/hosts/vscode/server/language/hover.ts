@@ -1,7 +1,7 @@
 /** A lesson's evidence, anywhere in its file. */
 import { MarkupKind, type Hover } from 'vscode-languageserver/node';
 import type { LessonReport, Standing } from '../../../../library/lessons/lesson';
-import { count, pointsWithin } from '../../protocol/wording';
+import { count, describeSavings, pointsWithin } from '../../protocol/wording';
 import { inspect, type OpenFile } from './open-file';
 
 const STANDINGS: Record<Standing, string> = {
@@ -32,8 +32,10 @@ export async function hover(file: OpenFile): Promise<Hover | null> {
   };
 }
 
-export function effectOf({ utility, interval }: LessonReport): string {
-  return interval ? pointsWithin(utility, interval) : 'Not measured yet';
+export function effectOf(lesson: LessonReport): string {
+  const { utility, interval } = lesson;
+  if (!interval) return 'Not measured yet';
+  return [pointsWithin(utility, interval), describeSavings(lesson)].filter(Boolean).join(' · ');
 }
 
 /** Notes and model names come from the repository. No link, image or tag in them may render. */

@@ -1,6 +1,6 @@
 import type { VNode } from 'preact';
 import type { LessonReport, LessonStatus, Standing } from '../../protocol/values';
-import { count, pointsWithin } from '../../protocol/wording';
+import { count, describeSavings, pointsWithin } from '../../protocol/wording';
 import { act } from '../bridge';
 import { Note } from '../callouts';
 import { Link, Tag, type Tone } from '../controls';
@@ -19,8 +19,14 @@ const STATUSES: Record<LessonStatus, string> = {
 const PROPOSAL = 'It rewrites an approved lesson, and is not used until you approve it.';
 
 const STANDINGS: Record<Standing, { tone?: Tone; title: string }> = {
-  helps: { tone: 'good', title: 'Candidates measurably do better with it.' },
-  hurts: { tone: 'bad', title: 'Candidates measurably do worse with it.' },
+  helps: {
+    tone: 'good',
+    title: 'Candidates measurably pass more often with it, or with less effort.',
+  },
+  hurts: {
+    tone: 'bad',
+    title: 'Candidates measurably pass less often with it, or with more effort.',
+  },
   stale: { tone: 'warning', title: 'What it names is gone from the repository.' },
   unproven: { title: 'Too little evidence either way, as for most lessons.' },
 };
@@ -84,7 +90,9 @@ export function Remarks({ lesson, library }: Omit<LessonProps, 'onEdit'>): VNode
   );
 }
 
-function Effect({ lesson: { utility, interval, trials, uses } }: { lesson: LessonReport }): VNode {
+function Effect({ lesson }: { lesson: LessonReport }): VNode {
+  const { utility, interval, trials, uses } = lesson;
+  const savings = describeSavings(lesson);
   return (
     <p class="figures">
       {interval ? (
@@ -92,6 +100,11 @@ function Effect({ lesson: { utility, interval, trials, uses } }: { lesson: Lesso
           <span title="Its effect on first-attempt reward, in hundredths, with the 90% interval.">
             {pointsWithin(utility, interval)}
           </span>
+          {savings && (
+            <span title="Among the candidates that passed, with it against without.">
+              {savings}
+            </span>
+          )}
           <span title="Tasks that compared candidates with and without it.">
             {count(trials, 'trial')}
           </span>

@@ -1,9 +1,9 @@
 import type { VNode } from 'preact';
 import type { ArmResult, Conclusion, Evaluation, Measure } from '../../protocol/values';
-import { count, pointsWithin } from '../../protocol/wording';
+import { count, points, pointsWithin } from '../../protocol/wording';
 import { Callout, Note, Offers } from '../callouts';
 import { Disclosure, type Tone } from '../controls';
-import { moment, percent, spending } from '../figures';
+import { compactly, moment, percent, spending } from '../figures';
 import { ChangeCaps } from '../job/change-caps';
 import { Prose } from '../prose';
 import { Chart } from './chart';
@@ -110,7 +110,24 @@ function Arm({ arm }: { arm: ArmResult }): VNode {
       </p>
       <Interval measure={firstAttempt} />
       {difference && <p class="figures">{pointsWithin(difference.value, difference.interval)}</p>}
+      <Effort perTask={arm.perTask} />
     </li>
+  );
+}
+
+function Effort({ perTask: { steps, tokens, cost } }: Pick<ArmResult, 'perTask'>): VNode {
+  const change = tokens?.change;
+  return (
+    <p class="figures" title="What one candidate spends on a task, on average.">
+      {steps && <span>{steps.mean.toFixed(1)} steps</span>}
+      {cost && <span>${cost.mean.toFixed(cost.mean < 0.1 ? 4 : 2)}</span>}
+      {tokens && (
+        <span>
+          {compactly(tokens.mean)} tokens
+          {change && `, ${points(change.value)}% (${change.interval.map(points).join(' to ')})`}
+        </span>
+      )}
+    </p>
   );
 }
 
