@@ -23,6 +23,7 @@ import type { SolveRequest } from '../solve/request';
 import { solve } from '../solve/solve';
 import type { SuiteSummary } from '../testing/test-run';
 import { evaluate } from '../training/evaluate/evaluate';
+import { trainAndEvaluate } from '../training/experiment';
 import { join } from '../training/join';
 import { latestPractice } from '../training/latest';
 import { withPracticeTask } from '../training/prepare-task';
@@ -71,6 +72,7 @@ const USE_CASES = {
   droppedCommits: listDropped,
   train,
   evaluate,
+  trainAndEvaluate,
   join,
   practice: latestPractice,
   practiceReport: async (ports: Ports) => reportPage(await latestPractice(ports)),

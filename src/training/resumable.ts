@@ -1,5 +1,6 @@
 /** What training and evaluation share: a long call that keeps its place. */
 import { Fault } from '../base/fault';
+import { whole } from '../base/settings-values';
 import { count } from '../base/text/text';
 import { configSchema } from '../library/config';
 import type { Budget } from '../models/meter';
@@ -10,11 +11,17 @@ import type { Host, TrainingCall, TrainingPorts } from './ports';
 import type { PracticeRecord } from './records';
 import { holdsWork, type Unstarted } from './results';
 import { checkShard, type Shard } from './schedule';
-import type { PracticeTask, Split } from './tasks/task';
+import { DEFAULT_TASK_COUNT, mineTasks, MOST_TASKS } from './tasks/mine';
+import type { MinedSource, PracticeTask, Split } from './tasks/task';
+import { listTasks, tasksFor } from './tasks/tasks';
 
 export interface PracticeRequest {
   /** The most tasks to use, over all shards. */
   readonly tasks?: number;
+  /** Only tasks of these sources are used, and mined. */
+  readonly sources?: readonly MinedSource[];
+  /** How many such tasks to have, before the work begins. */
+  readonly mine?: number;
   readonly candidates?: number;
   readonly repairs?: number;
   readonly shard?: Shard;
@@ -37,8 +44,28 @@ export async function withPractice<Result>(
   checkAmount('candidates', candidates, configSchema.shape.candidates);
   checkAmount('repairs', repairs, configSchema.shape.repairs);
   if (tasks === 0) throw new Fault('usage', 'The number of tasks cannot be 0.', 'Give 1 or more.');
+  checkAmount('tasks to mine', request.mine, whole(1, MOST_TASKS).default(DEFAULT_TASK_COUNT));
   if (shard) checkShard(shard);
   return ports.practice.alone(shard, () => withCall({ ports, host, budget }, work));
+}
+
+/** It mines when it is asked for more tasks than there are, or there are none. */
+export async function tasksAskedFor(
+  call: TrainingCall,
+  { sources, mine }: PracticeRequest,
+): Promise<PracticeTask[]> {
+  if (!sources && mine === undefined) return tasksFor(call);
+  const isAskedFor = (task: PracticeTask): boolean =>
+    sources?.some((source) => source === task.source) ?? true;
+
+  const known = await listTasks(call.ports);
+  const own = known.filter(isAskedFor);
+  if (own.length >= (mine ?? 1)) return own;
+
+  const others = known.length - own.length;
+  await mineTasks(call, { sources, count: others + (mine ?? DEFAULT_TASK_COUNT) });
+  call.signal.throwIfAborted();
+  return (await listTasks(call.ports)).filter(isAskedFor);
 }
 
 /** Hundreds of tasks would each report their steps, and say the same things. */

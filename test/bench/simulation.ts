@@ -57,6 +57,30 @@ const parts = {
     );
   },
 
+  async effort() {
+    for (const saves of [0.25, -0.33]) {
+      const lessons = await overSeeds((seed) =>
+        groupsToDecide(seed, { worth: 0, saves, rate: 0.8, most: 100 }),
+      );
+      const wanted = saves > 0 ? 'helps' : 'hurts';
+      const groups = lessons.map((one) => (one.standing === wanted ? one.groups : Infinity));
+      console.log(
+        `A lesson that saves ${100 * saves}% of steps ${wanted} after a median of ${median(groups)} groups`,
+      );
+    }
+    for (const rate of [0.5, 0.8]) {
+      const useless = await overSeeds((seed) =>
+        groupsToDecide(seed, { worth: 0, saves: 0, rate, most: 100 }),
+      );
+      for (const standing of ['helps', 'hurts']) {
+        report(
+          `Where ${100 * rate}% pass, a useless lesson reaches "${standing}" in 100 trials`,
+          useless.map((one) => one.standing === standing),
+        );
+      }
+    }
+  },
+
   async instructions() {
     const populations = await overSeeds((seed) => betterInstruction(seed));
     report(

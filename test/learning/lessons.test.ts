@@ -4,6 +4,7 @@ import { contrastIn } from '../../src/learning/reflection/contrast';
 import { objectionTo } from '../../src/learning/reflection/grounding';
 import { revise } from '../../src/learning/reflection/operations';
 import { parseReflection } from '../../src/learning/reflection/prompt';
+import { knownTo, whyNotSpecific } from '../../src/learning/reflection/specificity';
 import { lessonsToPrune } from '../../src/learning/upkeep';
 import { assign } from '../../src/library/assignment';
 import { DEFAULT_CONFIG } from '../../src/library/config';
@@ -12,13 +13,14 @@ import { leadsIn } from '../../src/library/instructions/weights';
 import { libraryEffect } from '../../src/library/lessons/library-effect';
 import { indexLessons } from '../../src/library/lessons/relevance';
 import { reportLessons, standingOf } from '../../src/library/lessons/report';
+import { thriftDifferencesIn } from '../../src/library/lessons/savings';
 import { selectLessons } from '../../src/library/lessons/selection';
-import { wordingOf } from '../../src/library/lessons/trials';
+import { differencesIn, experimentsIn, wordingOf } from '../../src/library/lessons/trials';
 import { estimateUtilities } from '../../src/library/lessons/utility';
 import { useSitesOf } from '../../src/solve/use-sites';
 import { memorySnapshot } from '../support/memory-snapshot';
 
-const config = DEFAULT_CONFIG.lessons;
+const config = { ...DEFAULT_CONFIG.lessons, trialsPerGroup: 3, maxOperations: 2 };
 
 const lesson = (id, more = {}) => ({
   id,
@@ -128,6 +130,50 @@ describe("a lesson's evidence", () => {
     assert.equal(standingOf([1, 1, 1, 1, 1, -1, -1, -1]), 'unproven');
   });
 
+  it('measures effort only among those that passed, and not at all in older evidence', () => {
+    const reportOf = (candidates) => {
+      const evidence = [...'abcdefghijkl'].map((task) => ({ ...group(task, []), candidates }));
+      return reportLessons({ lessons: [money], evidence })[0];
+    };
+    const one = (lessons, reward, steps?) => ({ lessons, firstReward: 0, reward, steps });
+
+    const quick = reportOf([one(['money'], 1, 6), one([], 1, 12), one([], 0, 1)]);
+    assert.deepEqual([quick.standing, Math.round(quick.savings.steps.usual)], ['helps', 12]);
+    assert.equal(quick.savings.tokens, undefined);
+    assert.equal(reportOf([one(['money'], 0, 1), one([], 1, 12)]).savings, undefined);
+    assert.equal(reportOf([one(['money'], 1), one([], 1)]).savings, undefined);
+  });
+
+  it('lets effort decide only where reward does not point the other way', () => {
+    const often = (thrift) => Array(200).fill(thrift);
+    assert.equal(standingOf([0], often(0.5)), 'helps');
+    assert.equal(standingOf([-1, -1], often(0.5)), 'unproven');
+    assert.equal(standingOf([1, 1, 1, 1, 1], often(-0.5)), 'helps');
+    assert.equal(standingOf([0], often(-0.04)), 'unproven');
+  });
+
+  it('raises a false alarm on reward or effort for at most one useless lesson in ten', () => {
+    const random = seededRandom(1);
+    const alarms = Array.from({ length: 300 }, () => {
+      const groups = Array.from({ length: 100 }, (_, task) => ({
+        ...group(`${task}`, []),
+        candidates: [['money'], ['money'], [], []].map((lessons) => {
+          const [reward, steps] = [Number(random() < 0.6), Math.ceil(4 * 8 ** random())];
+          return { lessons, firstReward: reward, reward, steps, tokens: steps ** 2 };
+        }),
+      }));
+      const experiments = experimentsIn({ lessons: [money], evidence: groups });
+      const [rewards] = differencesIn(experiments).values();
+      const thriftAfter = (tasks) =>
+        [...thriftDifferencesIn(experiments.slice(0, tasks)).values()][0];
+      const looks = Array.from({ length: 10 }, (_, look) => 10 * (look + 1));
+      return looks.map((tasks) => standingOf(rewards.slice(0, tasks), thriftAfter(tasks)));
+    });
+    for (const standing of ['helps', 'hurts']) {
+      assert.ok(alarms.filter((seen) => seen.includes(standing)).length <= 30, standing);
+    }
+  });
+
   it('retires a trial lesson by an event or a rewrite, until a person keeps it', () => {
     const retired = { type: 'lesson-retired', lesson: 'money', at: '1', reason: 'Wrong.' };
     const kept = { type: 'lesson-kept', lesson: 'money', at: '2' };
@@ -172,6 +218,12 @@ describe('choosing lessons', () => {
     const lessons = [...many, lesson('style', { status: 'approved' })];
     assert.deepEqual(choose(lessons, 'Sum the money'), [['style'], ['money']]);
     assert.deepEqual(choose(many, 'nothing alike'), [[], []]);
+  });
+
+  it("gives a lesson about the repository's workflow whatever the task, but not to a small model", () => {
+    const lessons = [...many, lesson('running', { domain: 'workflow' })];
+    assert.deepEqual(choose(lessons, 'Sum the money')[1], ['money', 'running']);
+    assert.deepEqual(choose(lessons, 'Sum the money', { smallModel: true })[1], ['money']);
   });
 
   it('withholds a harmful trial lesson, but only flags an approved one', () => {
@@ -263,6 +315,7 @@ describe('the contrast in a group', () => {
     patch: patchAdding(`${reward}`),
     withheld: [],
     outcome: {},
+    objections: [],
     ...more,
   });
   const kindOf = (...candidates) =>
@@ -272,6 +325,32 @@ describe('the contrast in a group', () => {
     assert.equal(kindOf([attempt(1)], [attempt(0)]), 'group');
     assert.equal(kindOf([attempt(0), attempt(1)], [attempt(1)]), 'repair');
     assert.equal(kindOf([attempt(0)], [attempt(0.1)]), 'failure');
+  });
+
+  const passing = (steps, tokens, objections = []) => ({
+    attempts: [attempt(1, { verdict: 'solved', objections, kept: patchAdding('1') })],
+    lessons: [],
+    effort: { steps, tokens },
+    trajectory: `${steps} steps`,
+  });
+
+  it('is in effort when all pass and one took twice the steps or tokens', () => {
+    const kindAmong = (...candidates) => contrastIn(candidates)?.kind;
+    assert.equal(kindAmong(passing(5, 900), passing(10, 1000)), 'effort');
+    assert.equal(kindAmong(passing(5, 500), passing(6, 1000)), 'effort');
+    assert.equal(kindAmong(passing(5, 0), passing(9, 0)), undefined);
+    assert.equal(kindAmong(passing(1, 500), passing(2, 1100)), undefined);
+  });
+
+  it('orders by reward, then by objections, then by effort', () => {
+    const failing = { ...passing(2, 200), attempts: [attempt(0.5)] };
+    const objected = passing(3, 300, [{ text: 'It has a lint finding.' }]);
+    const { versions } = contrastIn([failing, objected, passing(40, 4000), passing(9, 900)]);
+    assert.deepEqual(
+      versions.map(({ effort }) => effort.steps),
+      [9, 40, 3, 2],
+    );
+    assert.ok(versions[0].advantage > versions[1].advantage);
   });
 
   it('is absent when rewards tie, fractions too, or the only success tampered with tests', () => {
@@ -400,5 +479,40 @@ describe("the reflector's operations", () => {
   it('are none for keep, and unreadable for prose', () => {
     assert.deepEqual(parseReflection('{"operations": [{"op": "keep"}]}').operations, []);
     assert.equal(parseReflection('I would keep things as they are.'), undefined);
+  });
+});
+
+describe('a lesson worth having', () => {
+  const snapshot = memorySnapshot({
+    'CHANGES.rst': '',
+    'lib/parsers/mysql.py': 'FUNCTIONS = {}\ndef seq_get(items): pass\n',
+    'tests/dialects/test_mysql.py': '',
+  });
+  const seen = 'bash make codegen (exit code 0)\nread lib/built.py';
+  const refusalOf = async (text) => whyNotSpecific(text, await knownTo([text], { snapshot, seen }));
+
+  it('names a file, a family of files, a symbol or a command of the repository', async () => {
+    for (const text of [
+      'When changing behaviour, add a line to CHANGES.rst.',
+      'When adding syntax, edit `lib/parsers/<dialect>.py`.',
+      'When testing, run `pytest tests/dialects/test_{dialect}.py::TestIt -q`.',
+      'When reading arguments, use `seq_get`.',
+      'When the grammar changes, run `make codegen`; never edit `lib/built.py`.',
+    ]) {
+      assert.equal(await refusalOf(text), undefined, text);
+    }
+  });
+
+  it('is no general advice, and names no file that is not there', async () => {
+    for (const text of [
+      'When fixing a bug, read the failing test first and/or consider edge cases, e.g. empty input.',
+      'When parsing, wrap `JSON.parse` in a `try` block.',
+    ]) {
+      assert.match(await refusalOf(text), /general advice/, text);
+    }
+    assert.match(
+      await refusalOf('When parsing, see `lib/parser.py` and `seq_get`.'),
+      /no file lib/,
+    );
   });
 });

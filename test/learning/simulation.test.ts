@@ -1,5 +1,6 @@
 import assert from 'node:assert/strict';
 import { mean } from '../../src/base/statistics';
+import { describeSavings } from '../../src/hosts/vscode/protocol/wording';
 import {
   betterInstruction,
   childAtTheGate,
@@ -23,6 +24,15 @@ describe('the engine, in a simulated repository', () => {
       (await world.solve('money', 0.5)).candidates.flatMap(({ lessons }) => lessons),
       [],
     );
+  });
+
+  it('proves a lesson that only saves steps, and withholds one that only adds them', async () => {
+    const decided = (saves) => groupsToDecide(1, { worth: 0, saves, rate: 2, most: 40 });
+    const { standing, world } = await decided(0.4);
+    const [{ savings }] = (await world.engine.library()).lessons;
+    assert.equal(standing, 'helps');
+    assert.match(describeSavings({ savings }), /^saves about [4-8] steps$/);
+    assert.equal((await decided(-0.6)).standing, 'hurts');
   });
 
   it('comes to use a better instruction most', async () => {

@@ -49,17 +49,29 @@ export async function twelveLessons(seed, tasks = 100) {
   };
 }
 
-/** How many groups it takes for a lesson worth `worth` to reach a standing; Infinity if `most` do not. */
-export async function groupsToDecide(seed, { worth, most }) {
+const USUAL_STEPS = 16;
+
+/** A share of the steps is saved for the candidates whose prompt has the text. */
+const stepsWith = (texts, saves) =>
+  saves === undefined
+    ? undefined
+    : (prompt) => USUAL_STEPS * (texts.some((text) => prompt.includes(text)) ? 1 - saves : 1);
+
+/**
+ * How many groups it takes for a lesson to reach a standing; Infinity if `most` do not. It adds
+ * `worth` to the chance of passing, and `saves` a share of the steps.
+ */
+export async function groupsToDecide(seed, { worth, saves = undefined, rate = 0.5, most }) {
   const text = adviceOn('money');
   const world = simulate({
     seed,
     chance: (base, prompt) => base + (prompt.includes(text) ? worth : 0),
+    steps: stepsWith([text], saves),
   });
   await world.engine.addLesson({ text, status: 'trial' });
 
   for (let groups = 1; groups <= most; groups++) {
-    await world.solve('money', around(0.5 - worth / 2, world.random));
+    await world.solve('money', around(rate - worth / 2, world.random));
     const [{ standing }] = (await world.engine.library()).lessons;
     if (standing !== 'unproven') return { groups, standing, world };
   }

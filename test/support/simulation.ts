@@ -13,6 +13,8 @@ export interface World {
   config?: object;
   /** The chance that an attempt passes, given its task's base rate and its whole prompt. */
   chance: (base: number, prompt: string) => number;
+  /** The steps that an attempt usually takes, given its prompt. Without it, each takes one. */
+  steps?: (prompt: string) => number;
   /** What the reflector answers when it is asked for new instructions. */
   children?: () => string[];
   /** What it answers when it is asked for lessons. */
@@ -27,7 +29,7 @@ export const host = {
 
 /** It passes task `job<n>` by chance, from the nth base rate. */
 export function coinModel(
-  { chance, children = () => [], lesson }: Omit<World, 'seed'>,
+  { chance, steps, children = () => [], lesson }: Omit<World, 'seed'>,
   { bases, random },
 ): Model {
   function reply(prompt: string) {
@@ -49,29 +51,40 @@ export function coinModel(
     name: 'simulated',
     profile: { window: 32_000, small: false, startsReplies: false, editFormat: 'blocks' },
     async complete({ messages }) {
-      const text = reply(messages.map(({ content }) => content).join('\n'));
-      const usage = { inputTokens: 3000, outputTokens: 200, estimated: false, cost: null };
-      return { text, cutOff: false, usage };
+      const prompt = messages.map(({ content }) => content).join('\n');
+      const text = reply(prompt);
+      const taken = steps && text.includes('SEARCH') ? scattered(steps(prompt), random) : 1;
+      // Each step sends all the earlier ones again.
+      const inputTokens = 3000 * taken + 200 * taken * (taken - 1);
+      const usage = { inputTokens, outputTokens: 200 * taken, estimated: false, cost: null };
+      return { text, cutOff: false, usage, steps: taken };
     },
   };
+}
+
+/** Log-normal, with a spread at which two tries of one task are a factor of two apart one time in six. */
+function scattered(steps: number, random: () => number): number {
+  const normal = Math.sqrt(-2 * Math.log(1 - random())) * Math.cos(2 * Math.PI * random());
+  return Math.max(1, Math.round(steps * Math.exp(0.35 * normal)));
 }
 
 /**
  * The real engine in a simulated repository, with a coin for a model. It shows whether the
  * bookkeeping finds effects that were planted, and says nothing about any real model.
  */
-export function simulate({ seed, config, chance, children }: World) {
+export function simulate({ seed, config, chance, steps, children }: World) {
   const random = seededRandom(`world ${seed}`);
   const snapshots: Snapshot[] = [];
   const bases: number[] = [];
   let clock = Date.UTC(2026, 0, 1);
 
-  const model = coinModel({ chance, children }, { bases, random });
+  const model = coinModel({ chance, steps, children }, { bases, random });
   const stores = memoryStores({ repairs: 0, episodes: { enabled: false }, ...config });
   const engine = engineOver({
     ...stores,
     workspace: {
       snapshot: async () => snapshots.at(-1),
+      lastApplied: async () => undefined,
       reopen: async (id) => snapshots.find((snapshot) => snapshot.id === id),
     },
     openSandboxes: async () => ({ kind: 'unavailable', why: 'It is a simulation.' }),

@@ -1,7 +1,8 @@
 import fc from 'fast-check';
 import assert from 'node:assert/strict';
+import { seededRandom } from '../../src/base/random';
 import { irrelevantFor } from '../../src/training/evaluate/irrelevant';
-import { chanceWithin, differenceOf, rateOf } from '../../src/training/measures';
+import { chanceWithin, changeOf, differenceOf, rateOf } from '../../src/training/measures';
 import { batchesOf, shareOf } from '../../src/training/schedule';
 import { doesHarm } from '../../src/training/steps';
 
@@ -78,5 +79,25 @@ describe('irrelevant lessons', () => {
     const gaps = texts.map(({ text }, index) => Math.abs(text.length - lengths[index]));
     assert.equal(gaps.length, lengths.length);
     assert.ok(Math.max(...gaps) <= 28, `${gaps}`);
+  });
+});
+
+describe('the change in what an arm spends', () => {
+  it('has an interval that holds the true change about 19 times in 20, though tasks differ in size', () => {
+    const random = seededRandom(1);
+    const noise = (width) => Math.exp(width * (random() + random() + random() - 1.5));
+    const held = Array.from({ length: 1000 }, () => {
+      const sizes = Array.from({ length: 20 }, () => noise(1.2));
+      const [before, after] = [1, 0.75].map((share) =>
+        sizes.map((size) => size * share * noise(0.8)),
+      );
+      const [low, high] = changeOf(before, after).interval;
+      return low < -0.25 && high > -0.25;
+    }).filter(Boolean).length;
+    assert.ok(held >= 920 && held <= 980, `${held} of 1000`);
+  });
+
+  it('is unknown for one task, or an arm that reports nothing', () => {
+    assert.deepEqual([changeOf([5], [4]), changeOf([0, 0], [1, 2])], [null, null]);
   });
 });

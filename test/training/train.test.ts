@@ -3,7 +3,7 @@ import { copyFileSync, readdirSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { openEpisodeStore } from '../../src/library/episodes/episode-store';
 import { closeModels } from '../support/cli';
-import { bayIn } from '../support/depot';
+import { attemptAt, bayIn } from '../support/depot';
 import { temporaryFolder } from '../support/repository';
 import { streamReply } from '../support/scripted-model';
 import { adding, isConsolidation, PUPIL, RULE, trainee } from '../support/trainee';
@@ -69,6 +69,37 @@ describe('grpo train and grpo eval', () => {
       user.read('.grpo/local/report.html'),
       /Better: on[^]*<svg[^]*When returning a load/,
     );
+  });
+
+  it('learn from a lone success, and measure the steps saved, in one command that resumes', async () => {
+    const pupil = {
+      ...PUPIL,
+      candidates({ text, body }) {
+        const taken = body.messages.filter(({ role }) => role === 'assistant').length;
+        const mustLook = !text.includes('pass it through') && taken < 3;
+        return mustLook ? `FIND labelled${taken}` : attemptAt(bayIn(text), { right: true });
+      },
+    };
+    const user = await trainee(pupil);
+    const command = ['train', ...ONCE, '--candidates', '1', '--source', 'blank', '--mine', '8'];
+    await user.grpo(...command);
+    assert.match(user.reflections()[0].text, /took 4 steps[^]*labelled2[^]*developer did/);
+
+    user.recast(pupil);
+    const { stdout } = await user.grpo(...command, '--eval');
+    assert.deepEqual(user.reflections(), [], 'the finished training was repeated');
+    assert.match(stdout, /^Fewer tokens, and no measurable .* Tokens a task changed by -7\d%/);
+    assert.match(
+      stdout,
+      /Nothing learned +4\.0 .*\nEverything learned +1\.0 +-75% \(-75% to -75%\)/,
+    );
+    assert.match(user.read('.grpo/local/report.html'), /Steps[^]*-75%/);
+
+    const again = await user.json(...command, '--tasks', '1', '--eval');
+    assert.deepEqual([again.training.steps[0].tasks, again.evaluation.tasks], [1, 1]);
+    const { inputTokens, outputTokens } = again.evaluation.usage;
+    const [nothing, all] = again.evaluation.arms;
+    assert.equal(inputTokens + outputTokens, nothing.tokens + all.tokens);
   });
 
   it('keep the reference as an episode where no candidate solved the task', async () => {

@@ -21,6 +21,7 @@ import {
   noTasks,
   paceOf,
   quietly,
+  tasksAskedFor,
   unlessCapped,
   untilSpent,
   withPractice,
@@ -28,7 +29,6 @@ import {
   type ShardFile,
 } from '../resumable';
 import { shareOf } from '../schedule';
-import { tasksFor } from '../tasks/tasks';
 import { playArms, type ArmsPlay } from './play-arms';
 
 export interface EvaluateRequest extends PracticeRequest {
@@ -44,16 +44,22 @@ export async function evaluate(
 ): Promise<Evaluation & ShardFile> {
   const arms = armsNamed(request.arms ?? DEFAULT_ARMS);
 
-  return withPractice({ ports, request, host }, (call) => {
-    const { candidates = call.config.candidates } = request;
-    const { goal } = call.config.practice;
-    return unlessCapped(call, measure(call, request, arms), (facts) =>
-      unstartedEvaluation(facts, { candidates, goal }),
-    );
-  });
+  return withPractice({ ports, request, host }, (call) => measure(call, request, arms));
 }
 
-async function measure(
+export function measure(
+  call: TrainingCall,
+  request: PracticeRequest,
+  arms: readonly Arm[],
+): Promise<Evaluation & ShardFile> {
+  const { candidates = call.config.candidates } = request;
+  const { goal } = call.config.practice;
+  return unlessCapped(call, playSealed(call, request, arms), (facts) =>
+    unstartedEvaluation(facts, { candidates, goal }),
+  );
+}
+
+async function playSealed(
   outer: TrainingCall,
   request: EvaluateRequest,
   arms: readonly Arm[],
@@ -68,7 +74,7 @@ async function measure(
   const call = { ...quietly(outer), config };
   const { solver: model, embedder } = await outer.connect();
 
-  const all = await tasksFor(outer);
+  const all = await tasksAskedFor(outer, request);
   const sealed = all.filter(({ split }) => split === 'sealed');
   if (sealed.length === 0) throw noTasks('sealed', all);
   const tasks = shareOf(sealed, { shard, most: request.tasks });

@@ -15,6 +15,7 @@ import {
   journalOf,
   paceOf,
   quietly,
+  tasksAskedFor,
   unlessCapped,
   untilSpent,
   withPractice,
@@ -23,7 +24,6 @@ import {
 import { isEvolutionDue, shareOf, type Batch } from '../schedule';
 import { NO_WORK, rewardsOf, trainingOf } from '../steps';
 import type { PracticeTask, Split } from '../tasks/task';
-import { tasksFor } from '../tasks/tasks';
 import type { Training } from '../training';
 import { playBatch } from './batch';
 import { holding } from './holding';
@@ -36,23 +36,29 @@ export async function train(
   request: TrainRequest,
   host: Host,
 ): Promise<Training & ShardFile> {
-  const limits = configSchema.shape.practice.unwrap().shape;
-  checkAmount('epochs', request.epochs, limits.epochs);
-  checkAmount('tasks in a batch', request.batchSize, limits.batchSize);
-
+  checkTrainRequest(request);
   return withPractice({ ports, request, host }, (call) =>
     unlessCapped(call, practise(call, request), unstartedTraining),
   );
 }
 
-async function practise(outer: TrainingCall, request: TrainRequest): Promise<Training & ShardFile> {
+export function checkTrainRequest({ epochs, batchSize }: TrainRequest): void {
+  const limits = configSchema.shape.practice.unwrap().shape;
+  checkAmount('epochs', epochs, limits.epochs);
+  checkAmount('tasks in a batch', batchSize, limits.batchSize);
+}
+
+export async function practise(
+  outer: TrainingCall,
+  request: TrainRequest,
+): Promise<Training & ShardFile> {
   const { ports, host } = outer;
   const last = await ports.practice.read('training', request.shard);
   const unfinished = last && resumes(last, request) ? last : undefined;
   // A wrong key should not have to wait for mining.
   const models = await outer.connect();
   requireReflector(models);
-  const tasks = await tasksFor(outer);
+  const tasks = await tasksAskedFor(outer, request);
   const model = models.solver.name;
   const begun = unfinished
     ? resumed(unfinished, { tasks, model })

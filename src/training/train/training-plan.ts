@@ -55,7 +55,8 @@ export function resumed(
 
 function optionsOf(request: TrainRequest): string {
   const { epochs, batchSize, tasks, candidates, repairs, seed, evolve } = request;
-  const given = { epochs, 'batch size': batchSize, tasks, candidates, repairs, seed };
+  const sources = request.sources?.join(' and ');
+  const given = { epochs, 'batch size': batchSize, tasks, sources, candidates, repairs, seed };
   const said = Object.entries(given).flatMap(([name, value]) =>
     value === undefined ? [] : `${name} ${value}`,
   );

@@ -1,12 +1,13 @@
 import assert from 'node:assert/strict';
 import { createHash } from 'node:crypto';
+import { openEvidence } from '../../../src/library/evidence/evidence-store';
 import { closeModels, developer } from '../../support/cli';
 import { block, sendJson } from '../../support/scripted-model';
 import { ADDS_LESSON, files, LESSON, operations, REPAIR, RIGHT, source, WRONG } from './calculator';
 
 const MIXED = [RIGHT, WRONG];
 const PAIR = ['--candidates', '2', '--repairs', '0'];
-const REWORDED = 'When an arithmetic helper is wrong, compare its name with its operator first.';
+const REWORDED = 'When a helper in `calc.js` is wrong, compare its name with its operator first.';
 
 describe('learning, from the command line', () => {
   afterEach(closeModels);
@@ -74,7 +75,7 @@ describe('learning, from the command line', () => {
       `eyJ${random('head')}.eyJ${random('body')}.${random('sign')}`,
       random('key'),
     ];
-    const sound = 'When you add an endpoint, update the spec in `openapi.yaml`.';
+    const sound = 'When you add an operation, update the scripts in `package.json`.';
     const texts = [
       `When calling the service, send Bearer ${token} along.`,
       `When calling the service, sign with ${key} first.`,
@@ -142,6 +143,47 @@ describe('learning, from the command line', () => {
       learned.map(({ text }) => text),
       [LESSON],
     );
+  });
+
+  it('learns from the steps that a slow candidate wasted, after checking the repository', async () => {
+    const step = (name, input) => ({ text: `I ${name}.`, calls: [{ name, arguments: input }] });
+    const edit = step('edit', { path: source, old_text: 'a - b', new_text: 'a + b' });
+    const slow = [step('read', { path: 'lib/sums.js' }), step('search', { text: 'add(' })];
+    const general = { op: 'add', text: 'When fixing a bug, search before you read.' };
+    const replies = [
+      step('search', { text: 'function add' }),
+      step('bash', { command: 'rm -r src' }),
+      operations(general),
+      ADDS_LESSON,
+    ];
+    const user = await developer(files, {
+      candidates: [
+        [edit, 'Done.'],
+        [...slow, edit, 'Done.'],
+      ],
+      reflector: () => replies.shift(),
+    });
+    const { learned } = await user.solve(...PAIR);
+    assert.deepEqual(
+      learned.map(({ text }) => text),
+      [LESSON],
+    );
+
+    const { text, body } = user.reflections().at(-1);
+    assert.deepEqual(
+      body.tools.map((tool) => tool.function.name),
+      ['read', 'search'],
+    );
+    assert.match(text, /took 2 steps[^]*took 4 steps[^]*read lib\/sums.js \(refused\)\n {2}> lib/);
+    assert.match(
+      text,
+      /calc.js:1: function add[^]*no tool bash[^]*no more lookups[^]*general advice/,
+    );
+
+    const { events: evidence } = await openEvidence(user.root).read();
+    const { candidates } = evidence.find(({ type }) => type === 'group');
+    assert.deepEqual(candidates.map(({ steps }) => steps).sort(), [2, 4]);
+    assert.ok(candidates.every(({ tokens }) => tokens > 0));
   });
 
   it('only proposes a change to an approved lesson, until a person approves it', async () => {

@@ -13,8 +13,10 @@ import { handle, type Invocation } from '../invocation';
 import type { Result } from '../output';
 import { estimateQuestion } from '../questions';
 import { handOver, withReportFlag, type ReportFlag } from '../report';
+import { sourceList } from './tasks';
 
-type PracticeFlags = Omit<PracticeRequest, 'budget'> & ReportFlag & { readonly yes?: boolean };
+type PracticeFlags = Omit<PracticeRequest, 'budget' | 'sources'> &
+  ReportFlag & { readonly source?: PracticeRequest['sources']; readonly yes?: boolean };
 
 export function addPracticeCommands(program: Command): void {
   addTrain(program);
@@ -30,16 +32,28 @@ function addTrain(program: Command): void {
     .description('learn from practice tasks; run it again to resume')
     .option('--epochs <n>', `passes over the tasks (default: ${epochs})`, wholeNumber)
     .option('--batch-size <n>', `tasks in a step (default: ${batchSize})`, wholeNumber)
-    .option('--no-evolve', 'write no new instructions');
+    .option('--no-evolve', 'write no new instructions')
+    .addOption(new Option('--eval', 'then measure it against nothing learned').conflicts('shard'));
 
-  type Flags = PracticeFlags & { epochs?: number; batchSize?: number; evolve: boolean };
+  type Flags = PracticeFlags & {
+    epochs?: number;
+    batchSize?: number;
+    evolve: boolean;
+    eval?: boolean;
+  };
   handle<Flags>(withPracticeFlags(command), async (invocation) => {
-    const { engine, host, flags } = invocation;
+    const { engine, flags } = invocation;
     const { epochs, batchSize, evolve } = flags;
-    const training = await engine.train(
-      { ...requestOf(invocation), epochs, batchSize, evolve },
-      { ...host, ...estimateQuestion(flags) },
-    );
+    const request = { ...requestOf(invocation), epochs, batchSize, evolve };
+    const host = { ...invocation.host, ...estimateQuestion(flags) };
+    if (flags.eval) {
+      const results = await engine.trainAndEvaluate(request, host);
+      const { json, text } = await summary(invocation, results, [results]);
+      const isFinished = results.evaluation?.status === 'finished';
+      return { json, text: `${text}${isFinished ? '' : howToResume(flags)}` };
+    }
+
+    const training = await engine.train(request, host);
     const { json, text } = await handOver(invocation, training);
     const measuring = flags.shard ? '' : '\nTo measure it: grpo eval';
     const next = training.status === 'finished' ? measuring : howToResume(flags);
@@ -131,6 +145,8 @@ function withPracticeFlags(command: Command): Command {
   const { candidates, practice } = DEFAULT_CONFIG;
   withReportFlag(command)
     .option('--tasks <n>', 'use no more than this many', wholeNumber)
+    .option('--source <sources>', 'use only tasks of these sources', sourceList)
+    .option('--mine <n>', 'first mine until there are this many', wholeNumber)
     .option('--candidates <n>', `for each task (default: ${candidates})`, wholeNumber)
     .option('--repairs <n>', `for each candidate (default: ${practice.repairs})`, wholeNumber)
     .option('--shard <i/n>', 'do one part of the work, for `grpo join`', shard)
@@ -145,8 +161,8 @@ function howToResume({ restart }: PracticeFlags): string {
 }
 
 function requestOf({ flags, budget }: Invocation<PracticeFlags>): PracticeRequest {
-  const { tasks, candidates, repairs, shard, seed, restart } = flags;
-  return { tasks, candidates, repairs, shard, seed, restart, budget };
+  const { tasks, source: sources, mine, candidates, repairs, shard, seed, restart } = flags;
+  return { tasks, sources, mine, candidates, repairs, shard, seed, restart, budget };
 }
 
 function names(value: string): string[] {

@@ -46,7 +46,7 @@ export function addTaskCommands(program: Command): void {
   );
 }
 
-function sourceList(value: string, earlier: readonly MinedSource[] = []): MinedSource[] {
+export function sourceList(value: string, earlier: readonly MinedSource[] = []): MinedSource[] {
   const sources = value.split(',').map((name) => {
     const source = MINED_SOURCES.find((known) => known === name.trim());
     if (!source) throw new InvalidArgumentError(`Choose from ${MINED_SOURCES.join(', ')}.`);
