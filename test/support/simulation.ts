@@ -137,6 +137,6 @@ export function suiteOf(names: string[]): Suite {
     check: async () => [],
     checkTools: async () => [],
     notices: async () => true,
-    protect: async (patch) => ({ patch, withheld: [] }),
+    protect: async (patch) => ({ patch, tests: [], withheld: [] }),
   };
 }
