@@ -33,7 +33,8 @@ const solves = Number(flags.solves);
 const random = seededRandom(flags.seed);
 
 const word = () => Array.from({ length: 6 }, () => 'abcdefghik'[integerBelow(10, random)]).join('');
-const lesson = () => `When ${word()} meets ${word()}, prefer ${word()} over ${word()} ${word()}.`;
+const lesson = () =>
+  `When ${word()} meets ${word()} in package.json, prefer ${word()} over ${word()} ${word()}.`;
 
 let replies = [];
 const model = await startScriptedModel((request, response) => {

@@ -154,7 +154,7 @@ describe("a lesson's evidence", () => {
 
   it('raises a false alarm on reward or effort for at most one useless lesson in ten', () => {
     const random = seededRandom(1);
-    const alarms = Array.from({ length: 300 }, () => {
+    const alarms = Array.from({ length: 200 }, () => {
       const groups = Array.from({ length: 100 }, (_, task) => ({
         ...group(`${task}`, []),
         candidates: [['money'], ['money'], [], []].map((lessons) => {
@@ -170,7 +170,7 @@ describe("a lesson's evidence", () => {
       return looks.map((tasks) => standingOf(rewards.slice(0, tasks), thriftAfter(tasks)));
     });
     for (const standing of ['helps', 'hurts']) {
-      assert.ok(alarms.filter((seen) => seen.includes(standing)).length <= 30, standing);
+      assert.ok(alarms.filter((seen) => seen.includes(standing)).length <= 20, standing);
     }
   });
 

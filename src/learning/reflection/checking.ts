@@ -71,12 +71,12 @@ export function openChecking(
   }
 
   return async (told) => {
-    if (told) turns.push({ role: 'user', content: told });
+    if (told) turns.push({ role: 'user', content: redactSecrets(told) });
     for (;;) {
       const completion = await next();
       const { text, toolCalls = [], raw } = completion;
       if (toolCalls.length === 0) {
-        turns.push({ role: 'assistant', content: text.trim() || '(no reply)', raw });
+        turns.push({ role: 'assistant', content: redactSecrets(text.trim()) || '(no reply)' });
         return completion;
       }
 

@@ -1,4 +1,4 @@
-import { mean, sum } from '../../base/statistics';
+import { mean } from '../../base/statistics';
 import type { Experiment } from './trials';
 
 export interface Estimate {
@@ -89,5 +89,5 @@ function centred(values: readonly number[]): number[] {
 }
 
 function dot(a: readonly number[], b: readonly number[]): number {
-  return sum(a.map((value, index) => value * (b[index] ?? 0)));
+  return a.reduce((total, value, index) => total + value * (b[index] ?? 0), 0);
 }

@@ -14,7 +14,7 @@ export const REPAIR = block(source, '  return a * b;', '  return a + b;');
 export const BREAKING = RIGHT + block(source, '  return n * 2;', '  return n * 3;');
 
 export const LESSON =
-  'When combining two amounts in `src/calc.js`, check which operator the caller expects.';
+  'When combining two amounts in src/calc.js, check which operator the caller expects.';
 
 export const operations = (...list) => JSON.stringify({ operations: list });
 export const ADDS_LESSON = operations({ op: 'add', text: LESSON, domain: 'Arithmetic' });
