@@ -13,11 +13,12 @@ import type { Prompt } from '../../src/models/chat';
 import { createModels } from '../../src/models/connect';
 import type { CompleteOptions, Connection, Download } from '../../src/models/model';
 import { closeAll, closeLater, fault, NEVER, serve } from '../models/mock-server';
+import { CERTIFICATES } from '../support/environment';
 
 const REPOSITORY = 'HuggingFaceTB/SmolLM2-135M-Instruct';
 const bundleFolder = resolve(process.env.GRPO_BUILD_DIR ?? 'dist');
 // One thread is quick enough for this model, and does not suffer from a busy machine.
-const env = { ...process.env, GRPO_LOCAL_THREADS: '1' };
+const env = { ...process.env, ...CERTIFICATES, GRPO_LOCAL_THREADS: '1' };
 const user = (content: string) => [{ role: 'user' as const, content }];
 
 describe('the built-in model', function () {

@@ -1,4 +1,7 @@
-/** Loaded before any test. Tests talk only to servers of their own, and so need no certificates. */
+/** Loaded before any test. Node reads extra certificates at every start, which more than doubles it. */
 
-// Node reads them at every start, which takes longer than the rest of starting.
-delete process.env.NODE_EXTRA_CA_CERTS;
+/** For the one test that downloads something. */
+export const CERTIFICATES = { NODE_EXTRA_CA_CERTS: process.env.NODE_EXTRA_CA_CERTS };
+
+// Mocha's workers are yet to start, and must have them.
+if (!process.argv.includes('--parallel')) delete process.env.NODE_EXTRA_CA_CERTS;

@@ -35,7 +35,7 @@ describe('an agent as the candidate', () => {
     ]);
   });
 
-  it('solves in a copy, with its lessons and no model, and leaves evidence but no litter', async () => {
+  it('solves in a copy, with its lessons and no model, and leaves evidence but no stray file', async () => {
     const user = await developer({
       ...files,
       'AGENTS.md':
@@ -54,7 +54,7 @@ describe('an agent as the candidate', () => {
       echo "keys: $ROBOT_KEY $2"
       ${FIX}
       npm test > /dev/null && echo 'its own test run passed'
-      echo '// looser' >> ${test}
+      sed -i 's/, 5)/, -1)/' ${test}
       echo 'Use spaces.' >> AGENTS.md
       rm -r node_modules/dep
       mkdir reports; echo x | tee reports/run.txt .aider.chat.history.md

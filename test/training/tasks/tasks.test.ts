@@ -191,7 +191,7 @@ describe('a trial', () => {
   async function tried(amounts: number[], passAlone = new Set()) {
     const suite = {
       summary: { commands: [] },
-      protect: async (patch) => ({ patch, withheld: [] }),
+      protect: async (patch) => ({ patch, tests: [], withheld: [] }),
       run: async () => ({ end: 'complete', results: failing(amounts.shift() ?? assert.fail()) }),
     };
     const tested = {
