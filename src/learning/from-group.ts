@@ -14,7 +14,7 @@ import type { Group } from '../solve/candidates/group';
 import type { Tracker } from '../solve/candidates/tracker';
 import { situationIn } from '../solve/guidance';
 import { unseenFiles } from '../solve/result';
-import { effortOf } from '../solve/runs/candidate-result';
+import { effortOf, performanceOf } from '../solve/runs/candidate-result';
 import type { Learning } from '../solve/runs/run';
 import type { ScoredAttempt } from '../solve/scoring/attempt';
 import { taskKey } from '../solve/scoring/target-matching';
@@ -22,6 +22,7 @@ import type { Played } from '../solve/solve';
 import { tampers } from '../testing/test-run';
 import { evolveIn } from './evolution/evolve';
 import { withRun, type Failure } from './evolution/replay-buffer';
+import { shortfallOf } from './evolution/shortfall';
 import { findCorrection, learnFromCorrection } from './from-correction';
 import type { LearningCall } from './ports';
 import { contrastIn, contrastWithCorrection, type Contrast, type Try } from './reflection/contrast';
@@ -146,8 +147,8 @@ async function recordEvidence({ ports }: LearningCall, played: Played): Promise<
       const episodes = played.group.trackers[candidate.index]?.assignment.episodes ?? false;
       const given = { lessons: [...lessons], instruction, episodes, control };
       const { cost } = candidate.usage;
-      const spent = { ...effortOf(candidate), ...(cost && { cost: Number(cost.toPrecision(4)) }) };
-      return [{ ...given, firstReward, reward, ...spent }];
+      const paid = cost ? { cost: Number(cost.toPrecision(4)) } : {};
+      return [{ ...given, ...performanceOf(candidate), ...paid }];
     }),
   };
   await record(ports, () => ({ events: [group] }));
@@ -208,13 +209,23 @@ async function fillReplayBuffer({ ports, config }: LearningCall, played: Played)
 
   const sent = prepared.statement.context.files.slice(0, 20).map(({ path }) => path);
 
-  const failures = group.trackers.flatMap((tracker): Failure[] => {
-    const [first] = tracker.attempts();
-    const instruction = tracker.assignment.instruction?.id;
-    if (!first || first.reward === 1 || instruction === undefined) return [];
-    const { patch, failures, reward } = first;
-    const attempt = { instruction, diff: shown(patch), failures: clip(failures, 1000), reward };
-    return [{ task, sent, fix, ...attempt }];
+  const tries = group.trackers.map(tryOf);
+  const failures = tries.flatMap((one, index): Failure[] => {
+    const [first] = one.attempts;
+    const instruction = group.trackers[index]?.assignment.instruction?.id;
+    const shortfall = shortfallOf(one, tries);
+    if (!first || !shortfall || instruction === undefined) return [];
+    return [
+      {
+        task,
+        sent,
+        fix,
+        instruction,
+        diff: shown(first.patch),
+        reward: first.reward,
+        ...shortfall,
+      },
+    ];
   });
   await ports.replay.update((buffer) => withRun(buffer, { task, failures }, config.instructions));
 }

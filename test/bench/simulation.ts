@@ -106,6 +106,18 @@ const parts = {
     }
   },
 
+  async 'gate-effort'() {
+    for (const saves of [0, 0.25]) {
+      const rulings = await overSeeds((seed) =>
+        childAtTheGate(seed, { worth: 0, saves, rate: 0.8, history: 35 }),
+      );
+      report(
+        `Where 80% pass, a child that saves ${100 * saves}% of steps is promoted in the end`,
+        rulings.map((one) => one.inTheEnd === 'promoted'),
+      );
+    }
+  },
+
   async gate() {
     for (const history of [35, 5]) {
       for (const worth of [0, 0.2]) {

@@ -3,6 +3,8 @@ import { seededRandom } from '../../src/base/random';
 import { signFlipPValue } from '../../src/base/statistics';
 import { parseInstructions } from '../../src/learning/evolution/prompt';
 import { drawFailures } from '../../src/learning/evolution/replay-buffer';
+import { shortfallOf } from '../../src/learning/evolution/shortfall';
+import { meritsOf } from '../../src/library/instructions/merit';
 import { DEFAULT_CONFIG } from '../../src/library/config';
 import { BUILT_IN, ORIGINAL } from '../../src/library/instructions/built-in';
 import { ruleOn } from '../../src/library/instructions/gate';
@@ -138,5 +140,36 @@ describe('evolution', () => {
     const text = 'Why.\n<instruction>\nOne.\n</instruction> <instruction>Two';
     assert.deepEqual(parseInstructions({ text, cutOff: false }), ['One.', 'Two']);
     assert.deepEqual(parseInstructions({ text, cutOff: true }), ['One.']);
+  });
+});
+
+describe("a candidate's merit", () => {
+  const passer = (steps, more = {}) => ({ firstReward: 1, reward: 1, steps, tokens: 0, ...more });
+
+  it('falls with objections and effort, but stays above that of a quick failure', () => {
+    const failure = { firstReward: 0, reward: 0, steps: 1, tokens: 0 };
+    const merits = meritsOf([passer(5), passer(50), passer(50, { objections: 2 }), failure]);
+    assert.deepEqual(
+      merits,
+      [...new Set(merits)].sort((a, b) => b - a),
+    );
+    assert.equal(merits.at(-1), 0);
+  });
+
+  it('is its reward in older evidence', () => {
+    assert.deepEqual(meritsOf([passer(undefined), { firstReward: 0.5, reward: 1 }]), [1, 0.5]);
+  });
+
+  it('sends a pass to evolution when it met an objection, or took twice as long as a rival', () => {
+    const tried = (steps, objections = []) => ({
+      attempts: [{ reward: 1, objections }],
+      effort: { steps, tokens: 0 },
+      trajectory: `${steps} steps`,
+    });
+    const group = [tried(4), tried(8), tried(5, [{ text: 'F401 unused import' }])];
+    const [quick, slow, objected] = group.map((one) => shortfallOf(one, group));
+    assert.equal(quick, undefined);
+    assert.deepEqual([slow.trajectory, slow.quicker], ['8 steps', '4 steps']);
+    assert.match(objected.failures, /F401/);
   });
 });

@@ -49,6 +49,12 @@ describe('the engine, in a simulated repository', () => {
     });
   });
 
+  it('evolves from slow passes alone, and promotes a child that only saves steps', async () => {
+    const gated = (saves) => childAtTheGate(1, { worth: 0, saves, rate: 2, history: 35 });
+    assert.equal((await gated(0.4)).atOnce, 'promoted');
+    assert.equal((await gated(-0.4)).atOnce, 'rejected');
+  });
+
   it('evolves unasked at the fifteenth task, within 15% of the tokens', async () => {
     const children = [
       'Check the callers of each function before you edit it.',

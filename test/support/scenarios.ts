@@ -101,7 +101,7 @@ export async function betterInstruction(seed, tasks = 100) {
  * The best of six children, each worth `worth`, goes to the gate after `history` tasks. If that is
  * inconclusive, daily work goes on until its pairs decide.
  */
-export async function childAtTheGate(seed, { worth, history }) {
+export async function childAtTheGate(seed, { worth, saves = undefined, rate = 0.4, history }) {
   const children = ['callers', 'types', 'errors', 'limits', 'names', 'imports'].map(
     (thing) => `Check ${thing}: ${thing}First, ${thing}Next, ${thing}Again, ${thing}Last.`,
   );
@@ -109,9 +109,10 @@ export async function childAtTheGate(seed, { worth, history }) {
     seed,
     config: { instructions: { evolveEvery: 1000 } },
     chance: (base, prompt) => base + (children.some((text) => prompt.includes(text)) ? worth : 0),
+    steps: stepsWith(children, saves),
     children: () => children,
   });
-  const work = () => world.solve('a task', around(0.4, world.random));
+  const work = () => world.solve('a task', around(rate, world.random));
   for (let task = 0; task < history; task++) await work();
 
   const { child } = await world.evolve(ORIGINAL.id);

@@ -148,13 +148,13 @@ async function screen(
   const play = async (): Promise<void> => {
     for (const [done, task] of tasks.entries()) {
       report(call, `Screening ${children.length} new instructions`, done / tasks.length);
-      const rewards = await replayTask(call, { task, instructions: children, samples: 1, model });
-      if (rewards) rounds.push(rewards);
+      const merits = await replayTask(call, { task, instructions: children, samples: 1, model });
+      if (merits) rounds.push(merits);
     }
   };
   if (children.length > 1) await limited(play());
 
-  const scores = children.map((_, index) => mean(rounds.map((rewards) => rewards[index] ?? 0)));
+  const scores = children.map((_, index) => mean(rounds.map((merits) => merits[index] ?? 0)));
   return children[scores.indexOf(Math.max(...scores))];
 }
 
@@ -172,13 +172,13 @@ async function gate(
       const planned = Math.min(tasks.length, config.gateTasks);
       report(call, 'Comparing the child with its parent', pairs.length / planned);
       const instructions = [child, parent];
-      const rewards = await replayTask(call, {
+      const merits = await replayTask(call, {
         task,
         instructions,
         samples: config.gateSamples,
         model,
       });
-      if (rewards) pairs.push({ child: rewards[0] ?? 0, parent: rewards[1] ?? 0 });
+      if (merits) pairs.push({ child: merits[0] ?? 0, parent: merits[1] ?? 0 });
     }
   };
   if (tasks.length >= STAGE) await limited(play());

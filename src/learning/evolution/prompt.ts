@@ -19,11 +19,11 @@ const DIAGNOSIS_TOKENS = 1000;
 
 export function evolutionPrompt(input: EvolutionInput): Prompt {
   const { parent, failures, known, collapsed, config, window } = input;
-  // In characters, for each of a failure's three parts: about a third of the window in all.
-  const room = window / (3 * failures.length);
-  const rules = `You improve the instruction that tells a coding model how to work. The model is shown a task, some files and failing tests, and replies with edits. It may first ask to read files, or to search them for exact text. It cannot run anything.
+  // In characters, for each of a failure's five parts: about a third of the window in all.
+  const room = window / (5 * failures.length);
+  const rules = `You improve the instruction that tells a coding model how to work. The model is given a task and some likely files. In each step it reads, searches, edits, or runs commands and tests, and can do several of those at once. Each step sends the whole conversation again, so steps and long outputs are what cost.
 
-You are shown one instruction and some first attempts that failed, under it or under another. Where the task was solved, the change that passed follows. Diagnose the habits behind the failures: what would have led from the failed change to the one that passed? Then write ${config.children} new instructions, each with a different remedy. One of them will be given in place of the present one.
+You are shown one instruction and some first attempts that fell short, under it or under another: they failed, or passed with a fault that a reviewer would object to, or took far more steps than a rival. Where the task was solved, the change that passed follows. Diagnose the habits behind that: what would have led to a sound change, in fewer steps? Then write ${config.children} new instructions, each with a different remedy. One of them will be given in place of the present one, and is judged by passing, by objections and by effort.
 
 An instruction:
 - is a way of working that holds for any task in this repository. It may name a file that many tasks here should consult, but it quotes no fix;
@@ -34,12 +34,14 @@ Write your diagnosis in one paragraph, then each instruction as <instruction>…
 
   const content = paragraphs(
     `# The instruction to improve\n\n${parent}`,
-    ...failures.map(({ task, diff, failures: output, fix, sent }, index) =>
+    ...failures.map(({ task, diff, failures: output, fix, sent, trajectory, quicker }, index) =>
       paragraphs(
         `# Failure ${index + 1}\n\nTask: ${clip(task.request, 400)}`,
         sent && `It was shown: ${sent.join(', ')}`,
+        trajectory && `Its steps:\n${fenced(clip(trajectory, room))}`,
         diff ? fenced(clip(diff, room), 'diff') : 'It made no usable change.',
         fenced(clip(output, room)),
+        quicker && `The quicker one's steps:\n${fenced(clip(quicker, room))}`,
         fix && `This passed:\n${fenced(clip(fix, room), 'diff')}`,
       ),
     ),

@@ -22,7 +22,7 @@ const pastTask = z.object({
   practice: z.string().optional(),
 });
 
-/** A first attempt that fell short. */
+/** A first attempt that failed, met objections, or took far more effort than a rival. */
 const failure = z.object({
   task: pastTask,
   instruction: z.string(),
@@ -31,6 +31,9 @@ const failure = z.object({
   reward: z.number(),
   /** The files that it was shown at first. */
   sent: z.array(z.string()).optional(),
+  /** Its steps, and those of the rival that was far quicker. */
+  trajectory: z.string().optional(),
+  quicker: z.string().optional(),
   /** The diff that solved the task, where one is known. */
   fix: z.string().optional(),
 });

@@ -4,10 +4,12 @@ import type { Patch } from '../../base/patch';
 import { mean } from '../../base/statistics';
 import type { Assignment } from '../../library/assignment';
 import type { Instruction } from '../../library/instructions/instruction';
+import { meritsOf, type Performance } from '../../library/instructions/merit';
 import { lessonIndexOf } from '../../library/lessons/lesson-index';
 import type { Model } from '../../models/model';
 import type { PreparedTask } from '../../solve/candidates/prepared-task';
 import { chooseLessons } from '../../solve/choose-lessons';
+import { performanceOf } from '../../solve/runs/candidate-result';
 import { takeBaseline } from '../../solve/scoring/baseline';
 import { playWhole, prepareTask } from '../../solve/unattended';
 import type { LearningCall } from '../ports';
@@ -21,7 +23,7 @@ export interface Replay {
 }
 
 /**
- * Gives each instruction's mean first-attempt reward on the task, with the same lessons for all.
+ * Gives each instruction's mean merit on the task, with the same lessons for all.
  * `undefined` when the task can no longer be set.
  */
 export async function replayTask(
@@ -35,7 +37,7 @@ export async function replayTask(
     const lessonIndex = lessonIndexOf(await ports.store.library());
     const { settled: lessons } = await chooseLessons(lessonIndex, prepared, { random, reference });
     const sides = instructions.map((instruction) => ({ lessons, instruction }));
-    return compareSides(call, prepared, { sides, samples });
+    return compareSides(call, prepared, { sides, samples, score: meritsOf });
   }
 
   if (task.practice === undefined) return withPastTask(call, replay, play);
@@ -44,16 +46,17 @@ export async function replayTask(
   );
 }
 
-/** Each side's mean first-attempt reward. */
+/** Each side's mean score, which is first-attempt reward unless another is given. */
 export async function compareSides(
   call: LearningCall,
   { statement, config, ...prepared }: PreparedTask,
   options: {
     readonly sides: readonly Pick<Assignment, 'lessons' | 'instruction'>[];
     readonly samples: number;
+    readonly score?: (candidates: readonly Performance[]) => number[];
   },
 ): Promise<number[]> {
-  const { sides, samples } = options;
+  const { sides, samples, score = (all) => all.map(({ firstReward }) => firstReward) } = options;
   // Every sample goes after the same function, so that only the advice differs.
   const context = {
     ...statement.context,
@@ -68,8 +71,8 @@ export async function compareSides(
     { ...prepared, statement: { ...statement, context }, config: { ...config, repairs: 0 } },
     { assignments, random: call.random },
   );
-  const rewards = trackers.map((tracker) => tracker.candidate().firstReward ?? 0);
-  return sides.map((_, side) => mean(rewards.slice(side * samples, (side + 1) * samples)));
+  const scores = score(trackers.map((tracker) => performanceOf(tracker.candidate())));
+  return sides.map((_, side) => mean(scores.slice(side * samples, (side + 1) * samples)));
 }
 
 const OUTDATED: readonly Fault['kind'][] = ['tests', 'no-test-command', 'needs-network'];

@@ -2,7 +2,7 @@ import { firstOfEach } from '../../base/collections';
 import { patchKey, type Patch } from '../../base/patch';
 import { advantages } from '../../base/statistics';
 import { paragraphs } from '../../code/fence';
-import { isFarApart, thriftOf, type Effort } from '../../library/evidence/effort';
+import { thriftOf, tookFarLonger, type Effort } from '../../library/evidence/effort';
 import {
   bestAttempt,
   compareAttempts,
@@ -78,7 +78,8 @@ export function contrastIn(candidates: readonly Try[]): Contrast | undefined {
   if (advantages(all.map(qualityOf))) return contrastOf('selection', all);
 
   const efforts = all.filter(passes).flatMap(({ effort }) => effort ?? []);
-  return isFarApart(efforts) ? contrastOf('effort', all) : undefined;
+  const areFarApart = efforts.some((slow) => efforts.some((quick) => tookFarLonger(slow, quick)));
+  return areFarApart ? contrastOf('effort', all) : undefined;
 }
 
 /** For a group with no contrast of its own, which is to be read against a reference. */

@@ -6,7 +6,7 @@ export interface Effort {
   readonly tokens: number;
 }
 
-export const EFFORT_FIGURES = ['steps', 'tokens'] as const;
+const EFFORT_FIGURES = ['steps', 'tokens'] as const;
 
 export function passingEffortOf(
   candidate: Partial<Effort> & { readonly reward: number },
@@ -41,9 +41,10 @@ export function hadToFindOut({ steps }: Effort): boolean {
   return steps >= FEWEST_WITH_SEARCHING;
 }
 
-/** Whether one took twice the steps or tokens of another, which is well past the usual noise. */
-export function isFarApart(efforts: readonly Effort[]): boolean {
-  const tookTwice = (slow: Effort, quick: Effort): boolean =>
-    EFFORT_FIGURES.some((figure) => quick[figure] > 0 && slow[figure] >= 2 * quick[figure]);
-  return efforts.filter(hadToFindOut).some((slow) => efforts.some((one) => tookTwice(slow, one)));
+/** Twice the steps or tokens is well past the usual noise. */
+export function tookFarLonger(slow: Effort, quick: Effort): boolean {
+  return (
+    hadToFindOut(slow) &&
+    EFFORT_FIGURES.some((figure) => quick[figure] > 0 && slow[figure] >= 2 * quick[figure])
+  );
 }

@@ -30,6 +30,8 @@ const group = z.object({
       control: z.boolean(),
       firstReward: reward,
       reward,
+      /** How many faults selection found in its patch. Absent for none. */
+      objections: amount.optional(),
       /** Over all of its attempts. Older evidence has none of the three. */
       steps: amount.optional(),
       tokens: amount.optional(),
@@ -88,7 +90,7 @@ const gate = z.object({
   parent: z.string(),
   result: z.enum(['promoted', 'rejected', 'inconclusive']),
   pairs: z.number(),
-  /** The child's mean reward less the parent's. */
+  /** The child's mean merit less the parent's. */
   gain: z.number(),
 });
 

@@ -3,9 +3,9 @@ import { mean, signFlipPValue } from '../../base/statistics';
 import type { Config } from '../config';
 import type { GroupEvent } from '../evidence/evidence';
 import type { GateResult, InstructionReport } from './instruction';
-import { rewardsOf } from './weights';
+import { meritsUnder } from './weights';
 
-/** The mean rewards of a child and its parent on one task. */
+/** The mean merits of a child and its parent on one task. */
 export interface Pair {
   readonly child: number;
   readonly parent: number;
@@ -43,8 +43,8 @@ export function ruleOn(
   if (seen >= late && gainAt(late) <= LEVEL) return ruling('rejected', late);
   if (seen < plan.total) return undefined;
 
-  const parentReward = mean(pairs.slice(0, seen).map(({ parent }) => parent));
-  const gainsEnough = gainAt(seen) >= config.gateGain * parentReward;
+  const parentMerit = mean(pairs.slice(0, seen).map(({ parent }) => parent));
+  const gainsEnough = gainAt(seen) >= config.gateGain * parentMerit;
   const isSignificant = signFlipPValue(differences) <= config.gateAlpha;
   return ruling(gainsEnough && isSignificant ? 'promoted' : 'inconclusive', seen);
 }
@@ -56,7 +56,7 @@ export function pairsIn(
 ): Pair[] {
   const isFirst = firstSeen();
   return groups.flatMap((group): Pair[] => {
-    const [ofChild, ofParent] = [rewardsOf(child, group), rewardsOf(parent, group)];
+    const [ofChild, ofParent] = [meritsUnder(child, group), meritsUnder(parent, group)];
     const met = ofChild.length > 0 && ofParent.length > 0;
     return met && isFirst(group.task) ? [{ child: mean(ofChild), parent: mean(ofParent) }] : [];
   });

@@ -2,6 +2,7 @@ import { firstSeen, groupBy } from '../../base/collections';
 import { mean, spread } from '../../base/statistics';
 import type { Config } from '../config';
 import type { GroupEvent } from '../evidence/evidence';
+import { meritsOf } from './merit';
 
 /** When a variant's recent steps differ by more than this, a short window is mostly noise. */
 const SWINGING = 0.25;
@@ -17,7 +18,7 @@ export function stepsIn(groups: readonly GroupEvent[]): GroupEvent[][] {
 }
 
 /**
- * For each variant, its reward less its group's mean, in each step where it met another variant.
+ * For each variant, its merit less its group's mean, in each step where it met another variant.
  * A task counts once for each.
  */
 export function leadsIn(
@@ -42,17 +43,16 @@ function leadsWithin(group: GroupEvent): { variant: string; lead: number }[] {
   const candidates = instructed(group);
   const variants = [...new Set(candidates.flatMap(({ instruction }) => instruction ?? []))];
   if (variants.length < 2) return [];
-  const groupMean = mean(candidates.map(({ firstReward }) => firstReward));
+  const groupMean = mean(meritsOf(candidates));
   return variants.map((variant) => ({
     variant,
-    lead: mean(rewardsOf(variant, group)) - groupMean,
+    lead: mean(meritsUnder(variant, group)) - groupMean,
   }));
 }
 
-export function rewardsOf(variant: string, group: GroupEvent): number[] {
-  return instructed(group)
-    .filter(({ instruction }) => instruction === variant)
-    .map(({ firstReward }) => firstReward);
+export function meritsUnder(variant: string, group: GroupEvent): number[] {
+  const candidates = instructed(group);
+  return meritsOf(candidates).filter((_, index) => candidates[index]?.instruction === variant);
 }
 
 /** The mean lead over a sliding window. Steps that a new variant has yet to take count as level. */

@@ -1,5 +1,6 @@
 import { count, listSome } from '../../base/text/text';
 import type { Effort } from '../../library/evidence/effort';
+import type { Performance } from '../../library/instructions/merit';
 import { totalTokens } from '../../models/usage';
 import type { Candidate, Run, Verdict } from './run';
 
@@ -41,4 +42,14 @@ export function resultOf(candidate: Candidate, { plan }: Pick<Run, 'plan'>): Can
 
 export function effortOf({ steps, usage }: Candidate): Effort {
   return { steps, tokens: totalTokens(usage) };
+}
+
+export function performanceOf(candidate: Candidate): Performance {
+  const { firstReward, reward, objections } = candidate;
+  return {
+    firstReward: firstReward ?? 0,
+    reward: reward ?? 0,
+    ...(objections.length > 0 && { objections: objections.length }),
+    ...effortOf(candidate),
+  };
 }

@@ -3,8 +3,7 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { closeModels, developer } from '../../support/cli';
 import { block } from '../../support/scripted-model';
-import { ADDS_LESSON, LESSON } from './calculator';
-import { addsTests, ALL, logger, SOURCE, TASK, TESTS, trims } from './logger';
+import { ADDS_LESSON, LESSON, addsTests, ALL, logger, SOURCE, TASK, TESTS, trims } from './logger';
 
 const ONE = ['--candidates', '1'];
 const MORE = 'Nearly: do the same in the other two methods.';

@@ -1,9 +1,13 @@
 /** A logger whose three methods should trim their message. Its tests look at one of them at most. */
 import { manifest } from '../../support/projects';
 import { block } from '../../support/scripted-model';
+import { operations } from './calculator';
 
 export const [SOURCE, TESTS] = ['src/log.js', 'test/log.test.js'];
 export const TASK = 'Trim the message in every method.';
+
+export const LESSON = 'When one method of src/log.js changes, give the others the same change.';
+export const ADDS_LESSON = operations({ op: 'add', text: LESSON });
 
 const method = (name, message = 'message') =>
   `exports.${name} = (message) => '${name}: ' + ${message};`;

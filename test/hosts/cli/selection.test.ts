@@ -3,8 +3,19 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { closeModels, developer } from '../../support/cli';
 import { block, sendJson } from '../../support/scripted-model';
-import { ADDS_LESSON, LESSON } from './calculator';
-import { addsLines, addsTests, ALL, CHANGELOG, logger, SOURCE, TASK, TESTS, trims } from './logger';
+import {
+  ADDS_LESSON,
+  LESSON,
+  addsLines,
+  addsTests,
+  ALL,
+  CHANGELOG,
+  logger,
+  SOURCE,
+  TASK,
+  TESTS,
+  trims,
+} from './logger';
 
 const solve = (user, candidates, ...flags) =>
   user.json('solve', TASK, '--candidates', `${candidates}`, ...flags);

@@ -71,6 +71,7 @@ function groupAt(index: number, random: () => number) {
     );
     const reward = Number(random() < chance);
     const lessons = given.map(({ id }) => id);
+    const steps = (lessons.includes('amounts') ? 8 : 12) + ((index + place) % 3);
     return {
       lessons,
       instruction: drawn.id,
@@ -78,6 +79,7 @@ function groupAt(index: number, random: () => number) {
       control,
       firstReward: reward,
       reward,
+      steps,
     };
   });
 

@@ -6,7 +6,8 @@ import { measuredLesson } from '../support/measured-lesson';
 import { REPLIES, SHOP, startShopModel, type ShopModel } from '../support/shop';
 import { inWindow } from './user';
 
-const NEW_LESSON = 'Fees are free from a threshold that is inclusive; compare with >=.';
+const NEW_LESSON =
+  'Fees in shipping.js are free from a threshold that is inclusive; compare with >=.';
 const MARKUP = '<b>Free</b> $(zap) [shipping](command:workbench.action.quit) starts at fifty.';
 
 function inUntrustedFolders() {

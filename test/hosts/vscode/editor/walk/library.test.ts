@@ -30,7 +30,7 @@ describe('tending a library that a team has used for months', () => {
   it("shows each lesson's effect and where it came from", async () => {
     assert.match(
       await user.row('comparing amounts').innerText(),
-      /\+\d+ points \(\+\d+ to \+\d+\)\s+\d+ trials\s+\d+ uses\s+Learned by example-model[^]*helps/,
+      /\+\d+ points \(\+\d+ to \+\d+\)\s+saves about 4 steps\s+\d+ trials\s+\d+ uses\s+Learned by example-model[^]*helps/,
     );
     assert.match(await user.row('two decimals').innerText(), /not measured[^]*Written by hand/);
 
