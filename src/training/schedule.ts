@@ -39,17 +39,25 @@ export interface Batch {
   readonly tasks: readonly string[];
 }
 
-/** Each epoch meets every task once, in a new order, in batches as even as can be. */
+/**
+ * Each epoch meets every task once, in batches as even as can be. Replay tasks come last and oldest
+ * first, since one is given only what was learned before its commit. The others are shuffled.
+ */
 export function batchesOf(
-  tasks: readonly string[],
+  tasks: readonly { readonly id: string; readonly date?: string }[],
   options: { readonly epochs: number; readonly batchSize: number; readonly seed: number },
 ): Batch[] {
   const perEpoch = Math.ceil(tasks.length / options.batchSize);
+  const startOf = (batch: number): number => Math.ceil((batch * tasks.length) / perEpoch);
+  const timeOf = ({ date }: (typeof tasks)[number]): number => (date ? Date.parse(date) : 0);
+
   return Array.from({ length: options.epochs }, (_, index) => index + 1).flatMap((epoch) => {
-    const order = shuffled(tasks, seededRandom(`${options.seed} epoch ${epoch}`));
+    const order = shuffled(tasks, seededRandom(`${options.seed} epoch ${epoch}`))
+      .sort((a, b) => timeOf(a) - timeOf(b))
+      .map(({ id }) => id);
     return Array.from({ length: perEpoch }, (_, batch) => ({
       epoch,
-      tasks: order.filter((_, place) => place % perEpoch === batch),
+      tasks: order.slice(startOf(batch), startOf(batch + 1)),
     }));
   });
 }

@@ -61,9 +61,21 @@ describe('the schedule of practice', () => {
     fc.assert(property, { seed: 7 });
   });
 
+  it('plays replay tasks oldest first, so that each can be given what the earlier taught', () => {
+    const tasks = [3, 1, 4, 2].map((day) => ({ id: `${day}`, date: `2026-03-0${day}T00:00:00Z` }));
+    const batches = batchesOf(tasks, { epochs: 1, batchSize: 2, seed: 1 });
+    assert.deepEqual(
+      batches.map(({ tasks }) => tasks.join()),
+      ['1,2', '3,4'],
+    );
+  });
+
   it('meets each task once an epoch, in batches within the size', () => {
     const property = fc.property(ids, fc.integer({ min: 1, max: 9 }), (all, batchSize) => {
-      const batches = batchesOf(all, { epochs: 2, batchSize, seed: 1 });
+      const batches = batchesOf(
+        all.map((id) => ({ id })),
+        { epochs: 2, batchSize, seed: 1 },
+      );
       assert.ok(batches.every(({ tasks }) => tasks.length >= 1 && tasks.length <= batchSize));
       const second = batches.filter(({ epoch }) => epoch === 2).flatMap(({ tasks }) => tasks);
       assert.deepEqual(second.sort(), all.toSorted());

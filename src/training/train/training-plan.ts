@@ -78,7 +78,7 @@ export async function planTraining(
   const all = tasks.filter(({ split }) => split === 'train');
   if (all.length === 0) throw noTasks('train', tasks);
 
-  const own = shareOf(all, { shard, most: request.tasks }).map(({ id }) => id);
+  const own = shareOf(all, { shard, most: request.tasks });
   const held = last?.held ?? NOTHING_PENDING;
   return {
     kind: 'training',
