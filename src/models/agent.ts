@@ -34,6 +34,13 @@ export interface AgentOptions {
   readonly signal: AbortSignal;
   /** Called when the agent leaves the queue. */
   readonly onStart?: () => void;
+  /** Called for each reply of its model, if its output shows them. */
+  readonly onStep?: () => void;
+  /** Called as it begins a tool call. What it returns is called when that ends. */
+  readonly onCall?: (call: {
+    readonly tool: string;
+    readonly subject: string;
+  }) => (end: { readonly result: string; readonly failed: boolean }) => void;
   /** Called once for a run that started, however it ends. */
   readonly onUsage?: (usage: Usage) => void;
 }
@@ -41,6 +48,10 @@ export interface AgentOptions {
 export interface AgentWork {
   /** What it printed, capped and without secrets. */
   readonly output: string;
+  /** Its closing words, where they can be told from the rest. */
+  readonly summary?: string;
+  /** Its model's replies; 1 if it does not tell. */
+  readonly steps: number;
   readonly timedOut: boolean;
   readonly changes: Changes;
   readonly usage: Usage;

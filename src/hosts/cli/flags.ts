@@ -100,7 +100,11 @@ export function withModelAndTestFlags(command: Command): Command {
       price,
     )
     .optionsGroup('An agent as the candidate, with the model only writing lessons:')
-    .option('--agent <command>', 'claude, codex, aider, mini, or any command line', notEmpty)
+    .option(
+      '--agent <command>',
+      'claude, codex, gemini, copilot, opencode, aider, mini, or any command line',
+      notEmpty,
+    )
     .option(
       '--agent-timeout <seconds>',
       `for one run of it (default: ${DEFAULT_AGENT.timeoutSeconds})`,

@@ -52,9 +52,11 @@ export function terminalHost(): Host {
   }
 
   function showCandidate(candidate: Candidate): void {
-    const endedBefore = endedCalls(candidates.get(candidate.index)).length;
-    for (const action of endedCalls(candidate).slice(endedBefore)) {
-      say(describeCall(candidate.index, action));
+    const before = candidates.get(candidate.index)?.actions ?? [];
+    // An agent's calls may end in any order.
+    for (const [place, action] of candidate.actions.entries()) {
+      const hasJustEnded = action.result !== undefined && before[place]?.result === undefined;
+      if (hasJustEnded) say(describeCall(candidate.index, action));
     }
     candidates.set(candidate.index, candidate);
     if (!isBusy(candidate) || (candidate.state === 'waiting' && candidate.attempt > 1)) {
@@ -105,8 +107,4 @@ export function terminalHost(): Host {
       return Promise.resolve(true);
     },
   };
-}
-
-function endedCalls(candidate: Candidate | undefined): Candidate['actions'] {
-  return candidate?.actions.filter(({ result }) => result !== undefined) ?? [];
 }

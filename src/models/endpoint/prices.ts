@@ -17,6 +17,13 @@ export async function tableEntry(
   return lookUp(model, baseUrl) ?? (isClosed ? lookUp(model) : undefined);
 }
 
+/** For a model whose endpoint is not known. */
+export async function listedPrice(model: string): Promise<Price | undefined> {
+  if (!CLOSED_MODEL.test(model)) return undefined;
+  const { lookUp } = await import('../price-table');
+  return lookUp(model)?.price;
+}
+
 /** The user's price wins. Unless it says otherwise, its cached tokens get the listed discount. */
 export function priceFor(stated: Price | undefined, listed: Price | undefined): Price | undefined {
   if (!stated || !listed?.input || listed.cached === undefined) return stated ?? listed;

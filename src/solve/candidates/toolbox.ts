@@ -27,8 +27,6 @@ export interface Answer extends Pick<ToolOutput, 'text' | 'failed'> {
   readonly refused?: boolean;
 }
 
-const LONGEST_SUBJECT = 200;
-
 export function openToolbox(inputs: AuthorInputs): Toolbox {
   const { testbed, judge, statement, syntax, sandboxes, tracker } = inputs;
   const { snapshot } = testbed;
@@ -43,8 +41,7 @@ export function openToolbox(inputs: AuthorInputs): Toolbox {
     const begin = (
       subject: string,
       state = tracker.candidate().state,
-    ): ReturnType<Tracker['act']> =>
-      tracker.act({ tool: startOf(call.name, 40), subject: briefly(subject) }, state);
+    ): ReturnType<Tracker['act']> => tracker.act({ tool: startOf(call.name, 40), subject }, state);
     let end: ReturnType<typeof begin> | undefined;
     try {
       const { tool, input } = parseCall(call, tools);
@@ -88,8 +85,4 @@ export function openToolbox(inputs: AuthorInputs): Toolbox {
     applyWritten,
     close: async () => shell?.close(),
   };
-}
-
-function briefly(subject: string): string {
-  return startOf(redactSecrets(subject).trim().replace(/\s+/g, ' '), LONGEST_SUBJECT);
 }

@@ -1,5 +1,6 @@
 import { diffSize, unifiedDiff } from '../../base/patch';
-import { clip } from '../../base/text/text';
+import { redactSecrets } from '../../base/secrets/secrets';
+import { clip, startOf } from '../../base/text/text';
 import { paragraphs } from '../../code/fence';
 import type { Assignment } from '../../library/assignment';
 import type { Message } from '../../models/chat';
@@ -54,11 +55,14 @@ export interface Tracker {
 interface CallListeners extends Required<Pick<CompleteOptions, 'onOutputTokens' | 'onRetry'>> {
   /** For an agent, which is at work from its start and streams nothing. */
   readonly onStart: () => void;
+  /** For an agent, whose one call is many steps. */
+  readonly onStep: () => void;
 }
 
 /** A streaming reply is reported in steps of this many tokens. */
 const TOKENS_PER_REPORT = 24;
 const LONGEST_SUMMARY = 4000;
+const LONGEST_SUBJECT = 200;
 
 export function track(options: {
   readonly index: number;
@@ -115,7 +119,7 @@ export function track(options: {
     enter: (state) => update({ state }),
 
     async call(complete) {
-      const before = current.usage;
+      const { usage: before, steps } = current;
       let reported = -Infinity;
       let whichTry = '';
 
@@ -138,19 +142,23 @@ export function track(options: {
           update({ delay: `pausing before try ${next} of ${tries}` });
         },
         onStart: () => update({ state: 'writing', delay: undefined }),
+        onStep: () => update({ state: 'writing', steps: current.steps + 1 }),
       });
       update({
         state: 'writing',
         delay: undefined,
-        steps: current.steps + (completion.steps ?? 1),
+        steps: steps + (completion.steps ?? 1),
         usage: addUsage(before, completion.usage),
       });
       return completion;
     },
     act(call, state) {
       const { actions, steps: step } = current;
-      update({ state, actions: [...actions, { step, ...call }] });
-      return (end) => update({ actions: [...actions, { step, ...call, ...end }] });
+      const action = { step, tool: call.tool, subject: briefly(call.subject) };
+      update({ state, actions: [...actions, action] });
+      // An agent's calls may overlap.
+      return (end) =>
+        update({ actions: current.actions.with(actions.length, { ...action, ...end }) });
     },
     tick() {
       if (isBusy(current)) update({});
@@ -239,4 +247,8 @@ function figuresOf(attempts: readonly ScoredAttempt[]): Figures {
 function summaryUpTo(best: Attempt | undefined, attempts: readonly Attempt[]): string | null {
   const said = attempts.slice(0, attempts.findIndex((one) => one === best) + 1);
   return clip(paragraphs(...said.map(({ summary }) => summary)), LONGEST_SUMMARY) || null;
+}
+
+function briefly(subject: string): string {
+  return startOf(redactSecrets(subject).trim().replace(/\s+/g, ' '), LONGEST_SUBJECT);
 }

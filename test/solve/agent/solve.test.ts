@@ -88,7 +88,7 @@ describe('an agent as the candidate', () => {
       assert.ok(prompt.includes(part), part);
     }
     const transcript = await transcriptOf(user);
-    assert.match(transcript, /commits: 1, dirty: 0\nUse tabs.[^]*uncommittedinstalled/);
+    assert.match(transcript, /commits: 2, dirty: 0\nUse tabs.[^]*uncommittedinstalled/);
     assert.match(transcript, /its own test run passed/);
     assert.match(transcript, /keys: \[redacted\] \[redacted\]/);
     assert.match(transcript, /"linked.js" was left out. It is a link/);
@@ -135,6 +135,58 @@ describe('an agent as the candidate', () => {
       [LESSON],
     );
     assert.equal(user.attempts().length, 0);
+  });
+
+  it('may end with a question, and goes on from the answer', async () => {
+    const user = await developer(files);
+    const agent = agentProgram(`
+      if grep -q 'Only numbers'; then ${FIX}
+      else printf 'Reading.\\nQUESTION: Strings too?\\n\\nTook 2 s\\n'; fi`);
+    const asked = await user.solve('--candidates', '1', '--agent', agent);
+    assert.deepEqual([asked.question, asked.candidates[0].state], ['Strings too?', 'asked']);
+
+    const answered = await user.json(
+      'solve',
+      '--continue',
+      'Only numbers.',
+      ...ONCE,
+      '--agent',
+      agent,
+    );
+    assert.equal(answered.verdict, 'solved');
+  });
+
+  it('shows its steps, and keeps its summary and its reason for declining an objection', async () => {
+    const user = await developer(files);
+    const says = (part) =>
+      `echo '${JSON.stringify({ type: 'assistant', message: { content: [part] } })}'`;
+    const result = { type: 'user', message: { content: [{ tool_use_id: 'a', content: '' }] } };
+    const agent = agentProgram(
+      `if grep -q 'something against it'; then ${says({ text: 'That test is wrong.' })}; exit; fi
+      ${FIX}; echo "it('is odd', () => assert.fail());" >> ${test}
+      ${says({ id: 'a', name: 'Edit', input: { file_path: source } })}
+      echo '${JSON.stringify(result)}'
+      ${says({ text: 'It subtracted.' })}`,
+      'claude',
+    );
+    const { stdout, stderr } = await user.grpo(
+      'solve',
+      'Make add add.',
+      '--candidates',
+      '1',
+      '--no-learn',
+      '--json',
+      '--agent',
+      agent,
+    );
+    assert.ok(stderr.includes(`Edit ${source}`));
+
+    const { verdict, candidates } = JSON.parse(stdout);
+    const [{ steps, summary }] = candidates;
+    assert.deepEqual(
+      [verdict, steps, summary],
+      ['solved', 3, 'It subtracted.\n\nThat test is wrong.'],
+    );
   });
 
   it('is a fault, and no evidence, when it is missing or cannot log in', async () => {

@@ -9,7 +9,7 @@ const SETTINGS = {
   'Any agent': ['.mcp.json'],
   'Claude Code': ['.claude/settings*.json'],
   Codex: ['.codex/{config.toml,hooks.json}', '.codex/rules/**'],
-  'Gemini CLI': ['.gemini/{settings.json,.env}'],
+  'Gemini CLI': ['.gemini/{settings.json,.env}', '.gemini/{policies,extensions}/**'],
   Cursor: ['.cursor/{mcp,hooks,cli}.json'],
   Aider: ['.aider.{conf,model.settings}.yml'],
   'Copilot CLI': [

@@ -2,12 +2,12 @@ import { writeFileSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import type { Agent, AgentJob, AgentOptions, AgentWork } from '../../../models/agent';
 import type { Price } from '../../../models/usage';
-import { cappedOutput } from '../../../workspace/process/output';
 import { pathList } from '../../../workspace/process/paths';
 import type { ProcessResult } from '../../../workspace/process/run-process';
 import type { AgentCommand } from './command';
 import type { WorkingCopies, WorkingCopy } from './copies';
 import { faultIn, usageOf } from './ending';
+import { openJournal } from './journal';
 import { maskerFor } from './masking';
 
 interface Setup {
@@ -48,11 +48,10 @@ async function workIn(
   const exchange = { promptFile, folder: copy.scratch };
 
   const listener = preset.listen(exchange);
-  const heard = cappedOutput();
   const mask = maskerFor(command.words, env, setup.keyVariable);
+  const journal = openJournal(prompt, { ...options, mask });
   function onLine(line: string): void {
-    const shown = listener.hear(line);
-    if (shown !== undefined) heard.write(Buffer.from(`${shown}\n`));
+    for (const heard of listener.hear(line)) journal.note(heard);
     if (listener.isStuck?.()) throw STUCK;
   }
 
@@ -66,9 +65,12 @@ async function workIn(
   });
   // A run that is cancelled has been paid for all the same.
   await Promise.allSettled([running]);
-  const output = mask(heard.text());
+  const { output, floor, ...followed } = journal.close();
   const told = listener.account();
-  const usage = usageOf(told, { prompt, output, price });
+  const usage = await usageOf(
+    { ...told, model: told.model ?? command.model },
+    { floor, reports: preset.reports, price },
+  );
   options.onUsage?.(usage);
 
   const result = await running.catch(unlessStuck);
@@ -77,7 +79,11 @@ async function workIn(
   const account = { ...told, failure: told.failure && mask(told.failure) };
   const fault = faultIn({ ...result, output, account, hasEdited }, preset);
   if (fault) throw fault;
-  return { output, timedOut: result.timedOut, changes, usage };
+
+  const { timedOut } = result;
+  const summary = told.summary ? mask(told.summary) : followed.summary;
+  const steps = told.steps ?? Math.max(1, followed.steps);
+  return { output, summary: timedOut ? undefined : summary, steps, timedOut, changes, usage };
 }
 
 function unlessStuck(error: unknown): ProcessResult {

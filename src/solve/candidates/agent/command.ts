@@ -17,22 +17,27 @@ import { findProgram } from '../../../workspace/process/paths';
 import { aider } from './presets/aider';
 import { claude } from './presets/claude';
 import { codex } from './presets/codex';
+import { copilot } from './presets/copilot';
+import { gemini } from './presets/gemini';
 import { mini } from './presets/mini';
+import { opencode } from './presets/opencode';
 import { AS_WRITTEN, type Exchange, type Preset } from './presets/preset';
 
 export interface AgentCommand {
   /** For evidence and reports: `agent:aider:sonnet`. */
   readonly name: string;
+  /** As its options name it. */
+  readonly model?: string;
   readonly preset: Preset;
-  /** That of a known agent anywhere in the line, which reads those files however it is started. */
-  readonly steeredBy: Preset['steeredBy'];
+  /** Those of any known agent in the line, which reads those files however it is started. */
+  readonly steeredBy: readonly RegExp[];
   readonly readsInput: boolean;
   /** As far as they can be told apart. */
   readonly words: readonly Word[];
   line(exchange: Exchange): string;
 }
 
-const PRESETS = new Map(Object.entries({ claude, codex, aider, mini }));
+const PRESETS = new Map(Object.entries({ claude, codex, gemini, copilot, opencode, aider, mini }));
 
 /** With any quotes around it, since the path gets its own. */
 const PLACEHOLDER = /(["']?)\{prompt-file\}\1/g;
@@ -72,12 +77,14 @@ export function parseCommand(written: string, env: NodeJS.ProcessEnv): AgentComm
   }
 
   const readsInput = preset.readsInput && !namesPrompt;
-  const named = [...PRESETS].find(([name]) =>
+  // A line may name several, as `uvx aider --model gemini` does.
+  const named = [...PRESETS].filter(([name]) =>
     new RegExp(String.raw`(?<![\w-])${name}\b`).test(written),
   );
-  const { steeredBy } = known ?? named?.[1] ?? AS_WRITTEN;
+  const steering = known ? [known] : named.map(([, one]) => one);
+  const steeredBy = steering.flatMap((one) => one.steeredBy ?? []);
   return {
-    name: nameOf(words.slice(start)),
+    ...nameOf(words.slice(start)),
     preset,
     steeredBy,
     readsInput,
@@ -86,17 +93,15 @@ export function parseCommand(written: string, env: NodeJS.ProcessEnv): AgentComm
   };
 }
 
-function nameOf(words: readonly Word[]): string {
+function nameOf(words: readonly Word[]): Pick<AgentCommand, 'name' | 'model'> {
   const [first, second] = words;
   const isLaunched = LAUNCHER.test(programName(first)) && /^[\w@~./]\S*$/.test(second?.value ?? '');
   const program = programName(isLaunched ? second : first);
   const model = optionValues(words, PRESETS.has(program) ? ['--model', '-m'] : ['--model']).at(-1);
 
   const isShowable = (part = ''): boolean => PLAIN_NAME.test(part) && !holdsSecret(part);
-  return agentName(
-    isShowable(program) ? program : 'command',
-    isShowable(model) ? model : undefined,
-  );
+  const shown = isShowable(model) ? model : undefined;
+  return { name: agentName(isShowable(program) ? program : 'command', shown), model: shown };
 }
 
 /** Refuses before the tests have run. What only a shell can resolve is left to the first run. */

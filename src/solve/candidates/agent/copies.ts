@@ -46,7 +46,7 @@ interface CopyOptions {
   readonly parallel: number;
   readonly confine: boolean;
   /** Further files to leave out. */
-  readonly steeredBy?: RegExp;
+  readonly steeredBy?: readonly RegExp[];
 }
 
 /** `GRPO_SLOT` keeps an agent's own test runs apart from the judging ones, and `grpo mcp` silent. */
@@ -54,7 +54,7 @@ const SLOTS_BEFORE = 100;
 
 export async function openCopies(
   workspace: WorkspaceOptions,
-  { parallel, confine, steeredBy }: CopyOptions,
+  { parallel, confine, steeredBy = [] }: CopyOptions,
 ): Promise<WorkingCopies> {
   const site = await locateSite(workspace).catch(explainCacheError);
   const probe = await probeFor(site, { confine }).catch(explainCacheError);
@@ -63,7 +63,7 @@ export async function openCopies(
   const hidden = [workspacesFolder(site.cacheFolder), ...historyFolders(site)];
 
   const isOmitted = (path: string): boolean =>
-    isAgentSetting(path) || (steeredBy?.test(path) ?? false);
+    isAgentSetting(path) || steeredBy.some((pattern) => pattern.test(path));
   const views = new WeakMap<Shown, Promise<View>>();
 
   async function copyOf(shown: Shown, signal: AbortSignal): Promise<Copy> {

@@ -2,13 +2,14 @@ import { patchKey, type Patch } from '../../../base/patch';
 import { redactSecrets } from '../../../base/secrets/secrets';
 import { bullets, paragraphs } from '../../../code/fence';
 import { renderEpisodes } from '../../../library/episodes/render';
-import type { Agent, AgentWork, Shown } from '../../../models/agent';
+import type { Agent, AgentOptions, AgentWork, Shown } from '../../../models/agent';
 import type { Message } from '../../../models/chat';
 import type { Author, Authoring, AuthorInputs, Writing } from '../author';
 import type { Feedback } from '../prompt';
 import { admit } from '../copy/admit';
 import { withoutLessons } from '../copy/showing';
-import { agentPrompt, reasonForGivingUp } from './prompt';
+import { questionInsteadOfWork } from '../reply';
+import { agentPrompt, questionAtEnd, reasonForGivingUp } from './prompt';
 
 const MOST_OBJECTIONS = 10;
 const TIMED_OUT = 'The agent ran out of time, and its work was taken as it stood.';
@@ -38,11 +39,12 @@ function delegate(inputs: AuthorInputs, agent: Agent): Author {
   async function write(base: Patch, feedback?: Feedback): Promise<Writing> {
     const prompt = agentPrompt({ statement, guidance, commands, feedback, objections });
     transcript.push({ role: 'user', content: prompt });
-    const done = await tracker.call(({ onStart }) =>
-      agent.work({ prompt, shown, base }, { signal: signal(), onStart }),
+    const onCall: AgentOptions['onCall'] = (call) => tracker.act(call, 'running');
+    const done = await tracker.call(({ onStart, onStep }) =>
+      agent.work({ prompt, shown, base }, { signal: signal(), onStart, onStep, onCall }),
     );
 
-    const { writing, remarks } = await assess(done, base);
+    const { writing, remarks } = await assess(done, { base, prompt, mayStand: feedback?.mayStand });
     objections = remarks.map(redactSecrets);
     transcript.push({
       role: 'assistant',
@@ -52,12 +54,12 @@ function delegate(inputs: AuthorInputs, agent: Agent): Author {
   }
 
   async function assess(
-    { changes, output, timedOut }: AgentWork,
-    base: Patch,
+    { changes, output, summary, timedOut }: AgentWork,
+    { base, prompt, mayStand }: { base: Patch; prompt: string; mayStand?: boolean },
   ): Promise<{ writing: Writing; remarks: string[] }> {
     const lateness = timedOut ? [TIMED_OUT] : [];
     const nothing = (why: string): { writing: Writing; remarks: string[] } => ({
-      writing: { kind: 'nothing', why: redactSecrets(why) },
+      writing: { kind: 'nothing', why: redactSecrets(why), summary },
       remarks: [...lateness, why],
     });
 
@@ -66,11 +68,17 @@ function delegate(inputs: AuthorInputs, agent: Agent): Author {
       .slice(0, MOST_OBJECTIONS)
       .map(({ path, reason }) => `The change to ${JSON.stringify(path)} was left out. ${reason}`);
     if (patch.length > 0 && patchKey(patch) !== patchKey(base)) {
-      return { writing: { kind: 'patch', patch }, remarks: [...lateness, ...refused] };
+      return { writing: { kind: 'patch', patch, summary }, remarks: [...lateness, ...refused] };
     }
 
-    const reason = reasonForGivingUp(output);
+    // Whoever lets a passing patch stand is giving its reasons, whatever their form.
+    if (mayStand && summary) return nothing(refused.join(' ') || 'The agent let its patch stand.');
+
+    const reason = reasonForGivingUp(summary ?? output);
     if (reason !== undefined) return { writing: { kind: 'gave-up', reason }, remarks: [] };
+    const question = summary ? questionInsteadOfWork(summary) : questionAtEnd(output, prompt);
+    if (question) return { writing: { kind: 'asked', question }, remarks: [] };
+
     const isUndone = patch.length < base.length;
     const plainly = isUndone ? 'The agent took its edits back.' : 'The agent changed nothing.';
     return nothing(refused.join(' ') || plainly);

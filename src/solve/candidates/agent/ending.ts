@@ -1,9 +1,11 @@
 /** What a run of an agent came to: what it spent, and whether it can be scored at all. */
 import { Fault } from '../../../base/fault';
 import type { Remedy } from '../../../base/remedy';
-import { clip, endOf, estimateTokens } from '../../../base/text/text';
+import { clip, endOf } from '../../../base/text/text';
+import { listedPrice, priceFor } from '../../../models/endpoint/prices';
 import { costOf, type Price, type Usage } from '../../../models/usage';
 import type { ProcessResult } from '../../../workspace/process/run-process';
+import type { Followed } from './journal';
 import { AS_WRITTEN, type Account, type Preset } from './presets/preset';
 
 export interface Ending extends ProcessResult {
@@ -51,16 +53,29 @@ export function faultIn(ending: Ending, preset: Preset): Fault | undefined {
   return fault(what, 'Put right what it reports.', { detail });
 }
 
-/** Where the agent tells nothing, the prompt and the output are a floor for its tokens. */
-export function usageOf(
-  { tokens, cost, approximate = false }: Account,
-  { prompt, output, price }: { prompt: string; output: string; price?: Price },
-): Usage {
-  const priced = tokens && costOf(price, tokens.input, tokens.output);
+/** A run that is killed tells less than its agent usually does, and must not count as free. */
+export async function usageOf(
+  { tokens = {}, cost, model, approximate = false }: Account,
+  options: Pick<Followed, 'floor'> & {
+    readonly reports: Preset['reports'];
+    readonly price?: Price;
+  },
+): Promise<Usage> {
+  const { floor, reports, price: stated } = options;
+  const { input = floor.input, output = floor.output, cached = 0, cacheWritten = 0 } = tokens;
+
+  async function priced(): Promise<number | null> {
+    if (!reports.tokens || !(stated ?? reports.cost)) return null;
+    const price = priceFor(stated, model === undefined ? undefined : await listedPrice(model));
+    // The rate of a long prompt is for one call, and these tokens are those of many.
+    return costOf(price && { ...price, long: undefined }, input, output, { cached, cacheWritten });
+  }
+
   return {
-    inputTokens: tokens?.input ?? estimateTokens(prompt),
-    outputTokens: tokens?.output ?? estimateTokens(output),
-    estimated: approximate || !tokens,
-    cost: priced ?? cost ?? null,
+    inputTokens: input,
+    outputTokens: output,
+    ...(cached > 0 && { cachedTokens: cached }),
+    estimated: approximate || tokens.input === undefined || tokens.output === undefined,
+    cost: cost ?? (await priced()),
   };
 }

@@ -13,6 +13,7 @@ import {
   type Feedback,
   type Guidance,
 } from '../prompt';
+import { questionIn } from '../reply';
 
 export interface AgentPromptInput {
   readonly statement: TaskStatement;
@@ -75,6 +76,16 @@ function feedbackText(feedback: Feedback): string {
 /** The reason, if the agent's closing words give up. */
 export function reasonForGivingUp(output: string): string | undefined {
   return [...output.slice(-1000).matchAll(/^\**GIVE UP:\**[ \t]*(\S.*)$/gm)].at(-1)?.[1];
+}
+
+/** For an agent whose words cannot be told from its log, which may repeat the prompt. */
+export function questionAtEnd(output: string, prompt: string): string | undefined {
+  const question = output
+    .slice(-4000)
+    .split(/\n\s*\n/)
+    .map(questionIn)
+    .findLast(Boolean);
+  return question && !prompt.includes(question) ? question : undefined;
 }
 
 export const PROBE_FILE = 'grpo-doctor.txt';

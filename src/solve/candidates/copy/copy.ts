@@ -35,7 +35,7 @@ interface CopyOptions {
 
 /** What agents and the tools that they run leave behind. It counts only for new files. */
 const SCRATCH_FILES = `
-  .aider* .claude/ .codex/ .gemini/ .grpo/ *.traj.json
+  .aider* .claude/ .codex/ .gemini/ .opencode/ .grpo/ *.traj.json
   node_modules .venv/ __pycache__/ *.pyc *.egg-info/ .tox/ .gradle/
   .pytest_cache/ .mypy_cache/ .ruff_cache/ .hypothesis/ .coverage .nyc_output/ .eslintcache
   *.orig *.rej *.swp nohup.out .DS_Store

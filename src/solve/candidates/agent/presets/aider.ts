@@ -1,4 +1,4 @@
-import type { Account, Listener, Preset } from './preset';
+import { asLine, type Account, type Heard, type Listener, type Preset } from './preset';
 
 /** "Tokens: 2.4k sent, 1.1k cache hit, 96 received. Cost: $0.01 message, $0.03 session." */
 const TOKENS = /^Tokens: ([\d.]+k?) sent,.* ([\d.]+k?) received\./;
@@ -47,9 +47,11 @@ function listen(): Listener {
     account = { ...account, tokens, answered: true, failure: undefined };
   }
 
-  function hear(line: string): string {
+  function hear(line: string): Heard[] {
     const [, sent, received] = TOKENS.exec(line) ?? [];
     if (sent) countReply({ sent, received });
+    if (sent || line.startsWith('Output tokens: ~'))
+      account = { ...account, steps: (account.steps ?? 0) + 1 };
     const [, side, tokens] = AT_LIMIT.exec(line) ?? [];
     if (side) countReply(side === 'Input' ? { sent: tokens } : { received: tokens });
 
@@ -60,7 +62,7 @@ function listen(): Listener {
     if (ENDPOINT_ERROR.test(line) || (isStuck && !account.failure)) {
       account = { ...account, failure: line };
     }
-    return line;
+    return asLine(line);
   }
 
   return { hear, isStuck: () => isStuck, account: () => account };

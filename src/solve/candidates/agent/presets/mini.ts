@@ -1,22 +1,70 @@
-import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { stringify } from 'yaml';
 import * as z from 'zod';
-import { inspect } from '../../../../base/disk';
-import { parseIfJson } from '../../../../base/json';
-import type { Account, Preset } from './preset';
+import { asLine, readReport, tokenCount, totalOf, type Account, type Preset } from './preset';
 
 const TRAJECTORY = 'trajectory.json';
-const LARGEST_TRAJECTORY = 64 * 1024 ** 2;
 /** The ways in which a run ends by its own rules. Any other status names an exception. */
 const ORDERLY_ENDS = ['', 'Submitted', 'LimitsExceeded', 'TimeExceeded', 'RepeatedFormatError'];
 
-const tokens = z.number().nonnegative();
-const replySchema = z.object({
-  extra: z.object({
-    response: z.object({ usage: z.object({ prompt_tokens: tokens, completion_tokens: tokens }) }),
-  }),
-});
+const cachedSchema = z.object({ cached_tokens: tokenCount }).catch({ cached_tokens: 0 });
+
+const chatReplySchema = z
+  .object({
+    content: z.string().catch(''),
+    extra: z.object({
+      response: z.object({
+        usage: z.object({
+          prompt_tokens: tokenCount,
+          completion_tokens: tokenCount,
+          prompt_tokens_details: cachedSchema,
+        }),
+      }),
+    }),
+  })
+  .transform(
+    ({
+      content,
+      extra: {
+        response: { usage },
+      },
+    }) => ({
+      words: content,
+      input: usage.prompt_tokens,
+      output: usage.completion_tokens,
+      cached: usage.prompt_tokens_details.cached_tokens,
+    }),
+  );
+
+/** Of a model that speaks Responses, it keeps the response itself. */
+const responseSchema = z
+  .object({
+    output: z.array(
+      z.object({ content: z.array(z.object({ type: z.string(), text: z.string() })).catch([]) }),
+    ),
+    usage: z.object({
+      input_tokens: tokenCount,
+      output_tokens: tokenCount,
+      input_tokens_details: cachedSchema,
+    }),
+  })
+  .transform(({ output, usage }) => ({
+    words: output
+      .flatMap(({ content }) => content.filter(({ type }) => type === 'output_text'))
+      .map(({ text }) => text)
+      .join('\n'),
+    input: usage.input_tokens,
+    output: usage.output_tokens,
+    cached: usage.input_tokens_details.cached_tokens,
+  }));
+
+/** A response that it could not use is kept inside its complaint. */
+const complaintSchema = z
+  .object({ extra: z.object({ response: responseSchema }) })
+  .transform(({ extra }) => extra.response);
+
+const replySchema = z.union([responseSchema, complaintSchema, chatReplySchema]);
+
 const trajectorySchema = z.object({
   info: z.object({ exit_status: z.string(), model_stats: z.object({ instance_cost: z.number() }) }),
   messages: z.array(
@@ -43,32 +91,26 @@ export const mini: Preset = {
   login: 'Set its model and key with: mini-extra config setup',
   listen: ({ folder }) => ({
     // It rules off each step across the whole width.
-    hear: (line) => (/^─+$/.test(line) ? undefined : line.trimEnd()),
+    hear: (line) => (/^─+$/.test(line) ? [] : asLine(line.trimEnd())),
     account: () => accountIn(join(folder, TRAJECTORY)),
   }),
 };
 
 function accountIn(file: string): Account {
-  const stats = inspect(file);
-  const text = stats?.isFile() && stats.size < LARGEST_TRAJECTORY ? readFileSync(file, 'utf8') : '';
-  const trajectory = trajectorySchema.safeParse(parseIfJson(text)).data;
+  const trajectory = readReport(trajectorySchema, file);
   if (!trajectory) return { answered: false };
 
   const { info, messages } = trajectory;
-  const usages = messages.flatMap(
-    (message) => replySchema.safeParse(message).data?.extra.response.usage ?? [],
-  );
-  const total = (key: keyof (typeof usages)[number]): number =>
-    usages.reduce((sum, usage) => sum + usage[key], 0);
+  const replies = messages.flatMap((message) => replySchema.safeParse(message).data ?? []);
   const lastWords = z.string().catch('').parse(messages.at(-1)?.content);
 
   return {
-    answered: usages.length > 0 || messages.some(({ role }) => role === 'assistant'),
+    answered: replies.length > 0 || messages.some(({ role }) => role === 'assistant'),
     failure: ORDERLY_ENDS.includes(info.exit_status) ? undefined : lastWords || info.exit_status,
-    tokens:
-      usages.length > 0
-        ? { input: total('prompt_tokens'), output: total('completion_tokens') }
-        : undefined,
+    tokens: totalOf(replies),
+    steps: replies.length || undefined,
+    summary:
+      info.exit_status === 'Submitted' ? replies.at(-1)?.words.trim() || undefined : undefined,
     // It writes 0 for a model whose price it does not know.
     cost: info.model_stats.instance_cost || undefined,
   };
