@@ -38,7 +38,8 @@ const syntax = createSyntax();
 
 async function examineCommit(copy, commit: string, command?: string) {
   const read = await readCommit(copy, commit, syntax);
-  if (read.misses.length === 0) return undefined;
+  // With fewer, the test runs seldom end in a group.
+  if (read.misses.length < 3) return undefined;
   return atParent(copy, { commit, command }, async (testbed) => {
     const group = await groupOf(read, testbed);
     if (!group) return undefined;
