@@ -55,7 +55,7 @@ export function SolveView({ state, folder }: { state: SidebarState; folder: stri
         />
       )}
       {appliedHere && <AppliedCallout applied={appliedHere} another={false} />}
-      {run && !isToldBy(outcome, run) && (
+      {run && !isToldBy(outcome, run) && !isOnlyAQuestion(run) && (
         <VerdictCallout run={run} folder={folder} applied={appliedHere} idle={!job} />
       )}
       {trusted && run && <Reply run={run} candidate={appliedHere?.candidate} idle={!job} />}
@@ -86,6 +86,11 @@ function isOfSolve(outcome: JobResult | null): boolean {
 function isToldBy(outcome: JobResult | null, { status, verdict, fault, winner }: Run): boolean {
   if (outcome?.kind !== 'problem' || outcome.job !== 'solve' || winner !== null) return false;
   return status === 'interrupted' || (verdict === 'error' && fault === null);
+}
+
+/** Nothing has failed yet, so the question stands in place of a verdict. */
+function isOnlyAQuestion({ question, winner }: Run): boolean {
+  return question !== null && winner === null;
 }
 
 /** What a fix taught is saved with its run too, and should show once. */

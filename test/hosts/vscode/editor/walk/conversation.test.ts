@@ -56,6 +56,7 @@ describe('a conversation about a result', () => {
     await user.seesHeading('A question for you');
     await user.sees(`or only the total? ${MARKUP}`);
     await user.waitsForTheEnd();
+    assert.equal(await user.sidebar.getByRole('heading', { name: 'Not solved' }).count(), 0);
     await user.findsItSound();
     await user.screenshot('question.png');
 
