@@ -22,6 +22,10 @@ import type { SolveHost } from '../solve/host';
 import type { SolveRequest } from '../solve/request';
 import { solve } from '../solve/solve';
 import type { SuiteSummary } from '../testing/test-run';
+import { auditOfFile } from '../training/audit/marks';
+import { applyProposal } from '../training/audit/proposal';
+import { audit } from '../training/audit/run-audit';
+import { listRuleFiles } from '../training/audit/subject';
 import { evaluate } from '../training/evaluate/evaluate';
 import { trainAndEvaluate } from '../training/experiment';
 import { join } from '../training/join';
@@ -73,6 +77,9 @@ const USE_CASES = {
   train,
   evaluate,
   trainAndEvaluate,
+  ruleFiles: listRuleFiles,
+  audit,
+  applyAudit: applyProposal,
   join,
   practice: latestPractice,
   practiceReport: async (ports: Ports) => reportPage(await latestPractice(ports)),
@@ -88,6 +95,7 @@ const USE_CASES = {
   inspectLesson,
   whyStale,
   locateTests,
+  auditOfFile,
 };
 
 type Bound<UseCase> = UseCase extends (ports: Ports, ...rest: infer Rest) => infer Result

@@ -95,7 +95,7 @@ interface LosslessText {
   readonly encode: (text: string) => Uint8Array;
 }
 
-function readLosslessly(bytes: Uint8Array, path: string): LosslessText {
+export function readLosslessly(bytes: Uint8Array, path: string): LosslessText {
   const encoding = encodingOf(bytes);
   if (encoding.startsWith('utf-16') ? bytes.length % 2 === 1 : isBinary(bytes)) {
     throw new Fault('conflict', `${path} is not text.`, 'Save it as UTF-8, or move it away.');

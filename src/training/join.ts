@@ -7,6 +7,8 @@ import { lessonIndexOf, sizeOf } from '../library/lessons/lesson-index';
 import { record } from '../library/record';
 import type { Budget } from '../models/meter';
 import type { Learned } from '../solve/runs/run';
+import { auditOf } from './audit/findings';
+import { withProposal } from './audit/proposal';
 import { evaluationOf } from './conclusion';
 import { failureLimitOf } from './failure-limit';
 import { changesIn, isJoined, NOTHING_PENDING, settled, withChange } from './pending';
@@ -14,7 +16,7 @@ import type { Host, TrainingCall, TrainingPorts } from './ports';
 import type { PracticeRecord, TrainingRecord } from './records';
 import type { Results } from './results';
 import { withPractice } from './resumable';
-import { checkShards, handedIn, joinEvaluations, joinTrainings } from './shards';
+import { checkShards, handedIn, joinAudits, joinEvaluations, joinTrainings } from './shards';
 import { isFinished, trainingOf } from './steps';
 import { dropDuplicates, reconcile } from './train/consolidate';
 import { holding } from './train/holding';
@@ -40,16 +42,22 @@ export function join(ports: TrainingPorts, request: JoinRequest, host: Host): Pr
     const trainings = checkShards(records.filter((one) => one.kind === 'training'));
     const evaluations = checkShards(records.filter((one) => one.kind === 'evaluation'));
     const evaluation = joinEvaluations(evaluations);
+    const audits = checkShards(records.filter((one) => one.kind === 'audit'));
+    const audit = joinAudits(audits);
 
     const learned = trainings.length > 0 ? await takeIn(call, trainings) : [];
     const training = await keepTraining(ports, trainings, learned);
     if (evaluation && !isNewer(await ports.practice.read('evaluation'), evaluations)) {
       await ports.practice.write(evaluation);
     }
+    if (audit && !isNewer(await ports.practice.read('audit'), audits)) {
+      await ports.practice.write(audit);
+    }
     return {
       learned,
       training: training ? trainingOf(training) : null,
       evaluation: evaluation ? evaluationOf(evaluation) : null,
+      audit: audit ? await withProposal(ports, auditOf(audit)) : null,
     };
   });
 }

@@ -1,4 +1,6 @@
 import { lessonIndexOf } from '../library/lessons/lesson-index';
+import { auditOf } from './audit/findings';
+import { withProposal } from './audit/proposal';
 import { evaluationOf } from './conclusion';
 import { lessonsKey } from './evaluate/evaluate';
 import type { TrainingPorts } from './ports';
@@ -7,7 +9,7 @@ import type { EvaluationRecord, PracticeRecord, TrainingRecord } from './records
 import { isResult, type Practice, type Results } from './results';
 import { trainingOf } from './steps';
 
-/** The latest finished training and evaluation, and any unfinished ones that came after them. */
+/** The latest finished training, evaluation and audit, and any unfinished ones that came after them. */
 export async function latestPractice(ports: TrainingPorts): Promise<Practice> {
   async function recordsOf<Kind extends PracticeRecord['kind']>(
     kind: Kind,
@@ -20,12 +22,20 @@ export async function latestPractice(ports: TrainingPorts): Promise<Practice> {
   const [training, evaluation] = [await recordsOf('training'), await recordsOf('evaluation')];
   const isMeasured = evaluation.result ?? evaluation.later;
   const today = isMeasured && lessonsKey(lessonIndexOf(await ports.store.library()));
-  const shown = (trained?: TrainingRecord, measured?: EvaluationRecord): Results => ({
+  const shown = (
+    trained?: TrainingRecord,
+    measured?: EvaluationRecord,
+  ): Omit<Results, 'audit'> => ({
     training: trained ? trainingOf(trained) : null,
     evaluation: measured ? evaluationOf(measured, today) : null,
   });
+  const audit = await recordsOf('audit');
   return {
     ...shown(training.result, evaluation.result),
-    unfinished: shown(training.later, evaluation.later),
+    audit: audit.result ? await withProposal(ports, auditOf(audit.result)) : null,
+    unfinished: {
+      ...shown(training.later, evaluation.later),
+      audit: audit.later ? auditOf(audit.later) : null,
+    },
   };
 }

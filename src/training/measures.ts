@@ -42,13 +42,13 @@ export function changeOf(before: readonly number[], after: readonly number[]): M
   return { value: ratio - 1, interval: [ratio / Math.exp(reach) - 1, ratio * Math.exp(reach) - 1] };
 }
 
-/** The 97.5th percentile of Student's t, by its series in 1/freedom. */
-function studentQuantile(freedom: number): number {
+/** The quantile of Student's t that matches `z` on the normal curve, by its series in 1/freedom. */
+export function studentQuantile(freedom: number, z = Z): number {
   const terms = [
-    Z,
-    (Z ** 3 + Z) / 4,
-    (5 * Z ** 5 + 16 * Z ** 3 + 3 * Z) / 96,
-    (3 * Z ** 7 + 19 * Z ** 5 + 17 * Z ** 3 - 15 * Z) / 384,
+    z,
+    (z ** 3 + z) / 4,
+    (5 * z ** 5 + 16 * z ** 3 + 3 * z) / 96,
+    (3 * z ** 7 + 19 * z ** 5 + 17 * z ** 3 - 15 * z) / 384,
   ];
   return sum(terms.map((term, power) => term / freedom ** power));
 }

@@ -1,3 +1,4 @@
+import type { ExportPorts } from '../export/ports';
 import type { Call } from '../solve/call';
 import type { SolveEvent, SolveHost } from '../solve/host';
 import type { Evaluation } from './evaluation';
@@ -5,7 +6,7 @@ import type { PracticeStore } from './practice-store';
 import type { TaskPorts } from './tasks/ports';
 import type { Estimate, Training } from './training';
 
-export interface TrainingPorts extends TaskPorts {
+export interface TrainingPorts extends TaskPorts, ExportPorts {
   readonly practice: PracticeStore;
 }
 

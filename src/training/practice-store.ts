@@ -15,7 +15,7 @@ import type { Shard } from './schedule';
 
 export type RecordOf<Kind extends PracticeRecord['kind']> = Extract<PracticeRecord, { kind: Kind }>;
 
-/** This checkout's latest training and evaluation, and those of each shard. */
+/** This checkout's latest training, evaluation and audit, and those of each shard. */
 export interface PracticeStore {
   read<Kind extends PracticeRecord['kind']>(
     kind: Kind,
@@ -33,12 +33,12 @@ export interface PracticeStore {
 }
 
 const SHARDS = `${LOCAL}/shards`;
-const SHARD_FILE = /^(?:training|evaluation)-\d+-of-\d+\.json$/;
+const SHARD_FILE = /^(?:training|evaluation|audit)-\d+-of-\d+\.json$/;
 
 const FORMAT = versionedFormat<PracticeRecord>({
   maxBytes: 64 * 2 ** 20,
   read: (file) => practiceRecordSchema.safeParse(decodeBytes(file)).data,
-  damaged: 'This is no record of training or evaluation. Delete it.',
+  damaged: 'This is no record of training, evaluation or audit. Delete it.',
 });
 
 export function openPracticeStore({ root }: { root: string }): PracticeStore {
@@ -97,7 +97,7 @@ export function openPracticeStore({ root }: { root: string }): PracticeStore {
         tryLock(await ensureLockFolder(root, name)),
       );
       if (release) return work().finally(release);
-      const reason = 'Training or an evaluation is already under way in this checkout.';
+      const reason = 'Training, an evaluation or an audit is already under way in this checkout.';
       throw new Fault('conflict', reason, 'Let it finish, or cancel it.');
     },
   };

@@ -131,9 +131,51 @@ const evaluationRecordSchema = z.object({
   missingShards: z.array(amount).default([]),
 });
 
+const ruleIds = z.array(z.string()).readonly();
+
+/** One candidate of an audit. */
+const auditRollout = z.object({
+  place: amount,
+  arm: z.enum(['whole', 'none', 'half']),
+  /** The rules that it was given. */
+  rules: ruleIds,
+  passed: z.boolean(),
+  steps: amount,
+  tokens: z.number(),
+  cost: z.number().nullable(),
+  /** The rules that its task or its work touched on, whether or not it had them. */
+  exercised: ruleIds,
+});
+
+const auditRecordSchema = z.object({
+  kind: z.literal('audit'),
+  ...common,
+  ruleFile: z.string(),
+  /** A hash of all that is compared: the rules, the model and the settings. */
+  subject: z.string(),
+  rules: z.array(
+    z.object({
+      id: z.string(),
+      line: amount,
+      lastLine: amount,
+      text: z.string(),
+      promptTokens: amount,
+      /** What it names that the repository has lost, as a sentence. */
+      stale: z.string().optional(),
+    }),
+  ),
+  tasks: z.array(z.string()),
+  /** By task; `null` for one that could not be played. */
+  rollouts: z.record(z.string(), z.array(auditRollout).nullable()),
+  /** Caveats that were known from the start. */
+  remarks: z.array(z.string()),
+  missingShards: z.array(amount),
+});
+
 export const practiceRecordSchema = z.discriminatedUnion('kind', [
   trainingRecordSchema,
   evaluationRecordSchema,
+  auditRecordSchema,
 ]);
 
 export type TrainingRecord = z.output<typeof trainingRecordSchema>;
@@ -143,4 +185,6 @@ export type Unreflected = z.output<typeof unreflected>;
 export type BatchResult = z.output<typeof outcome>;
 export type EvaluationRecord = z.output<typeof evaluationRecordSchema>;
 export type ArmScore = z.output<typeof armScore>;
-export type PracticeRecord = TrainingRecord | EvaluationRecord;
+export type AuditRecord = z.output<typeof auditRecordSchema>;
+export type AuditRollout = z.output<typeof auditRollout>;
+export type PracticeRecord = TrainingRecord | EvaluationRecord | AuditRecord;

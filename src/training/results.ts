@@ -1,5 +1,7 @@
 /** Which records are results, and which are only work towards one. */
 import { NO_USAGE, totalTokens } from '../models/usage';
+import type { Audit } from './audit/audit';
+import { progressOf } from './audit/findings';
 import { evaluationOf } from './conclusion';
 import type { Evaluation } from './evaluation';
 import { whyUnfinished } from './figures';
@@ -10,9 +12,10 @@ import type { Training } from './training';
 export interface Results {
   readonly training: Training | null;
   readonly evaluation: Evaluation | null;
+  readonly audit: Audit | null;
 }
 
-/** The latest finished training and evaluation, and beside them any later one that has no result. */
+/** The latest finished training, evaluation and audit, and beside them any later one that has no result. */
 export interface Practice extends Results {
   readonly unfinished: Results;
 }
@@ -20,6 +23,10 @@ export interface Practice extends Results {
 /** One whose every task failed has come to its end too, but has nothing to show. */
 export function isResult(record: PracticeRecord): boolean {
   if (record.kind === 'evaluation') return evaluationOf(record).conclusion !== null;
+  if (record.kind === 'audit') {
+    const progress = progressOf(record);
+    return progress.isFinished && progress.played.length > 0;
+  }
   return isFinished(record) && record.steps.some(({ tasks }) => tasks > 0);
 }
 
@@ -27,6 +34,7 @@ export function isResult(record: PracticeRecord): boolean {
 export function holdsWork(record: PracticeRecord): boolean {
   if (totalTokens(record.usage) > 0) return true;
   if (record.kind === 'evaluation') return Object.values(record.scores).some(Boolean);
+  if (record.kind === 'audit') return Object.values(record.rollouts).some(Boolean);
   return [...record.steps, rewardsOf(record.current)].some(({ tasks }) => tasks > 0);
 }
 
@@ -56,6 +64,14 @@ export function unstartedEvaluation(
     plannedTasks: 0,
     arms: [],
   };
+}
+
+export function unstartedAudit(
+  { stoppedByCap, at }: Unstarted,
+  settings: Pick<Audit, 'ruleFile' | 'candidates'>,
+): Audit {
+  const nothing = { whole: null, rules: [], proposal: null, caveats: [], remedies: [] };
+  return { ...unstarted(stoppedByCap), ...settings, ...nothing, at, tasks: 0, plannedTasks: 0 };
 }
 
 function unstarted(

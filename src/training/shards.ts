@@ -5,7 +5,7 @@ import { count } from '../base/text/text';
 import { addUsage, NO_USAGE, type Usage } from '../models/usage';
 import type { Learned } from '../solve/runs/run';
 import { NOTHING_PENDING, type Pending } from './pending';
-import type { EvaluationRecord, PracticeRecord, TrainingRecord } from './records';
+import type { AuditRecord, EvaluationRecord, PracticeRecord, TrainingRecord } from './records';
 import { checkShard } from './schedule';
 import { batchName, isFinished, NO_WORK } from './steps';
 import type { TrainingStep } from './training';
@@ -39,13 +39,28 @@ export function handedIn(part: TrainingRecord): Pending {
 }
 
 export function joinEvaluations(parts: readonly EvaluationRecord[]): EvaluationRecord | undefined {
+  const joined = joinMeasurements(parts, { given: 'lessons', source: '`.grpo/`' });
+  const scores = Object.fromEntries(parts.flatMap((part) => Object.entries(part.scores)));
+  return joined && { ...joined, scores };
+}
+
+export function joinAudits(parts: readonly AuditRecord[]): AuditRecord | undefined {
+  const joined = joinMeasurements(parts, { given: 'rules', source: 'rule file' });
+  const rollouts = Object.fromEntries(parts.flatMap((part) => Object.entries(part.rollouts)));
+  return joined && { ...joined, rollouts };
+}
+
+function joinMeasurements<Part extends EvaluationRecord | AuditRecord>(
+  parts: readonly Part[],
+  { given, source }: { readonly given: string; readonly source: string },
+): Part | undefined {
   const [first] = parts;
   if (!first) return undefined;
   if (parts.some(({ subject }) => subject !== first.subject)) {
     throw new Fault(
       'usage',
-      'The shards did not measure the same thing: their lessons, models, options or settings differ.',
-      'Run each with the same `.grpo/` and the same flags.',
+      `The shards did not measure the same thing: their ${given}, models, options or settings differ.`,
+      `Run each with the same ${source} and the same flags.`,
     );
   }
   return {
@@ -54,7 +69,6 @@ export function joinEvaluations(parts: readonly EvaluationRecord[]): EvaluationR
     usage: usageOf(parts),
     stoppedByCap: parts.find(({ stoppedByCap }) => stoppedByCap)?.stoppedByCap,
     tasks: parts.flatMap(({ tasks }) => tasks),
-    scores: Object.fromEntries(parts.flatMap(({ scores }) => Object.entries(scores))),
     missingShards: missingAmong(parts),
   };
 }

@@ -1,6 +1,7 @@
 import { Command } from 'commander';
 import { version } from '../../../package.json';
 import { addAccessCommands } from './commands/access';
+import { addAuditCommand } from './commands/audit';
 import { addDemoCommand } from './commands/demo';
 import { addEpisodeCommands } from './commands/episodes';
 import { addExportCommands } from './commands/exports';
@@ -32,6 +33,7 @@ export function createProgram(): Command {
   addEpisodeCommands(program);
   addTaskCommands(program);
   addPracticeCommands(program);
+  addAuditCommand(program);
   addExportCommands(program);
   addMcpCommands(program);
   addAccessCommands(program);

@@ -7,6 +7,9 @@ import { defines, ownersOf } from './definitions';
 import type { LessonReport } from './lesson';
 import { repositoryFiles } from './repository-files';
 
+/** A lesson, or a rule of another agent's. */
+export type Advice = Pick<LessonReport, 'text' | 'status' | 'paths' | 'origin'>;
+
 export interface Loss {
   /** A name that the repository had, and has no longer. */
   readonly name?: string;
@@ -31,15 +34,15 @@ const LONGEST_LINE = 300;
  * if a commit defined it.
  */
 export async function findLosses(
-  lessons: readonly LessonReport[],
+  lessons: readonly Advice[],
   snapshot: Snapshot,
-): Promise<(lesson: LessonReport) => Loss> {
+): Promise<(lesson: Advice) => Loss> {
   const { absent, isCertain } = await findAbsent(lessons.flatMap(namesOf), snapshot);
-  const absentFrom = (lesson: LessonReport): string[] =>
+  const absentFrom = (lesson: Advice): string[] =>
     namesOf(lesson).filter((name) => absent.has(name));
   if (!isCertain) return (lesson) => ({ isUnknown: absentFrom(lesson).length > 0 });
 
-  const recordedLoss = ({ origin }: LessonReport): string | undefined =>
+  const recordedLoss = ({ origin }: Advice): string | undefined =>
     origin?.symbols.find((name) => absent.has(name));
   const questions = lessons
     .filter((lesson) => recordedLoss(lesson) === undefined)
@@ -79,7 +82,7 @@ export async function symbolsPresent(
   return present;
 }
 
-function namesOf({ text, origin }: LessonReport): string[] {
+function namesOf({ text, origin }: Advice): string[] {
   return [...(origin?.symbols ?? []), ...symbolsIn(text)];
 }
 

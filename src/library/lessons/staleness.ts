@@ -1,6 +1,6 @@
 import type { Snapshot } from '../../workspace/snapshot/snapshot';
 import type { LessonReport } from './lesson';
-import { findLosses } from './lost-names';
+import { findLosses, type Advice } from './lost-names';
 import { matchesAny, mayMatchIn } from './paths';
 import { repositoryFiles } from './repository-files';
 
@@ -26,9 +26,9 @@ export async function withStaleness(
 }
 
 export async function findStaleness(
-  lessons: readonly LessonReport[],
+  lessons: readonly Advice[],
   snapshot: Snapshot,
-): Promise<(lesson: LessonReport) => Staleness> {
+): Promise<(lesson: Advice) => Staleness> {
   const active = lessons.filter(({ status }) => status !== 'retired');
   const lossOf = await findLosses(active, snapshot);
   const offDisk = new Set(

@@ -24,12 +24,15 @@ export interface Item {
 const COMMENT = /^[ \t]*<!--[^]*?-->/gm;
 const BLOCKS = new Set(['fence', 'code_block', 'table_open']);
 
-/** Front matter, comments and exported lessons hold no list of the author's. */
-export function listsIn(text: string): List[] {
+/** Front matter, comments and exported lessons hold no rule of the author's. */
+export function authorsTokens(text: string): Token[] {
   const head = frontMatterOf(text);
   const body = text.slice(head.length).replace(/^\uFEFF/, '');
-  const tokens = tokensOf(blanked(head) + withoutBlocks(body).replace(COMMENT, blanked));
+  return tokensOf(blanked(head) + withoutBlocks(body).replace(COMMENT, blanked));
+}
 
+export function listsIn(text: string): List[] {
+  const tokens = authorsTokens(text);
   const lists: List[] = [];
   const open: Item[] = [];
   let headings: { depth: number; text: string }[] = [];

@@ -1,13 +1,15 @@
-/** The latest evaluation and training as one page, which loads nothing and runs nothing. */
+/** The latest evaluation, training and audit as one page, which loads nothing and runs nothing. */
 import { sum } from '../../base/statistics';
 import { count } from '../../base/text/text';
-import { totalTokens, type Usage } from '../../models/usage';
+import { totalTokens } from '../../models/usage';
 import type { Evaluation } from '../evaluation';
 import { armTable, effortTable, percent, signedPoints } from '../figures';
 import type { Practice } from '../results';
 import type { Training, TrainingStep } from '../training';
+import { audited, AUDIT_STYLE } from './audit';
 import { lineChart } from './chart';
 import { html, type Markup } from './markup';
+import { list, spent, table } from './parts';
 
 const STYLE = `
 :root { color-scheme: light dark; font: 15px/1.5 system-ui, sans-serif; }
@@ -27,7 +29,20 @@ text { font-size: 12px; fill: currentColor; } .grid { stroke: #8884; }
 .line-4 { color: #888; stroke-dasharray: 4 5; }
 `;
 
-export function reportPage({ training, evaluation, unfinished }: Practice): string {
+export function reportPage(practice: Practice): string {
+  const { training, evaluation, audit, unfinished } = practice;
+  const audits = [audit, unfinished.audit].filter((one) => one !== null);
+  const learning = [training, evaluation, unfinished.training, unfinished.evaluation];
+  const sections = [
+    ...(audits.length === 0 || learning.some(Boolean) ? [learned(practice)] : []),
+    ...audits.map(audited),
+  ];
+  // What was done last is what the reader came for.
+  const isAuditNewest = learning.every(
+    (one) => !one || audits.some(({ at }) => at > ('at' in one ? one.at : one.startedAt)),
+  );
+  if (isAuditNewest) sections.reverse();
+
   const page = html`<!doctype html>
     <html lang="en">
       <head>
@@ -38,31 +53,33 @@ export function reportPage({ training, evaluation, unfinished }: Practice): stri
           content="default-src 'none'; style-src 'unsafe-inline'"
         />
         <title>GRPO Lessons report</title>
-        ${{ markup: `<style>${STYLE}</style>` }}
+        ${{ markup: `<style>${STYLE}${AUDIT_STYLE}</style>` }}
       </head>
       <body>
-        <main>
-          <h1>Did the lessons help?</h1>
-          ${evaluation ? measured(evaluation) : html`<p>No measurement has finished yet.</p>`}
-          ${
-            unfinished.evaluation &&
-            html`<h2>Unfinished measurement</h2>
-              ${measured(unfinished.evaluation)}`
-          }
-          ${
-            training &&
-            html`<h2>Training</h2>
-              ${trained(training)}`
-          }
-          ${
-            unfinished.training &&
-            html`<h2>Unfinished training</h2>
-              ${trained(unfinished.training)}`
-          }
-        </main>
+        <main>${sections}</main>
       </body>
     </html>`;
   return `${page.markup}\n`;
+}
+
+function learned({ training, evaluation, unfinished }: Practice): Markup {
+  return html`<h1>Did the lessons help?</h1>
+    ${evaluation ? measured(evaluation) : html`<p>No measurement has finished yet.</p>`}
+    ${
+      unfinished.evaluation &&
+      html`<h2>Unfinished measurement</h2>
+        ${measured(unfinished.evaluation)}`
+    }
+    ${
+      training &&
+      html`<h2>Training</h2>
+        ${trained(training)}`
+    }
+    ${
+      unfinished.training &&
+      html`<h2>Unfinished training</h2>
+        ${trained(unfinished.training)}`
+    }`;
 }
 
 function measured(evaluation: Evaluation): Markup {
@@ -75,12 +92,7 @@ function measured(evaluation: Evaluation): Markup {
     write: percent,
   });
   return html`<p class="answer">${message}</p>
-    ${
-      caveats.length > 0 &&
-      html`<ul>
-        ${caveats.map((caveat) => html`<li>${caveat}</li>`)}
-      </ul>`
-    }
+    ${list(caveats)}
     ${tasks > 0 && [armTable(evaluation), effortTable(evaluation)].map(table)}
     <p class="method">
       ${model}, ${count(candidates, 'candidate')} for each task and arm, ${spent(usage)},
@@ -153,24 +165,4 @@ function rowOf(step: TrainingStep, place: number, steps: readonly TrainingStep[]
     `${step.librarySize}`,
     spent(step.usage),
   ];
-}
-
-function spent(usage: Usage): string {
-  return `${count(totalTokens(usage), 'token')}${usage.cost ? ` ($${usage.cost.toFixed(2)})` : ''}`;
-}
-
-function table([heads = [], ...rows]: readonly (readonly string[])[]): Markup {
-  return html`<div class="table">
-    <table>
-      <tr>
-        ${heads.map((head) => html`<th scope="col">${head}</th>`)}
-      </tr>
-      ${rows.map(
-        (row) =>
-          html`<tr>
-            ${row.map((cell) => html`<td>${cell}</td>`)}
-          </tr>`,
-      )}
-    </table>
-  </div>`;
 }

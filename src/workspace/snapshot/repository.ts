@@ -16,6 +16,8 @@ export interface Repository {
   search(texts: readonly string[], paths: readonly string[]): Promise<Found>;
   /** Such lines that recent commits added or removed, newest first. */
   searchPast(texts: readonly string[], paths: readonly string[]): Promise<Found>;
+  /** Whether any commit had a file or folder whose path is this, or ends in it. */
+  everHeld(path: string): Promise<boolean>;
 }
 
 export interface Checkout {
@@ -87,6 +89,11 @@ export function openRepository({ site, listing }: Contents, commit: string): Rep
       if (!entry?.mode.startsWith('100')) return undefined;
       const { exitCode, stdout } = await tryGit(git, ['cat-file', 'blob', `${commit}:./${path}`]);
       return exitCode === 0 ? stdout : undefined;
+    },
+    async everHeld(path) {
+      const anywhere = [`:(glob)**/${path}`, `:(glob)**/${path}/**`];
+      const { stdout } = await tryGit(git, ['rev-list', '-1', commit, '--', ...anywhere]);
+      return stdout.length > 0;
     },
     search: (texts, paths) => searchCommit(git, { commit, texts, paths }),
     async searchPast(texts, paths) {

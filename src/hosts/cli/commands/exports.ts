@@ -93,6 +93,6 @@ function lineNumbers(value: string, earlier: readonly number[] = []): number[] {
   return [...earlier, ...value.split(',').map(wholeNumber)];
 }
 
-function pathFrom(root: string, file: string): string {
+export function pathFrom(root: string, file: string): string {
   return relative(root, file).split(sep).join('/') || '.';
 }

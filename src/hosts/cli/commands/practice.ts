@@ -6,6 +6,7 @@ import { DEFAULT_ARMS, RETRIEVAL_CONTROLS } from '../../../training/arms';
 import type { Results } from '../../../training/results';
 import type { PracticeRequest } from '../../../training/resumable';
 import type { Shard } from '../../../training/schedule';
+import { describeAudit } from '../describe/audit';
 import { describeEvaluation, describeTraining } from '../describe/practice';
 import { wholeNumber } from '../flag-values';
 import { withModelAndTestFlags } from '../flags';
@@ -15,7 +16,7 @@ import { estimateQuestion } from '../questions';
 import { handOver, withReportFlag, type ReportFlag } from '../report';
 import { sourceList } from './tasks';
 
-type PracticeFlags = Omit<PracticeRequest, 'budget' | 'sources'> &
+export type PracticeFlags = Omit<PracticeRequest, 'budget' | 'sources'> &
   ReportFlag & { readonly source?: PracticeRequest['sources']; readonly yes?: boolean };
 
 export function addPracticeCommands(program: Command): void {
@@ -111,14 +112,18 @@ function addJoin(program: Command): void {
 function addReport(program: Command): void {
   const command = program
     .command('report')
-    .description('the latest evaluation and training, again');
+    .description('the latest evaluation, training and audit, again');
   handle<ReportFlag>(withReportFlag(command), async (invocation) => {
     const practice = await invocation.engine.practice();
     const { unfinished } = practice;
     const training = practice.training ?? unfinished.training;
     const evaluation = practice.evaluation ?? unfinished.evaluation;
-    if (training ?? evaluation) {
-      return summary(invocation, { training, evaluation, unfinished }, [practice, unfinished]);
+    const audit = practice.audit ?? unfinished.audit;
+    if (training ?? evaluation ?? audit) {
+      return summary(invocation, { training, evaluation, audit, unfinished }, [
+        practice,
+        unfinished,
+      ]);
     }
     throw new Fault(
       'usage',
@@ -137,18 +142,24 @@ async function summary(
   const parts = [
     ...shown.flatMap(({ evaluation }) => (evaluation ? describeEvaluation(evaluation) : [])),
     ...shown.flatMap(({ training }) => (training ? describeTraining(training) : [])),
+    ...shown.flatMap(({ audit }) => (audit ? describeAudit(audit) : [])),
   ];
   return { json: { ...value, ...json }, text: `${parts.join('\n\n')}\n${text}` };
 }
 
 function withPracticeFlags(command: Command): Command {
   const { candidates, practice } = DEFAULT_CONFIG;
+  command
+    .option('--candidates <n>', `for each task (default: ${candidates})`, wholeNumber)
+    .option('--repairs <n>', `for each candidate (default: ${practice.repairs})`, wholeNumber);
+  return withResumableFlags(command);
+}
+
+export function withResumableFlags(command: Command): Command {
   withReportFlag(command)
     .option('--tasks <n>', 'use no more than this many', wholeNumber)
     .option('--source <sources>', 'use only tasks of these sources', sourceList)
     .option('--mine <n>', 'first mine until there are this many', wholeNumber)
-    .option('--candidates <n>', `for each task (default: ${candidates})`, wholeNumber)
-    .option('--repairs <n>', `for each candidate (default: ${practice.repairs})`, wholeNumber)
     .option('--shard <i/n>', 'do one part of the work, for `grpo join`', shard)
     .option('--seed <n>', 'fix every random choice', wholeNumber)
     .option('--restart', 'do not resume unfinished work')
@@ -156,11 +167,11 @@ function withPracticeFlags(command: Command): Command {
   return withModelAndTestFlags(command);
 }
 
-function howToResume({ restart }: PracticeFlags): string {
+export function howToResume({ restart }: PracticeFlags): string {
   return `\nTo go on from here, run it again${restart ? ' without --restart' : ''}.`;
 }
 
-function requestOf({ flags, budget }: Invocation<PracticeFlags>): PracticeRequest {
+export function requestOf({ flags, budget }: Invocation<PracticeFlags>): PracticeRequest {
   const { tasks, source: sources, mine, candidates, repairs, shard, seed, restart } = flags;
   return { tasks, sources, mine, candidates, repairs, shard, seed, restart, budget };
 }

@@ -1,9 +1,11 @@
 import * as vscode from 'vscode';
 import { buttonsForProblem, type RemedyButton } from '../protocol/buttons';
+import { REVIEW_AUDIT } from '../protocol/language';
 import type { Problem } from '../protocol/problem';
 import { reviewAccess } from './access';
 import type { App } from './app';
 import { apply, undo } from './apply';
+import { audit } from './audit';
 import { openFile } from './editors';
 import type { Replies } from './folders';
 import type { Handlers, Perform } from './handlers';
@@ -90,6 +92,9 @@ function createHandlers(app: App): Handlers {
     practice: async () => practice(app, await folder()),
     restartPractice: async () => practice(app, await folder(), { restart: true }),
     measure: async () => measure(app, await folder()),
+    audit: async () => audit(app, await folder()),
+    auditFile: async (file) => audit(app, await folder(), file),
+    reviewAudit: () => run(REVIEW_AUDIT),
     mineMore: async () => mineMore(app, await folder()),
     openReport: async () => openReport(app, await folder()),
     saveReport: async () => saveReport(app, await folder()),

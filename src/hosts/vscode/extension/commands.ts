@@ -12,6 +12,7 @@ const PLAIN_COMMANDS: readonly PlainAction[] = [
   'learnFromFix',
   'practice',
   'measure',
+  'openReport',
   'checkSetup',
   'chooseModel',
   'setKey',

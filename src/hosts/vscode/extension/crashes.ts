@@ -14,6 +14,7 @@ const WORK: Partial<Record<CallName, string>> = {
   evolve: 'the evolution',
   train: 'practice',
   evaluate: 'the measurement',
+  audit: 'the audit',
   apply: 'Apply',
   undo: 'Undo',
   tryModel: 'the test call',

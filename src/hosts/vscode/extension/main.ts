@@ -2,8 +2,10 @@ import * as vscode from 'vscode';
 import type { SidebarState } from '../protocol/sidebar';
 import { createPerform } from './actions';
 import type { App } from './app';
+import { registerAudit } from './audit';
 import { registerCommands } from './commands';
 import { registerExports } from './exports/commands';
+import { createPreviews } from './exports/preview';
 import { createFolders } from './folders';
 import { registerStatusItem } from './job/status-item';
 import { registerLanguage } from './language';
@@ -31,12 +33,15 @@ export function activate(context: vscode.ExtensionContext): Api {
 
   const app: App = { context, log, server, folders, sidebar };
   const perform = createPerform(app);
+  const previews = createPreviews();
 
   context.subscriptions.push(
     sidebar.register(perform),
     registerCommands(app, perform),
     registerReviewDocuments(app),
-    registerExports(app, perform),
+    previews,
+    registerExports(app, { previews, perform }),
+    registerAudit(app, { previews, perform }),
     registerMcp(app),
     registerLanguage(app, perform),
     registerStatusItem(app),

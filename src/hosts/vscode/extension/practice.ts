@@ -1,6 +1,6 @@
 /** Practice on the repository's own tasks, the measurement of what it taught, and their report. */
 import * as vscode from 'vscode';
-import type { Evaluation, Training, TrainRequest } from '../protocol/values';
+import type { Audit, Evaluation, Training, TrainRequest } from '../protocol/values';
 import type { App } from './app';
 import type { Folder } from './folders';
 import { notifyIfHidden, runJob } from './job/job';
@@ -12,8 +12,8 @@ const REPORT_NAME = 'grpo-report.html';
 const SHOW_PROGRESS = { button: 'Show Progress', tab: 'progress' } as const;
 
 interface PracticeJob {
-  readonly kind: 'practice' | 'measure';
-  readonly call: (options: CallOptions) => Promise<Training | Evaluation>;
+  readonly kind: 'practice' | 'measure' | 'audit';
+  readonly call: (options: CallOptions) => Promise<Training | Evaluation | Audit>;
 }
 
 /** The engine takes up an unfinished training where it stopped. */
@@ -31,7 +31,11 @@ export function measure(app: App, folder: Folder): Promise<void> {
   });
 }
 
-async function runAndShow(app: App, folder: Folder, { kind, call }: PracticeJob): Promise<void> {
+export async function runAndShow(
+  app: App,
+  folder: Folder,
+  { kind, call }: PracticeJob,
+): Promise<void> {
   await runJob(app, folder, {
     kind,
     async work(options) {

@@ -23,6 +23,10 @@ export const SOLVE_SELECTION = 'grpo.solveSelection';
 /** The extension's command that takes a list of `LessonLink`s. */
 export const SHOW_LESSONS = 'grpo.showLessons';
 
+/** The extension's commands that show an audit's report, and its proposed diff. */
+export const OPEN_REPORT = 'grpo.openReport';
+export const REVIEW_AUDIT = 'grpo.reviewAudit';
+
 export interface LessonLink {
   readonly uri: string;
   readonly text: string;

@@ -8,6 +8,9 @@ import type {
   AddedLesson,
   Applied,
   AppliedCandidate,
+  ApplyRequest,
+  Audit,
+  AuditRequest,
   Choice,
   Comparison,
   Download,
@@ -31,6 +34,7 @@ import type {
   LessonReport,
   LibraryReport,
   Practice,
+  Proposal,
   Remedy,
   Review,
   Run,
@@ -57,6 +61,10 @@ interface Calls {
 
   train(request: TrainRequest): Training;
   evaluate(request: EvaluateRequest): Evaluation;
+  /** The files that could be audited. */
+  ruleFiles(nothing: null): string[];
+  audit(request: AuditRequest): Audit;
+  applyAudit(request: ApplyRequest): Proposal | null;
   /** Adds another round of practice tasks, and says how that went. */
   mineMore(nothing: null): { readonly message: string; readonly remedies: readonly Remedy[] };
   practice(nothing: null): Practice;
@@ -121,6 +129,9 @@ export const ACCESS: Record<CallName, 'anywhere' | 'folder' | 'trusted'> = {
   revokeGrants: 'folder',
   train: 'trusted',
   evaluate: 'trusted',
+  ruleFiles: 'trusted',
+  audit: 'trusted',
+  applyAudit: 'trusted',
   mineMore: 'trusted',
   practice: 'trusted',
   practiceReport: 'trusted',

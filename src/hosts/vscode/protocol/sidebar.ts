@@ -62,7 +62,12 @@ export const EMPTY_FOLDER_STATE: FolderState = {
   outcome: null,
   applied: null,
   library: { kind: 'loading' },
-  practice: { training: null, evaluation: null, unfinished: { training: null, evaluation: null } },
+  practice: {
+    training: null,
+    evaluation: null,
+    audit: null,
+    unfinished: { training: null, evaluation: null, audit: null },
+  },
 };
 
 /** The run that the Solve tab shows, and that commands act on. */
@@ -79,7 +84,8 @@ type LibraryState =
 
 /** A long call under way. A folder has one at a time. */
 export interface Job {
-  readonly kind: 'solve' | 'learn' | 'doctor' | 'evolve' | 'practice' | 'measure' | 'mine';
+  readonly kind:
+    'solve' | 'learn' | 'doctor' | 'evolve' | 'practice' | 'measure' | 'audit' | 'mine';
   readonly step: Step | null;
   readonly progress: Progress | null;
   readonly notices: readonly string[];
@@ -107,6 +113,7 @@ export const JOB_TABS: Record<Job['kind'], Tab> = {
   evolve: 'instructions',
   practice: 'progress',
   measure: 'progress',
+  audit: 'progress',
   mine: 'progress',
 };
 
@@ -218,6 +225,9 @@ export interface Actions {
   practice(): void;
   restartPractice(): void;
   measure(): void;
+  audit(): void;
+  auditFile(file: string): void;
+  reviewAudit(): void;
   mineMore(): void;
   openReport(): void;
   saveReport(): void;

@@ -18,6 +18,9 @@ export type {
 export type { LibraryEffect } from '../../../library/lessons/library-effect';
 export type { FileProblem } from '../../../base/file-problem';
 export type { ArmResult, Conclusion, Evaluation, Measure } from '../../../training/evaluation';
+export type { Audit, AuditedRule, Proposal } from '../../../training/audit/audit';
+export type { ApplyRequest } from '../../../training/audit/proposal';
+export type { AuditRequest } from '../../../training/audit/run-audit';
 export type { Practice } from '../../../training/results';
 export type { Estimate, Training, TrainingStep } from '../../../training/training';
 export type { PlainRemedy, Remedy } from '../../../base/remedy';

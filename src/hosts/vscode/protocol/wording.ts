@@ -29,6 +29,7 @@ const JOBS: Record<Job['kind'], string> = {
   evolve: 'Evolving…',
   practice: 'Practicing…',
   measure: 'Measuring…',
+  audit: 'Auditing…',
   mine: 'Mining…',
 };
 

@@ -43,6 +43,11 @@ const handlers: Handlers = {
   async evaluate(request, { practiceEngine, settings, host }) {
     return (await practiceEngine()).evaluate({ budget: settings().budget, ...request }, host);
   },
+  ruleFiles: (_, { engine }) => engine().ruleFiles(),
+  async audit(request, { practiceEngine, settings, host }) {
+    return (await practiceEngine()).audit({ budget: settings().budget, ...request }, host);
+  },
+  applyAudit: (request, { engine }) => engine().applyAudit(request),
   async mineMore(_, { practiceEngine, settings, host }) {
     const engine = await practiceEngine();
     const count = Math.min((await engine.tasks()).length + DEFAULT_TASK_COUNT, MOST_TASKS);

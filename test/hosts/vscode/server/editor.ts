@@ -27,6 +27,7 @@ export async function startEditor(root: string, { env = cleanEnvironment() } = {
   const answers: Record<string, (subject) => unknown> = { key: () => null };
   connection.onRequest(QUESTION, ({ name, subject }: Question) => answers[name](subject));
   connection.onRequest('workspace/codeLens/refresh', () => null);
+  connection.onRequest('workspace/inlayHint/refresh', () => null);
   connection.listen();
 
   const uriOf = (path: string) => pathToFileURL(join(root, path)).href;

@@ -4,10 +4,12 @@ import { requireTrust, type Folder } from '../folders';
 import type { Perform } from '../handlers';
 import { exportLessons } from './export-lessons';
 import { importRules } from './import-rules';
-import { createPreviews } from './preview';
+import type { Previews } from './preview';
 
-export function registerExports(app: App, perform: Perform): vscode.Disposable {
-  const previews = createPreviews();
+export function registerExports(
+  app: App,
+  { previews, perform }: { readonly previews: Previews; readonly perform: Perform },
+): vscode.Disposable {
   const register = (
     command: string,
     work: (folder: Folder, argument: unknown) => Promise<void>,
@@ -20,7 +22,6 @@ export function registerExports(app: App, perform: Perform): vscode.Disposable {
     );
 
   return vscode.Disposable.from(
-    previews,
     register('grpo.export', (folder) => exportLessons(app, folder, { previews, perform })),
     register('grpo.import', (folder, argument) =>
       importRules(app, folder, { chooseFile: asksForFile(argument) }),

@@ -75,8 +75,9 @@ export async function exportLessons(
   const { changes, digest } = preview;
   if (changes.length === 0) return report(whyUnchanged(preview, request), preview);
 
-  const isConfirmed = await previews.during({ folder: workspace, changes }, () =>
-    confirm(preview, request),
+  const isConfirmed = await previews.during(
+    { title: 'GRPO: Export Preview', folder: workspace, changes },
+    () => confirm(preview, request),
   );
   if (!isConfirmed) return;
 

@@ -1,14 +1,17 @@
-/** What an export would change, in the editor's diff view. */
+/** What an export or an audit would change, in the editor's diff view. */
 import * as vscode from 'vscode';
 import type { ExportChange } from '../../protocol/values';
 
 const SCHEME = 'grpo-export';
-const TITLE = 'GRPO: Export Preview';
 
 export interface Previews extends vscode.Disposable {
   /** Shows the changes for as long as `decide` takes. */
   readonly during: <Value>(
-    subject: { readonly folder: vscode.WorkspaceFolder; readonly changes: readonly ExportChange[] },
+    subject: {
+      readonly title: string;
+      readonly folder: vscode.WorkspaceFolder;
+      readonly changes: readonly Pick<ExportChange, 'path' | 'before' | 'after'>[];
+    },
     decide: () => PromiseLike<Value>,
   ) => Promise<Value>;
 }
@@ -30,18 +33,18 @@ export function createPreviews(): Previews {
   }
 
   return {
-    async during({ folder, changes }, decide) {
+    async during({ title, folder, changes }, decide) {
       const resources = changes.map(({ path, before, after }) => [
         vscode.Uri.joinPath(folder.uri, path),
         uriOf(path, before),
         uriOf(path, after),
       ]);
-      await vscode.commands.executeCommand('vscode.changes', TITLE, resources);
+      await vscode.commands.executeCommand('vscode.changes', title, resources);
       try {
         return await decide();
       } finally {
         const tabs = vscode.window.tabGroups.all.flatMap((group) => group.tabs);
-        await vscode.window.tabGroups.close(tabs.filter(({ label }) => label.startsWith(TITLE)));
+        await vscode.window.tabGroups.close(tabs.filter(({ label }) => label.startsWith(title)));
         for (const uri of resources.flat()) texts.delete(uri?.query ?? '');
       }
     },

@@ -9,8 +9,7 @@ import {
 import { clip } from '../../../../base/text/text';
 import { editLesson, parseLesson } from '../../../../library/lessons/lesson-file';
 import { SOLVE, SOLVE_SELECTION } from '../../protocol/language';
-import { SOURCE } from './diagnostics';
-import type { OpenFile } from './open-file';
+import { SOURCE, type OpenFile } from './open-file';
 
 export const ACTION_KINDS = [CodeActionKind.QuickFix, CodeActionKind.RefactorRewrite];
 

@@ -1,4 +1,4 @@
-/** What is wrong with a file in `.grpo/`, from its text in the editor. */
+/** What is wrong with a file in `.grpo/` or an audited one, from its text in the editor. */
 import { DiagnosticSeverity, type Diagnostic, type Range } from 'vscode-languageserver/node';
 import { redactForCommit } from '../../../../base/secrets/random-strings';
 import { redactSecrets } from '../../../../base/secrets/secrets';
@@ -7,10 +7,9 @@ import { lineAt, withLineFeeds, type Flaw } from '../../../../base/text/saved-te
 import { HOLDS_SECRET, type Concern } from '../../../../library/concerns';
 import { CONFIG_FORMAT } from '../../../../library/config-file';
 import { parseInstruction } from '../../../../library/instructions/instruction';
+import { auditDiagnostics } from './audit';
 import { uriIn } from './folder';
-import { inspect, rangeOfLines, type OpenFile } from './open-file';
-
-export const SOURCE = 'GRPO';
+import { inspect, rangeOfLines, SOURCE, type OpenFile } from './open-file';
 
 export async function diagnose(file: OpenFile): Promise<Diagnostic[]> {
   const fromFlaws = (flaws: readonly Flaw[]): Diagnostic[] =>
@@ -29,7 +28,7 @@ export async function diagnose(file: OpenFile): Promise<Diagnostic[]> {
       return fromFlaws(problems.filter((problem) => problem.file === file.path));
     }
     case 'source':
-      return [];
+      return auditDiagnostics(file);
   }
 }
 

@@ -5,6 +5,7 @@ import { symbolsIn } from '../../../../base/text/identifiers';
 import type { LessonReport } from '../../../../library/lessons/lesson';
 import type { LibraryReport } from '../../../../library/report';
 import type { Run } from '../../../../solve/runs/run';
+import type { Audit } from '../../../../training/audit/audit';
 import type { FolderView } from '../../protocol/language';
 
 /** A baseline as the server saw it. One that Check Setup takes is in no run. */
@@ -24,6 +25,7 @@ export interface Folder {
   /** The latest run that got as far as its baseline. */
   readonly latestRun: () => Promise<Run | undefined>;
   readonly whyStale: (lesson: LessonReport) => Promise<string | undefined>;
+  readonly auditOf: (path: string) => Promise<Audit | undefined>;
   /** Drops what was read, because the disk has changed. */
   readonly forget: () => void;
 }
@@ -32,7 +34,7 @@ export interface Folder {
 const RUNS_SEARCHED = 5;
 
 /** File watchers miss folders that appear in a burst, as at a checkout, so nothing is kept for long. */
-const KEPT_MS = { library: 2000, run: 30_000, staleness: 30_000 };
+const KEPT_MS = { library: 2000, run: 30_000, staleness: 30_000, audit: 30_000 };
 
 export function openFolder(view: FolderView): Folder {
   const engine = createEngine({ root: view.root, settings: { model: {}, tests: {} } });
@@ -69,6 +71,7 @@ export function openFolder(view: FolderView): Folder {
       const subject = JSON.stringify([status, paths, symbolsIn(text), origin?.symbols]);
       return remembered(subject, KEPT_MS.staleness, () => engine.whyStale(lesson));
     },
+    auditOf: (path) => remembered(`audit ${path}`, KEPT_MS.audit, () => engine.auditOfFile(path)),
     forget: () => known.clear(),
   };
 }

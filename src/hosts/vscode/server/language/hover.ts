@@ -39,6 +39,6 @@ export function effectOf(lesson: LessonReport): string {
 }
 
 /** Notes and model names come from the repository. No link, image or tag in them may render. */
-function asText(text: string): string {
+export function asText(text: string): string {
   return text.replace(/\s+/g, ' ').replace(/[!-/:-@[-`{-~]/g, '\\$&');
 }

@@ -7,8 +7,10 @@ import {
 } from 'vscode-languageserver/node';
 import { TextDocument } from 'vscode-languageserver-textdocument';
 import type { TestRun } from '../../../../testing/test-run';
+import { mayHoldExport } from '../../../../workspace/export-paths';
 import { WORKSPACE, type WorkspaceView } from '../../protocol/language';
 import type { Call, CallName } from '../../protocol/server';
+import { auditHints } from './audit';
 import { ACTION_KINDS, codeActions } from './code-actions';
 import { diagnose } from './diagnostics';
 import { seenBaselineOf } from './failures';
@@ -26,6 +28,7 @@ const CAPABILITIES: ServerCapabilities = {
   textDocumentSync: { openClose: true, change: TextDocumentSyncKind.Incremental, save: true },
   hoverProvider: true,
   codeLensProvider: {},
+  inlayHintProvider: true,
   codeActionProvider: { codeActionKinds: ACTION_KINDS },
 };
 
@@ -33,10 +36,10 @@ const CAPABILITIES: ServerCapabilities = {
 const SETTLE_MS = 200;
 
 /** These change what the lenses show, and the file watcher may not tell. */
-const CHANGING_CALLS: readonly CallName[] = ['solve', 'apply', 'undo'];
+const CHANGING_CALLS: readonly CallName[] = ['solve', 'apply', 'undo', 'audit'];
 
 /** Locks, scratch files and episodes change all through a run, and show nowhere. */
-const UNSEEN = /^\.grpo\/local\/(?!runs\/|evidence\/)/;
+const UNSEEN = /^\.grpo\/local\/(?!runs\/|evidence\/|audit\.json)/;
 
 export function serveLanguage(connection: Connection): Language {
   const documents = new TextDocuments(TextDocument);
@@ -78,7 +81,7 @@ export function serveLanguage(connection: Connection): Language {
   const latest = new Map<string, Promise<unknown>>();
 
   function diagnoseSoon({ uri }: TextDocument): void {
-    if (!uri.includes('/.grpo/')) return;
+    if (!uri.includes('/.grpo/') && !mayHoldExport(uri)) return;
     soon(uri, async () => {
       const file = fileAt(uri);
       const diagnosing = file ? diagnose(file) : Promise.resolve([]);
@@ -95,6 +98,7 @@ export function serveLanguage(connection: Connection): Language {
     folder?.forget();
     documents.all().forEach(diagnoseSoon);
     soon('lenses', () => connection.sendRequest('workspace/codeLens/refresh'));
+    soon('hints', () => connection.languages.inlayHint.refresh());
   }
 
   function changedOnDisk(uri: string): void {
@@ -127,6 +131,13 @@ export function serveLanguage(connection: Connection): Language {
   connection.onCodeLens(({ textDocument }) => {
     const file = fileAt(textDocument.uri);
     return file && lenses(file);
+  });
+  connection.languages.inlayHint.on(async ({ textDocument, range }) => {
+    const file = fileAt(textDocument.uri);
+    const hints = file ? await auditHints(file) : [];
+    return hints.filter(
+      ({ position: { line } }) => line >= range.start.line && line <= range.end.line,
+    );
   });
   connection.onCodeAction((params) => {
     const file = fileAt(params.textDocument.uri);

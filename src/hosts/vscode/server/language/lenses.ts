@@ -1,4 +1,4 @@
-/** The two lenses on a source file: the lessons that name it, and its tests that are known to fail. */
+/** The lenses on a source file: its audit, the lessons that name it, and its tests that are known to fail. */
 import type { CodeLens } from 'vscode-languageserver/node';
 import { listSome } from '../../../../base/text/text';
 import { matchesAny } from '../../../../library/lessons/paths';
@@ -6,6 +6,7 @@ import { isInPlay } from '../../../../library/lessons/selection';
 import { SHOW_LESSONS, SOLVE, type LessonLink } from '../../protocol/language';
 import type { TaskRequest } from '../../protocol/sidebar';
 import { count } from '../../protocol/wording';
+import { auditLenses } from './audit';
 import { knownFailures } from './failures';
 import { uriIn } from './folder';
 import { effectOf } from './hover';
@@ -14,6 +15,7 @@ import { rangeOfLines, type OpenFile } from './open-file';
 export async function lenses(file: OpenFile): Promise<CodeLens[]> {
   if (file.kind !== 'source') return [];
   return [
+    ...(await auditLenses(file)),
     ...(file.folder.view.lessonLens ? await lessonLens(file) : []),
     // A repository can ship runs of its own making, so even reading them waits for trust.
     ...(file.trusted ? await failureLenses(file) : []),

@@ -5,6 +5,9 @@ import { Fault } from '../../../../base/fault';
 import { CONFIG_FILE } from '../../../../library/config-file';
 import type { Folder } from './folder';
 
+/** What the editor names as the source of a diagnostic. */
+export const SOURCE = 'GRPO';
+
 /** A document in the editor, as it stood when it was asked about. */
 export interface OpenFile {
   readonly document: TextDocument;

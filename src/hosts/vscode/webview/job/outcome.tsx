@@ -23,6 +23,7 @@ const JOB_NAMES: Record<Job['kind'], string> = {
   evolve: 'Evolving',
   practice: 'Practice',
   measure: 'Measuring',
+  audit: 'The audit',
   mine: 'Mining',
 };
 

@@ -6,6 +6,7 @@ import { EmptyState } from '../callouts';
 import { Button, Icon, Link } from '../controls';
 import { JobProgress } from '../job/job-progress';
 import { JobStatus } from '../job/job-status';
+import { AuditSummary } from './audit';
 import { EvaluationSummary } from './evaluation';
 import { History } from './history';
 import { TrainingSummary } from './training';
@@ -23,9 +24,17 @@ interface ProgressProps {
 export function ProgressView({ state, report: { trend, effect } }: ProgressProps): VNode {
   const { job, practice, trusted } = state;
   const { training, evaluation, unfinished } = practice;
-  const hasResults = Boolean(
-    training ?? evaluation ?? unfinished.training ?? unfinished.evaluation,
+  // The one under way shows as the job's progress.
+  const audits = [job?.kind === 'audit' ? null : unfinished.audit, practice.audit].filter(
+    (one) => one !== null,
   );
+  const hasResults = [
+    training,
+    evaluation,
+    unfinished.training,
+    unfinished.evaluation,
+    ...audits,
+  ].some(Boolean);
   const hasHistory = trend.points.length > 0;
 
   const sections = [
@@ -33,8 +42,14 @@ export function ProgressView({ state, report: { trend, effect } }: ProgressProps
     <Trainings key="training" practice={practice} job={job} />,
   ];
   const trainedAt = (unfinished.training ?? training)?.startedAt ?? '';
-  const isPracticeNewer = trainedAt > ((unfinished.evaluation ?? evaluation)?.at ?? '');
+  const measuredAt = (unfinished.evaluation ?? evaluation)?.at ?? '';
+  const isPracticeNewer = trainedAt > measuredAt;
   const isPracticeFirst = job?.kind === 'practice' || (isPracticeNewer && job?.kind !== 'measure');
+  if (isPracticeFirst) sections.reverse();
+  const audited = audits.map((one) => (
+    <AuditSummary key={one.at} audit={one} busy={job !== null} />
+  ));
+  const isAuditFirst = !job && audits.some(({ at }) => at > trainedAt && at > measuredAt);
 
   return (
     <>
@@ -50,7 +65,7 @@ export function ProgressView({ state, report: { trend, effect } }: ProgressProps
           <Link onClick={() => act('saveReport')}>Save Report…</Link>
         </p>
       )}
-      {isPracticeFirst ? sections.toReversed() : sections}
+      {isAuditFirst ? [...audited, ...sections] : [...sections, ...audited]}
       {hasHistory && <History trend={trend} effect={effect} />}
     </>
   );
@@ -103,6 +118,9 @@ function Starters({ practice: { training, unfinished } }: { practice: Practice }
       </Button>
       <Button secondary={!isMeasuringNext} onClick={() => act('measure')}>
         {resumesMeasuring ? 'Resume Measuring' : 'Measure Lessons'}
+      </Button>
+      <Button secondary onClick={() => act('audit')}>
+        Audit Rules
       </Button>
     </div>
   );
