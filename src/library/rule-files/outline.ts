@@ -24,15 +24,15 @@ export interface Item {
 const COMMENT = /^[ \t]*<!--[^]*?-->/gm;
 const BLOCKS = new Set(['fence', 'code_block', 'table_open']);
 
-/** Front matter, comments and exported lessons hold no rule of the author's. */
-export function authorsTokens(text: string): Token[] {
+/** Front matter, comments and exported lessons hold no rule of the author's, so their lines are blank. */
+export function authorsText(text: string): string {
   const head = frontMatterOf(text);
   const body = text.slice(head.length).replace(/^\uFEFF/, '');
-  return tokensOf(blanked(head) + withoutBlocks(body).replace(COMMENT, blanked));
+  return blanked(head) + withoutBlocks(body).replace(COMMENT, blanked);
 }
 
 export function listsIn(text: string): List[] {
-  const tokens = authorsTokens(text);
+  const tokens = tokensOf(authorsText(text));
   const lists: List[] = [];
   const open: Item[] = [];
   let headings: { depth: number; text: string }[] = [];

@@ -1,7 +1,7 @@
 /** A rule file as parts that can each be taken out, and the file without some of them. */
 import { shortHash } from '../../base/hash';
-import type { Token } from '../../library/rule-files/markdown';
-import { authorsTokens, listsIn, type Item } from '../../library/rule-files/outline';
+import { tokensOf, type Token } from '../../library/rule-files/markdown';
+import { authorsText, listsIn, type Item } from '../../library/rule-files/outline';
 import { rulesIn, type Rule } from '../../library/rule-files/rules';
 
 /** Both count from 1. */
@@ -71,7 +71,8 @@ export function withoutPassages(text: string, ids: ReadonlySet<string>): string 
   return kept.join('');
 }
 
-function layoutOf(text: string): { passages: Passage[]; frames: Frame[] } {
+function layoutOf(whole: string): { passages: Passage[]; frames: Frame[] } {
+  const text = authorsText(whole);
   const lines = text.split('\n');
   const sourceOf = ({ line, lastLine }: Lines): string =>
     lines.slice(line - 1, lastLine).join('\n');
@@ -91,7 +92,7 @@ function layoutOf(text: string): { passages: Passage[]; frames: Frame[] } {
     return own.map((_, at) => ({ line: block.line + at, lastLine: block.line + at }));
   }
 
-  const blocks = authorsTokens(text).flatMap(blockOf);
+  const blocks = tokensOf(text).flatMap(blockOf);
   const bullets = rulesIn(text);
   const passages: Passage[] = [];
   const frames = listsIn(text).flatMap(({ items }) => labelsIn(items, bullets));
