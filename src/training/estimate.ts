@@ -1,5 +1,6 @@
 /** What practice will take: guessed before it begins. */
 import { Fault } from '../base/fault';
+import { mean } from '../base/statistics';
 import { count, estimateTokens } from '../base/text/text';
 import type { Model } from '../models/model';
 import { costOf } from '../models/usage';
@@ -13,8 +14,15 @@ import type { Estimate } from './training';
 /** The reply rules and the advice, and then a reply. */
 const TOKENS = { small: { rules: 150, reply: 120 }, usual: { rules: 900, reply: 500 } };
 /** A small model runs on this machine's cores, one call at a time; any other, side by side. */
-const SECONDS_A_CALL = { small: 10, usual: 4 };
+const SECONDS_A_CALL = { small: 10, usual: 8 };
+/** A candidate with tools is taken to make so many calls, each with so many more tokens to read. */
+const LOOP = { steps: 10, growth: 1000 };
 const TASKS_SAMPLED = 3;
+
+interface Spent {
+  readonly tokens: number;
+  readonly cost: number | null;
+}
 
 export interface Workload {
   readonly tasks: readonly PracticeTask[];
@@ -22,11 +30,18 @@ export interface Workload {
   readonly rollouts: number;
   /** Calls to the reflector. */
   readonly reflections: number;
+  /** What a rollout's prompt holds on average, beyond that of a solve. */
+  readonly extraTokens?: number;
+  /** Rollouts of this model that were played here before, which beat any guess. */
+  readonly measured?: readonly Spent[];
+}
+
+export async function confirmWorkload(call: TrainingCall, workload: Workload): Promise<void> {
+  await confirm(call, await estimateOf(call, workload));
 }
 
 /** Shows the estimate before anything is spent. A host that declines it has cancelled the call. */
-export async function confirmWorkload(call: TrainingCall, workload: Workload): Promise<void> {
-  const estimate = await estimateOf(call, workload);
+export async function confirm(call: TrainingCall, estimate: Estimate): Promise<void> {
   const { confirmEstimate, emit } = call.host;
   if (!confirmEstimate) return emit({ type: 'notice', text: estimate.message });
   if (await call.deadline.pausedFor(() => confirmEstimate(estimate))) return;
@@ -35,9 +50,11 @@ export async function confirmWorkload(call: TrainingCall, workload: Workload): P
 }
 
 async function estimateOf(call: TrainingCall, workload: Workload): Promise<Estimate> {
-  const { model, rollouts, reflections } = workload;
+  const { model, rollouts, measured } = workload;
   const most = `Expect up to ${count(rollouts, 'rollout')}`;
-  if (model.agent) {
+  const guessed = model.agent ? undefined : await guess(call, workload);
+  const need = measured ? { seconds: 0, ...guessed, ...scaled(measured, rollouts) } : guessed;
+  if (!need) {
     return {
       rollouts,
       exceedsCap: false,
@@ -45,28 +62,60 @@ async function estimateOf(call: TrainingCall, workload: Workload): Promise<Estim
     };
   }
 
-  const { prompt, testSeconds } = await sample(call, workload);
-  const size = model.profile.small ? 'small' : 'usual';
-
-  const attempts = rollouts * (1 + call.config.repairs / 2);
-  const calls = attempts + reflections;
-  const [input, output] = [calls * (prompt + TOKENS[size].rules), calls * TOKENS[size].reply];
-  const tokens = Number((input + output).toPrecision(2));
-  const cost = costOf(model.price, input, output);
-  const seconds =
-    calls * SECONDS_A_CALL[size] + (attempts * testSeconds) / call.config.tests.parallel;
-
-  const price = cost ? ` ($${cost.toFixed(2)})` : '';
-  const message = `${most}: roughly ${count(tokens, 'token')}${price} and ${duration(seconds)}.`;
-  const caps = capsUnder({ tokens, cost, seconds }, call);
+  const tokens = count(Number(need.tokens.toPrecision(2)), 'token');
+  const price = need.cost ? ` ($${need.cost.toFixed(2)})` : '';
+  const time = guessed ? ` and ${duration(need.seconds)}` : '';
+  const basis = measured ? `, going by ${count(measured.length, 'earlier rollout')}` : '';
+  const message = `${most}: roughly ${tokens}${price}${time}${basis}.`;
+  const caps = capsUnder(need, call);
   if (caps.length === 0) return { rollouts, message, exceedsCap: false };
   const warning = `That does not fit in your ${caps.join(' or your ')}, so it may stop before it has a result. You can then resume it.`;
   return { rollouts, message: `${message} ${warning}`, exceedsCap: true };
 }
 
+interface Need extends Spent {
+  readonly seconds: number;
+}
+
+function scaled(measured: readonly Spent[], rollouts: number): Spent {
+  const costs = measured.flatMap(({ cost }) => cost ?? []);
+  return {
+    tokens: mean(measured.map(({ tokens }) => tokens)) * rollouts,
+    cost: costs.length > 0 ? mean(costs) * rollouts : null,
+  };
+}
+
+async function guess(call: TrainingCall, workload: Workload): Promise<Need> {
+  const { model, rollouts, reflections, extraTokens = 0 } = workload;
+  const { prompt, testSeconds } = await sample(call, workload);
+  const size = model.profile.small ? 'small' : 'usual';
+  const steps = model.profile.small ? 1 : Math.min(LOOP.steps, call.config.steps);
+
+  const attempts = rollouts * (1 + call.config.repairs / 2);
+  const first = prompt + extraTokens + TOKENS[size].rules;
+  // Each step sends the whole conversation again, and all but its news comes from the cache.
+  const last = first + (steps - 1) * LOOP.growth;
+  const fresh = attempts * last + reflections * first;
+  const input = (attempts * steps * (first + last)) / 2 + reflections * first;
+  const output = (attempts * steps + reflections) * TOKENS[size].reply;
+
+  // Priced as one call of average length, since a very long prompt has a rate of its own.
+  const calls = Math.max(1, attempts * steps + reflections);
+  const cache = { cached: (input - fresh) / calls, cacheWritten: 0 };
+  const callCost = costOf(model.price, input / calls, output / calls, cache);
+  const waits = model.profile.small ? attempts : (attempts * steps) / call.config.candidates;
+  return {
+    tokens: input + output,
+    cost: callCost && callCost * calls,
+    seconds:
+      (waits + reflections) * SECONDS_A_CALL[size] +
+      (attempts * testSeconds) / call.config.tests.parallel,
+  };
+}
+
 /** The caps that the work would run into. Mining may have used some of the time already. */
 function capsUnder(
-  need: { readonly tokens: number; readonly cost: number | null; readonly seconds: number },
+  need: Need,
   { budget, deadline }: TrainingCall,
 ): string[] {
   const { maxTokens = Infinity, maxCost = Infinity, maxSeconds } = budget;

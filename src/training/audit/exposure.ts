@@ -77,6 +77,7 @@ async function showing(
 
   const shown = overlay(snapshot, patch);
   return {
+    ...snapshot,
     ...shown,
     base: snapshot.base ?? shown.base,
     // Guides are also followed to the disk, where the ones that git ignores lie.

@@ -59,7 +59,8 @@ export async function playTask(call: TrainingCall, play: TaskPlay): Promise<void
         rules,
         passed: firstReward === 1,
         steps,
-        tokens: totalTokens(usage),
+        // For such an agent we count only its prompt and last words, which say nothing of its work.
+        tokens: model.agent?.reports.tokens === false ? 0 : totalTokens(usage),
         cost: usage.cost,
         exercised: exercisedIn(work.join('\n'), passages).map(({ id }) => id),
       });

@@ -122,6 +122,8 @@ async function putOnTrial(
     model,
     rollouts: left.reduce((total, task) => total + rolloutsLeft(begun, task), 0),
     reflections: 0,
+    extraTokens: estimateTokens(subject.text) / 2,
+    measured: await measuredBefore(call, begun),
   });
 
   const journal = journalOf(call, begun, () => undefined);
@@ -178,6 +180,17 @@ async function playAll(
 
 function rolloutsLeft({ rollouts, candidates }: AuditRecord, { id }: PracticeTask): number {
   return rollouts[id] === null ? 0 : candidates - (rollouts[id]?.length ?? 0);
+}
+
+/** From this audit so far, or else from the last one with the same model. */
+async function measuredBefore(
+  { ports }: TrainingCall,
+  begun: AuditRecord,
+): Promise<AuditRollout[] | undefined> {
+  return [begun, await ports.practice.readResult('audit')]
+    .map((record) => (record?.model === begun.model ? Object.values(record.rollouts) : []))
+    .map((tasks) => tasks.flatMap((rollouts) => rollouts ?? []).filter(({ tokens }) => tokens > 0))
+    .find((rollouts) => rollouts.length >= begun.candidates);
 }
 
 function checkLength({ path, text }: Subject, { name, profile, agent }: Model): void {
