@@ -114,10 +114,7 @@ async function guess(call: TrainingCall, workload: Workload): Promise<Need> {
 }
 
 /** The caps that the work would run into. Mining may have used some of the time already. */
-function capsUnder(
-  need: Need,
-  { budget, deadline }: TrainingCall,
-): string[] {
+function capsUnder(need: Need, { budget, deadline }: TrainingCall): string[] {
   const { maxTokens = Infinity, maxCost = Infinity, maxSeconds } = budget;
   return [
     need.tokens > maxTokens && `cap of ${count(maxTokens, 'token')}`,

@@ -18,7 +18,7 @@ export async function trainAndEvaluate(
   ports: TrainingPorts,
   request: Omit<TrainRequest, 'shard'>,
   host: Host,
-): Promise<Results & { readonly training: Training }> {
+): Promise<Pick<Results, 'evaluation'> & { readonly training: Training }> {
   checkTrainRequest(request);
 
   return withPractice({ ports, request, host }, async (outer) => {

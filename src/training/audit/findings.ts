@@ -88,25 +88,24 @@ function wholeFileIn(played: readonly Played[]): WholeFile {
   };
 }
 
-function sentence(
-  { passRate, tokens, cost }: WholeFile,
-  { file, tasks }: { file: string; tasks: number },
-): string {
-  const within = ({ change }: Comparison, unit: string, ends = ''): string =>
-    `(${signedPoints(change.value)}${unit}, ${change.interval.map((end) => signedPoints(end) + ends).join(' to ')})`;
-  const whole = (amount: number): string => Math.round(amount).toLocaleString('en-US');
+function sentence(whole: WholeFile, { file, tasks }: { file: string; tasks: number }): string {
+  const { passRate, tokens, cost } = whole;
+  const points = passRate.change;
+  const rounded = (amount: number): string => Math.round(amount).toLocaleString('en-US');
   const dollars = (amount: number): string =>
     `$${amount < 0.1 ? amount.toPrecision(2) : amount.toFixed(2)}`;
+  const changeIn = ({ change: { value, interval } }: Comparison): string =>
+    `${signedPoints(value)}%, from ${interval.map((end) => `${signedPoints(end)}%`).join(' to ')}`;
 
-  const clauses = [
-    `passed ${percent(passRate.withFile)} against ${percent(passRate.without)} ${within(passRate, ' points')}`,
+  const figures = [
+    `passed ${percent(passRate.withFile)} with it and ${percent(passRate.without)} without ` +
+      `(${signedPoints(points.value)} points, 95% interval ${points.interval.map(signedPoints).join(' to ')})`,
     tokens &&
-      `took ${whole(tokens.withFile)} tokens against ${whole(tokens.without)} ${within(tokens, '%', '%')}`,
-    cost &&
-      `cost ${dollars(cost.withFile)} against ${dollars(cost.without)} ${within(cost, '%', '%')}`,
-  ].filter((clause) => clause !== null);
-  const figures = new Intl.ListFormat('en-GB').format(clauses);
-  return `${headlineOf({ ruleFile: file, whole: { passRate, tokens, cost } })}: on ${count(tasks, 'task')}, with it against without, candidates ${figures}, with 95% intervals.`;
+      `took ${rounded(tokens.withFile)} tokens against ${rounded(tokens.without)} (${changeIn(tokens)})`,
+    cost && `cost ${dollars(cost.withFile)} against ${dollars(cost.without)} (${changeIn(cost)})`,
+  ].filter((figure) => figure !== null);
+  const headline = headlineOf({ ruleFile: file, whole });
+  return `${headline}: on ${count(tasks, 'task')}, candidates ${new Intl.ListFormat('en-GB').format(figures)}.`;
 }
 
 function caveatsOn(

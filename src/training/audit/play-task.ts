@@ -10,7 +10,7 @@ import { createJudge } from '../../solve/scoring/judge';
 import { playWhole } from '../../solve/unattended';
 import type { TrainingCall } from '../ports';
 import type { AuditRollout } from '../records';
-import type { Stage } from '../tasks/stage';
+import type { Stage } from '../tasks/task';
 import { drawRules, type Draw } from './design';
 import { prepareWithRules } from './exposure';
 import { exercisedIn, namesHeld, namesIn } from './names';

@@ -8,6 +8,7 @@ import { exportLessons, type Export, type ExportRequest } from '../../export/exp
 import type { ExportFormat } from '../../export/formats';
 import { inert } from '../../export/inert';
 import { lessonIndexOf } from '../../library/lessons/lesson-index';
+import type { UnsavedFile } from '../../workspace/snapshot/unsaved';
 import type { TrainingPorts } from '../ports';
 import { isToBeCut, type Audit, type Proposal } from './audit';
 import { auditOf } from './findings';
@@ -81,11 +82,9 @@ async function planFor(
   const cutting = { path, before: bytes, after: encode(withoutPassages(text, new Set(cut))) };
   const [before, after] = [decodeSaved(bytes), decodeSaved(cutting.after)];
 
-  const to = [FORMAT_BY_NAME.find(([name]) => name.test(path))?.[1] ?? 'agents-md'];
-  const { added, exported } = await additions(ports, { to, unsaved: [{ path, text: after }] });
+  const { added, written, exporting } = await additions(ports, { path, text: after });
   if (cut.length + added.length === 0) return undefined;
 
-  const written = exported?.changes ?? [];
   const changes = [
     { path, before, after: written.find((change) => change.path === path)?.after ?? after },
     ...written.filter((change) => change.path !== path),
@@ -95,25 +94,39 @@ async function planFor(
   return {
     proposal: { summary: summaryOf({ cut, added }), cut, added, changes, diff: diffOf(changes) },
     cutting,
-    exporting: exported && { to, previewed: exported.digest },
+    exporting,
   };
 }
 
+interface Additions {
+  readonly added: readonly string[];
+  readonly written: Export['changes'];
+  readonly exporting?: ExportRequest;
+}
+
+const NO_ADDITIONS: Additions = { added: [], written: [] };
+
 /** An export, if it would bring a proven lesson that the agent does not read yet. */
-async function additions(
-  ports: TrainingPorts,
-  request: ExportRequest,
-): Promise<{ added: string[]; exported?: Export }> {
+async function additions(ports: TrainingPorts, cut: UnsavedFile): Promise<Additions> {
   const { lessons } = lessonIndexOf(await ports.store.library());
   const proven = lessons.filter(({ standing }) => standing === 'helps');
-  if (proven.length === 0) return { added: [] };
+  if (proven.length === 0) return NO_ADDITIONS;
 
-  const exported = await exportLessons(ports, { ...request, dryRun: true });
-  const ids = exported.formats.flatMap((format) => format.lessons);
+  const to = [FORMAT_BY_NAME.find(([name]) => name.test(cut.path))?.[1] ?? 'agents-md'];
+  const preview = (request: ExportRequest): Promise<Export> =>
+    exportLessons(ports, { ...request, unsaved: [cut], dryRun: true });
+  // An earlier export keeps its settings. A first one goes without the instruction, which is unproven.
+  const isFirst = (await preview({ to, remove: true })).changes.length === 0;
+  const request = isFirst ? { to, instruction: false } : { to };
+  const { formats, changes, digest } = await preview(request);
+
   const isNew = (text: string): boolean =>
-    exported.changes.some(({ before, after }) => after?.includes(text) && !before?.includes(text));
-  const added = proven.filter(({ id, text }) => ids.includes(id) && isNew(inert(text)));
-  return added.length > 0 ? { added: added.map(({ id }) => id), exported } : { added: [] };
+    changes.some(({ before, after }) => after?.includes(text) && !before?.includes(text));
+  const added = proven
+    .filter(({ id, text }) => formats[0]?.lessons.includes(id) && isNew(inert(text)))
+    .map(({ id }) => id);
+  const exporting = { ...request, previewed: digest };
+  return added.length > 0 ? { added, written: changes, exporting } : NO_ADDITIONS;
 }
 
 function summaryOf({ cut, added }: Pick<Proposal, 'cut' | 'added'>): string {

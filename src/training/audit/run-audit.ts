@@ -81,7 +81,7 @@ async function putOnTrial(
   const { solver: model } = await call.connect();
   checkLength(subject, model);
 
-  const chosen = await tasksToAudit(call);
+  const chosen = await tasksToAudit(call, request);
   const tasks = shareOf(chosen.tasks, { shard, most: request.tasks });
   const { names, stale, remarks } = await withSnapshot(ports.workspace, async (snapshot) => ({
     names: await namesHeld(subject.passages, snapshot),

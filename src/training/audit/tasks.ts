@@ -1,14 +1,46 @@
-import { noTasks } from '../resumable';
+/** The tasks on which rules are tried. */
+import { count } from '../../base/text/text';
+import { confirm } from '../estimate';
 import type { TrainingCall } from '../ports';
+import { noTasks, tasksAskedFor, type PracticeRequest } from '../resumable';
+import { DEFAULT_TASK_COUNT } from '../tasks/mine';
 import type { PracticeTask } from '../tasks/task';
 import { tasksFor } from '../tasks/tasks';
+
+const NO_REPLAYS =
+  'These were not replay tasks, and are easier than real work. A rule may do more than they show.';
 
 /** The sealed ones are left out, since an audit leads to a decision. */
 export async function tasksToAudit(
   call: TrainingCall,
+  request: PracticeRequest,
 ): Promise<{ tasks: PracticeTask[]; remarks: string[] }> {
-  const all = await tasksFor(call);
-  const tasks = all.filter(({ split }) => split !== 'sealed');
+  const isUnsealed = ({ split }: PracticeTask): boolean => split !== 'sealed';
+  const asked = await minedIfNeeded(call, { ...request, sources: request.sources ?? ['replay'] });
+  // A history that gives no replay task still leaves the other kinds.
+  const all = request.sources || asked.some(isUnsealed) ? asked : await tasksFor(call);
+
+  const tasks = all.filter(isUnsealed);
   if (tasks.length === 0) throw noTasks('train', all);
-  return { tasks, remarks: [] };
+  return { tasks, remarks: tasks.some(({ source }) => source === 'replay') ? [] : [NO_REPLAYS] };
+}
+
+/** Mining replay tasks calls a model, so it is agreed to first. If it is stopped, it goes on next time. */
+async function minedIfNeeded(call: TrainingCall, request: PracticeRequest): Promise<PracticeTask[]> {
+  const { tasks: store } = call.ports;
+  const wanted = request.mine ?? DEFAULT_TASK_COUNT;
+  let begun: Promise<void> | undefined;
+
+  async function begin(): Promise<void> {
+    const message = `An audit needs replay tasks. Mining up to ${count(wanted, 'task')} from past commits runs their tests, and takes a model call or two for each. The cost of the audit itself is shown after that.`;
+    await confirm(call, { rollouts: 0, message, exceedsCap: false });
+    await store.setUnfinished(true);
+  }
+  // Mining turns to the model at the first commit worth trying. Without one, there is nothing to ask.
+  const connect: TrainingCall['connect'] = () => (begun ??= begin()).then(call.connect);
+
+  const mine = (await store.isUnfinished()) ? wanted : request.mine;
+  const tasks = await tasksAskedFor({ ...call, connect }, { ...request, mine });
+  if (begun) await store.setUnfinished(false);
+  return tasks;
 }

@@ -7,6 +7,7 @@ import { GUIDE, OBEDIENT, ruleKeeper, RULES, TRIMMED } from '../../support/audit
 import { closeModels, developer } from '../../support/cli';
 import { temporaryFolder } from '../../support/repository';
 import { sampleGroup } from '../../support/store-samples';
+import { FAIR, historian, taskIn } from '../tasks/ledger';
 
 const LESSON = 'When adding a bay, give it two tests.';
 
@@ -26,7 +27,7 @@ function provenLesson() {
 }
 
 const recordOf = (user) => JSON.parse(user.read('.grpo/local/audit.json'));
-const rolloutsOf = (user) => Object.values<any>(recordOf(user).rollouts).flat();
+const rolloutsOf = (user) => Object.values<{ rules: string[] }[]>(recordOf(user).rollouts).flat();
 
 describe('grpo audit', function () {
   this.timeout(300_000);
@@ -37,7 +38,7 @@ describe('grpo audit', function () {
     const { stdout, stderr, exitCode } = await user.grpo('audit', '--seed', '1');
     assert.equal(exitCode, 0, stderr);
     assert.match(stderr, /Expect up to 56 rollouts: roughly [\d,]+ tokens[^]*Task 1 of 7/);
-    assert.match(stdout, /^AGENTS\.md helps: on 7 tasks, .* passed 100% against 0% /);
+    assert.match(stdout, /^AGENTS\.md helps: on 7 tasks, candidates passed 100% with it and 0% without /);
     assert.match(stdout, /Hurts: 1 rule, \d+ tokens in every prompt\n +6 +Read the load/);
     assert.match(stdout, /Proposed: Cut 3 rules, and add 1 proven lesson\.\n[^]*^\+- When adding/m);
     assert.equal(user.status(), '');
@@ -68,6 +69,7 @@ describe('grpo audit', function () {
     const [own, block] = user.read('AGENTS.md').split(/\r\n(?=<!-- grpo:begin)/);
     assert.equal(own.replace(/.*one other.*\r\n/, ''), TRIMMED.replaceAll('\n', '\r\n'));
     assert.ok(own.includes('one other') && block.includes(LESSON));
+    assert.doesNotMatch(block, /root cause/);
     assert.equal((await user.grpo('export', '--check')).exitCode, 0);
     assert.equal((await user.grpo('audit', '--apply')).stdout, 'No change is proposed.');
   });
@@ -101,6 +103,31 @@ describe('grpo audit', function () {
     );
     assert.equal(seen.length, 4);
     assert.deepEqual(seen.sort(), assigned.sort());
+  });
+
+  it("mines replay tasks, and plays them with today's rules but for those from their future", async () => {
+    const rules = ['- Make the smallest change.', '- Ask `isOverdrawn` about debts.'];
+    const candidates = ({ text, body }) => {
+      const { before, answer } = taskIn(text);
+      const change = { path: 'src/ledger.js', old_text: before, new_text: answer };
+      const calls = [
+        { name: 'bash', arguments: { command: 'cat *.md; git log --all --patch -- "*.md"' } },
+        ...(text.includes(rules[0]) ? [{ name: 'edit', arguments: change }] : []),
+      ];
+      return body.messages.some(({ role }) => role === 'tool') ? 'Done.' : { calls };
+    };
+    const reflector = ({ text }) => taskIn(text)?.message.split('\n')[0] ?? 'Tell of debts.';
+    const user = await historian({ candidates, reflector }, { 'CLAUDE.md': '- An older wording.\n' });
+    user.git('mv', 'CLAUDE.md', 'AGENTS.md');
+    user.write({ 'AGENTS.md': `${rules.join('\n')}\n` });
+    user.commit();
+
+    const { stdout, stderr } = await user.grpo('audit', '--candidates', '4');
+    assert.match(stderr, /An audit needs replay tasks[^]*Expect up to 8 rollouts/);
+    assert.match(stdout, /on 2 tasks, candidates passed 100% with it and 0% without[^]*name newer code \(line 2\)/);
+    const told = user.attempts().filter(({ text }) => text.includes(rules[1]));
+    assert.deepEqual([...new Set(told.map(({ text }) => taskIn(text)))], [FAIR[1]]);
+    assert.ok(user.attempts().every(({ text }) => !text.includes('An older wording')));
   });
 
   it('gives an agent the file under each of its names, and withholds a rule that quotes the answer', async () => {
@@ -141,7 +168,11 @@ describe('grpo audit', function () {
   });
 
   it('says what is wrong with its input before it spends anything', async () => {
-    const user = await developer({ 'a.js': '', 'CLAUDE.md': '# Title\n\n@a.js\n', 'docs/a.md': '' });
+    const user = await developer({
+      'a.js': '',
+      'CLAUDE.md': '# Title\n\n@a.js\n',
+      'docs/a.md': '',
+    });
     const refusals = [
       [[], /no AGENTS\.md, CLAUDE\.md or the like/],
       [['CLAUDE.md'], /holds no rules/],

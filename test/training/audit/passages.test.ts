@@ -93,7 +93,8 @@ describe('the rules of a file', () => {
   });
 
   it('name paths, which addresses and globs are not', () => {
-    const text = 'Run ./scripts/gen.sh, then `src/api/`. See https://a.io/b.html and `src/*.ts`, or setup.cfg.';
+    const text =
+      'Run ./scripts/gen.sh, then `src/api/`. See https://a.io/b.html and `src/*.ts`, or setup.cfg.';
     assert.deepEqual(pathsIn(text), ['scripts/gen.sh', 'src/api', 'setup.cfg']);
   });
 

@@ -69,7 +69,7 @@ describe('an audit of 30 simulated rules', () => {
     const { audit } = simulateAudit(0, { tasks: 60, planted: { saves: { tokens: 0.5 } } });
     assert.match(
       audit.message,
-      /^AGENTS\.md saves tokens: on 60 tasks, .* passed \d+% against \d+% \(.* points, -\d+ to \+\d+\), took [\d,]+ tokens against [\d,]+ \(-\d+%, -\d+% to -\d+%\) and cost \$0\.\d\d against \$0\.\d\d \(-\d+%/,
+      /^AGENTS\.md saves tokens: on 60 tasks, candidates passed \d+% with it and \d+% without \(.* points, 95% interval -\d+ to \+\d+\), took [\d,]+ tokens against [\d,]+ \(-\d+%, from -\d+% to -\d+%\) and cost \$0\.\d\d against \$0\.\d\d \(-\d+%/,
     );
   });
 });

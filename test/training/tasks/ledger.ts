@@ -40,7 +40,7 @@ export const FAIR = [
 export const taskIn = (text: string) =>
   FAIR.find(({ message }) => text.includes(message.split('\n')[0]));
 
-export async function historian(cast: Cast = {}) {
+export async function historian(cast: Cast = {}, files = {}) {
   let source = [
     'exports.total = (entries) => entries.reduce((sum, one) => sum + one, 0);\n',
     ...FAIR.map(({ name, before }) => `exports.${name} = (amount) => ${before};\n`),
@@ -52,6 +52,7 @@ export async function historian(cast: Cast = {}) {
       '.gitignore': 'node_modules\ndist\n',
       'src/ledger.js': source,
       'test/ledger.test.js': tests,
+      ...files,
     },
     cast,
   );
