@@ -26,7 +26,10 @@ export async function tasksToAudit(
 }
 
 /** Mining replay tasks calls a model, so it is agreed to first. If it is stopped, it goes on next time. */
-async function minedIfNeeded(call: TrainingCall, request: PracticeRequest): Promise<PracticeTask[]> {
+async function minedIfNeeded(
+  call: TrainingCall,
+  request: PracticeRequest,
+): Promise<PracticeTask[]> {
   const { tasks: store } = call.ports;
   const wanted = request.mine ?? DEFAULT_TASK_COUNT;
   let begun: Promise<void> | undefined;

@@ -92,8 +92,7 @@ function measured(evaluation: Evaluation): Markup {
     write: percent,
   });
   return html`<p class="answer">${message}</p>
-    ${list(caveats)}
-    ${tasks > 0 && [armTable(evaluation), effortTable(evaluation)].map(table)}
+    ${list(caveats)} ${tasks > 0 && [armTable(evaluation), effortTable(evaluation)].map(table)}
     <p class="method">
       ${model}, ${count(candidates, 'candidate')} for each task and arm, ${spent(usage)},
       ${at.slice(0, 10)}. Differences are in points against the first arm, paired by task. Steps,

@@ -34,13 +34,16 @@ export async function searchTree(
   const patterns = texts.filter((text) => text !== '' && !/[\n\0]/.test(text));
   if (patterns.length === 0 || limit <= 0) return [];
 
+  // After each hit git looks for every pattern anew, which takes minutes for a few hundred names.
+  const areNames = patterns.length > 1 && patterns.every((text) => /^[\w$]+$/.test(text));
   const git = storeGit(site);
   const child = startGit(git, [
-    ...['--literal-pathspecs', 'grep', '-I', '-n', '-z', '--fixed-strings', '-f', '-'],
+    ...['--literal-pathspecs', 'grep', '-I', '-n', '-z', '-f', '-'],
+    areNames ? '--extended-regexp' : '--fixed-strings',
     ...(wholeWord ? ['--word-regexp'] : []),
     ...[id, '--', ...(site.prefix ? [site.prefix] : [])],
   ]);
-  child.stdin.end(patterns.join('\n'));
+  child.stdin.end(areNames ? patterns.join('|').replaceAll('$', '[$]') : patterns.join('\n'));
 
   const lead = `${id}:${site.prefix}`;
   const matches: Match[] = [];

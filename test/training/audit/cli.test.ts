@@ -38,7 +38,10 @@ describe('grpo audit', function () {
     const { stdout, stderr, exitCode } = await user.grpo('audit', '--seed', '1');
     assert.equal(exitCode, 0, stderr);
     assert.match(stderr, /Expect up to 56 rollouts: roughly [\d,]+ tokens[^]*Task 1 of 7/);
-    assert.match(stdout, /^AGENTS\.md helps: on 7 tasks, candidates passed 100% with it and 0% without /);
+    assert.match(
+      stdout,
+      /^AGENTS\.md helps: on 7 tasks, candidates passed 100% with it and 0% without /,
+    );
     assert.match(stdout, /Hurts: 1 rule, \d+ tokens in every prompt\n +6 +Read the load/);
     assert.match(stdout, /Proposed: Cut 3 rules, and add 1 proven lesson\.\n[^]*^\+- When adding/m);
     assert.equal(user.status(), '');
@@ -117,14 +120,20 @@ describe('grpo audit', function () {
       return body.messages.some(({ role }) => role === 'tool') ? 'Done.' : { calls };
     };
     const reflector = ({ text }) => taskIn(text)?.message.split('\n')[0] ?? 'Tell of debts.';
-    const user = await historian({ candidates, reflector }, { 'CLAUDE.md': '- An older wording.\n' });
+    const user = await historian(
+      { candidates, reflector },
+      { 'CLAUDE.md': '- An older wording.\n' },
+    );
     user.git('mv', 'CLAUDE.md', 'AGENTS.md');
     user.write({ 'AGENTS.md': `${rules.join('\n')}\n` });
     user.commit();
 
     const { stdout, stderr } = await user.grpo('audit', '--candidates', '4');
     assert.match(stderr, /An audit needs replay tasks[^]*Expect up to 8 rollouts/);
-    assert.match(stdout, /on 2 tasks, candidates passed 100% with it and 0% without[^]*name newer code \(line 2\)/);
+    assert.match(
+      stdout,
+      /on 2 tasks, candidates passed 100% with it and 0% without[^]*name newer code \(line 2\)/,
+    );
     const told = user.attempts().filter(({ text }) => text.includes(rules[1]));
     assert.deepEqual([...new Set(told.map(({ text }) => taskIn(text)))], [FAIR[1]]);
     assert.ok(user.attempts().every(({ text }) => !text.includes('An older wording')));

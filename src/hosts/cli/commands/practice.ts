@@ -136,7 +136,7 @@ function addReport(program: Command): void {
 async function summary(
   invocation: Invocation<ReportFlag>,
   value: object,
-  shown: readonly Results[],
+  shown: readonly Partial<Results>[],
 ): Promise<Result> {
   const { json, text } = await handOver(invocation, {});
   const parts = [
