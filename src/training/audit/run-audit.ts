@@ -83,6 +83,7 @@ async function putOnTrial(
 
   const chosen = await tasksToAudit(call, request);
   const tasks = shareOf(chosen.tasks, { shard, most: request.tasks });
+  call.host.emit({ type: 'progress', progress: { what: 'Looking for stale rules…' } });
   const { names, stale, remarks } = await withSnapshot(ports.workspace, async (snapshot) => ({
     names: await namesHeld(subject.passages, snapshot),
     stale: await staleRules(subject.passages, { snapshot, ruleFiles: ports.ruleFiles }),
