@@ -5,6 +5,7 @@ import { cacheFolder } from '../base/cache-folder';
 import { createSyntax } from '../code/syntax/syntax';
 import { openRuleFiles } from '../export/rule-files';
 import { openReplayStore } from '../learning/evolution/replay-buffer';
+import { openConversations } from '../learning/seeding/conversations';
 import { openEpisodeStore } from '../library/episodes/episode-store';
 import { openStore } from '../library/store';
 import { BUILT_IN_MODELS } from '../local-model/local-model';
@@ -72,6 +73,7 @@ export function createEngine(options: EngineOptions): Engine {
     episodes: openEpisodeStore({ root }),
     replay: openReplayStore({ root }),
     history: openHistory({ root }),
+    conversations: openConversations({ root, env: process.env }),
     tasks: openTaskStore({ root }),
     practice: openPracticeStore({ root }),
     checks: openCheckStore({ root }),

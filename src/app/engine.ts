@@ -7,6 +7,7 @@ import { importRules } from '../export/import';
 import { evolve } from '../learning/evolution/evolve';
 import { learnFromFix } from '../learning/from-fix';
 import { learnFromGroup } from '../learning/from-group';
+import { newCorrections, seedLessons } from '../learning/seeding/seed';
 import { changeInstruction } from '../library/edit-instructions';
 import {
   addLesson,
@@ -70,6 +71,8 @@ const USE_CASES = {
   evolve,
   changeInstruction,
   seedEpisodes,
+  seedLessons,
+  newCorrections,
 
   mine: mineAndList,
   tasks: listTasks,

@@ -4,12 +4,16 @@ import type { Model } from '../models/model';
 import type { Call } from '../solve/call';
 import type { PreparedTask } from '../solve/candidates/prepared-task';
 import type { SolvePorts } from '../solve/ports';
+import type { History } from '../workspace/history';
 import type { EvolutionInput } from './evolution/prompt';
 import type { ReplayStore } from './evolution/replay-buffer';
 import type { ReflectionRequest, Reflector, Shown } from './reflection/reflector';
+import type { Conversations } from './seeding/conversations';
 
 export interface LearningPorts extends SolvePorts {
   readonly replay: ReplayStore;
+  readonly history: History;
+  readonly conversations: Conversations;
   readonly reflectingFor: (model: Model) => Reflecting;
   /** Sets the practice task of this id. `undefined` when it can no longer be set. */
   readonly withPracticeTask: <Result>(

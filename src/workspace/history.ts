@@ -6,6 +6,8 @@ import { historyGit, tryGit, type Git } from './git';
 export interface History {
   /** Newest first, without merges or commits that change more than the limits allow. */
   smallCommits(limits: CommitLimits, signal: AbortSignal): AsyncIterable<PastCommit>;
+  /** The same commits, with only the names of their files. */
+  changedFiles(limits: CommitLimits, signal: AbortSignal): Promise<ChangedFiles[]>;
   /** By its hash, or the start of it. `undefined` if this clone lacks it, or it is very large. */
   commit(id: string, signal: AbortSignal): Promise<PastCommit | undefined>;
   /** The commit and all that lead to it. Empty if this clone lacks it. */
@@ -20,6 +22,11 @@ export interface CommitLimits {
   readonly maxFiles: number;
   /** Added and removed together. */
   readonly maxLines: number;
+}
+
+export interface ChangedFiles {
+  readonly id: string;
+  readonly paths: readonly string[];
 }
 
 export interface PastCommit {
@@ -60,7 +67,7 @@ export function openHistory({ root }: { root: string }): History {
   }
 
   async function readCommit(
-    { id, paths }: Summary,
+    { id, paths }: ChangedFiles,
     signal: AbortSignal,
   ): Promise<PastCommit | undefined> {
     const show = ['show', ...PLAIN_OUTPUT, ...PATCH, '--format=%cI%x00%B%x00', id, '--'];
@@ -75,14 +82,19 @@ export function openHistory({ root }: { root: string }): History {
     return Number.isNaN(at.getTime()) ? undefined : { id, at, message: message.trim(), files };
   }
 
-  return {
-    async *smallCommits(limits, signal) {
-      const range = [`--max-count=${limits.depth}`, '--min-parents=1', '--max-parents=1'];
-      const log = ['log', ...PLAIN_OUTPUT, ...range, '--numstat', '-z', '--format=%H'];
-      // A repository with no commit yet has an empty past.
-      const output = await git([...log, '--ignore-missing', 'HEAD', '--', '.'], signal);
+  async function changedFiles(limits: CommitLimits, signal: AbortSignal): Promise<ChangedFiles[]> {
+    const range = [`--max-count=${limits.depth}`, '--min-parents=1', '--max-parents=1'];
+    const log = ['log', ...PLAIN_OUTPUT, ...range, '--numstat', '-z', '--format=%H'];
+    // A repository with no commit yet has an empty past.
+    const output = await git([...log, '--ignore-missing', 'HEAD', '--', '.'], signal);
+    return summariesOf(output).filter((one) => isSmall(one, limits));
+  }
 
-      for (const summary of summariesOf(output).filter((one) => isSmall(one, limits))) {
+  return {
+    changedFiles,
+
+    async *smallCommits(limits, signal) {
+      for (const summary of await changedFiles(limits, signal)) {
         const commit = await readCommit(summary, signal);
         if (commit) yield commit;
       }

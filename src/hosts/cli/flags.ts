@@ -65,13 +65,25 @@ export function withTestFlags(command: Command): Command {
 
 /** For a command that runs the tests and calls a model. */
 export function withModelAndTestFlags(command: Command): Command {
+  withTestFlags(command).option(
+    '--unconfined-shell',
+    'give candidates a shell where it cannot be confined',
+  );
+  return addBudgetFlags(addAgentFlags(addModelFlags(command)));
+}
+
+/** For a command that calls a model, and plays no candidate. */
+export function withModelFlags(command: Command): Command {
+  return addBudgetFlags(addModelFlags(command));
+}
+
+function addModelFlags(command: Command): Command {
   const editFormat = new Option('--edit-format <format>', 'the kind of edit to ask for');
   const protocol = new Option(
     '--protocol <name>',
     "what a gateway speaks (default: $GRPO_PROTOCOL, else the provider's own)",
   );
-  return withTestFlags(command)
-    .option('--unconfined-shell', 'give candidates a shell where it cannot be confined')
+  return command
     .optionsGroup('Model:')
     .option('--base-url <url>', "the model's endpoint (default: $OPENAI_BASE_URL)", notEmpty)
     .addOption(protocol.choices(PROTOCOL_NAMES))
@@ -98,7 +110,11 @@ export function withModelAndTestFlags(command: Command): Command {
       '--price <[model=]in,out[,cached]>',
       'dollars for a million tokens (default: the list price)',
       price,
-    )
+    );
+}
+
+function addAgentFlags(command: Command): Command {
+  return command
     .optionsGroup('An agent as the candidate, with the model only writing lessons:')
     .option(
       '--agent <command>',
@@ -110,7 +126,15 @@ export function withModelAndTestFlags(command: Command): Command {
       `for one run of it (default: ${DEFAULT_AGENT.timeoutSeconds})`,
       seconds,
     )
-    .option('--agent-parallel <n>', `runs at once (default: ${DEFAULT_AGENT.parallel})`, agentCount)
+    .option(
+      '--agent-parallel <n>',
+      `runs at once (default: ${DEFAULT_AGENT.parallel})`,
+      agentCount,
+    );
+}
+
+function addBudgetFlags(command: Command): Command {
+  return command
     .optionsGroup('Budget for the whole command:')
     .option('--max-tokens <tokens>', 'input and output together', positive)
     .option('--max-cost <dollars>', 'at the reported cost, --price or the list price', positive)

@@ -49,8 +49,8 @@ const lessonLearned = z.object({
   task: z.string(),
   model: z.string(),
   commit: z.string().nullable(),
-  /** `proposal`: another agent wrote it, and `model` names that agent. */
-  contrast: z.enum(['group', 'repair', 'fix', 'failure', 'proposal']),
+  /** `proposal`: another agent wrote it, and `model` names that agent. No run taught the last two. */
+  contrast: z.enum(['group', 'repair', 'fix', 'failure', 'proposal', 'history', 'conversation']),
   /** Names in the lesson that the repository held; it is stale once one is gone. */
   symbols: z.array(z.string()),
 });

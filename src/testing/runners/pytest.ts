@@ -65,6 +65,13 @@ def support_subtests():
 
 
 class Narrower:
+    @pytest.hookimpl(tryfirst=True)
+    def pytest_make_collect_report(self, collector):
+        """Importing the other test files is most of the time of a narrow run."""
+        is_file = isinstance(collector, pytest.Module) and collector.fspath.basename != "__init__.py"
+        if is_file and not grpo_report.is_wanted(str(collector.fspath)):
+            return CollectReport(collector.nodeid, "passed", None, [])
+
     def pytest_collection_modifyitems(self, items):
         # Workers have started by now, and a pytest that a test starts may not find this module.
         others = [name for name in os.environ.get("PYTEST_PLUGINS", "").split(",") if name != __name__]

@@ -1,10 +1,13 @@
 import type { Command } from 'commander';
 import { count } from '../../../base/text/text';
+import type { Correction } from '../../../learning/seeding/conversations';
+import { NO_CORRECTIONS } from '../../../learning/seeding/seed';
 import type { LessonEdit, LessonReport } from '../../../library/lessons/lesson';
 import { describeEffect, describeLesson, describeWithSeverity } from '../describe/library';
 import { repeated } from '../flag-values';
+import { withModelFlags } from '../flags';
 import { handle } from '../invocation';
-import { oneLine, type Result } from '../output';
+import { oneLine, styled, type Result } from '../output';
 
 interface LessonFlags {
   readonly text?: string;
@@ -45,7 +48,7 @@ export function addLessonCommands(program: Command): void {
       library.lessons,
       library.problems.some(({ severity }) => severity === 'error')
         ? 'No lesson could be read.'
-        : 'No lessons yet. Solve a task, or write one with: grpo lessons add "When …"',
+        : 'No lessons yet. Solve a task, find some in history with "grpo lessons seed", or write one with: grpo lessons add "When …"',
     );
     return { json, text: library.effect ? `${text}\n\n${describeEffect(library.effect)}` : text };
   });
@@ -64,6 +67,22 @@ export function addLessonCommands(program: Command): void {
     const note = lesson.known ? 'The library has this lesson already. Nothing was changed.\n' : '';
     return { json: lesson, text: note + describeLesson(lesson) };
   });
+
+  const seed = lessons
+    .command('seed')
+    .description('put lessons on trial about files that change together in history')
+    .option('--conversations', 'or from your corrections to other agents, which a model then reads')
+    .option('--list', 'only show those corrections, and send nothing');
+  handle<{ conversations?: boolean; list?: boolean }>(
+    withModelFlags(seed),
+    async ({ engine, host, flags, budget }) => {
+      if (flags.list) return listCorrections(await engine.newCorrections(host.signal));
+      const from = flags.conversations ? 'conversations' : 'history';
+      const seeded = await engine.seedLessons({ from, budget }, host);
+      const text = [...seeded.lessons.map(describeLesson), seeded.message].join('\n\n');
+      return { json: seeded, text };
+    },
+  );
 
   const edit = scoped(
     lessons.command('edit').description('change a lesson').argument('<id>'),
@@ -105,6 +124,14 @@ function editOf({ text, domain, path }: LessonFlags): LessonEdit {
     ...(domain !== undefined && { domain }),
     ...(path && { paths: path.filter(Boolean) }),
   };
+}
+
+function listCorrections(corrections: readonly Correction[]): Result {
+  const shown = corrections.map(
+    ({ agent, after, text }) =>
+      `${styled('dim', `${agent}: ${oneLine(after)}`)}\n  ${oneLine(text)}`,
+  );
+  return { json: corrections, text: shown.join('\n\n') || NO_CORRECTIONS };
 }
 
 function single(lesson: LessonReport): Result {

@@ -6,7 +6,7 @@ import { MINED_SOURCES, type MinedSource, type PracticeTask } from '../../../tra
 import type { DroppedCommit, Mining } from '../../../training/tasks/tasks';
 import { REJECTIONS, type Rejection } from '../../../training/tasks/trial';
 import { wholeNumber } from '../flag-values';
-import { withModelAndTestFlags } from '../flags';
+import { withModelFlags, withTestFlags } from '../flags';
 import { handle } from '../invocation';
 import { EXIT, oneLine, styled } from '../output';
 
@@ -37,7 +37,7 @@ export function addTaskCommands(program: Command): void {
     )
     .option('--source <sources>', `any of ${MINED_SOURCES.join(', ')} (default: all)`, sourceList);
   handle<{ count?: number; source?: MinedSource[] }>(
-    withModelAndTestFlags(mine),
+    withModelFlags(withTestFlags(mine)),
     async ({ engine, host, flags, budget }) => {
       const mining = await engine.mine({ count: flags.count, sources: flags.source, budget }, host);
       const exitCode = mining.tasks.length > 0 ? EXIT.done : EXIT.notDone;

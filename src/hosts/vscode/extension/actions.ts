@@ -17,6 +17,7 @@ import { measure, mineMore, openReport, practice, saveReport } from './practice'
 import { problemOf } from './problems';
 import { openComparison, openDiff, openText } from './review';
 import { listRuns, showRun } from './runs';
+import { seedFromConversations, seedFromHistory } from './seeding';
 import { checkSetup, learnFromFix, solve, solveAgain } from './solve';
 import { allowNetwork, setTestCommand } from './test-settings';
 
@@ -83,6 +84,8 @@ function createHandlers(app: App): Handlers {
     saveLesson: async (change) => saveLesson(app, await folder(), change),
     editLesson: async (change) => editLesson(app, await folder(), change),
     deleteLesson: async (id) => deleteLesson(app, await folder(), id),
+    seedFromHistory: async () => seedFromHistory(app, await folder()),
+    seedFromConversations: async () => seedFromConversations(app, await folder()),
     saveInstruction: async (change) => saveInstruction(app, await folder(), change),
     evolve: async () => evolve(app, await folder(), {}),
     evolveFrom: async (parent) => evolve(app, await folder(), { parent }),

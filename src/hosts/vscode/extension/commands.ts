@@ -10,6 +10,8 @@ const PLAIN_COMMANDS: readonly PlainAction[] = [
   'cancel',
   'undo',
   'learnFromFix',
+  'seedFromHistory',
+  'seedFromConversations',
   'practice',
   'measure',
   'openReport',

@@ -13,6 +13,7 @@ import type {
   AuditRequest,
   Choice,
   Comparison,
+  Correction,
   Download,
   DraftToReview,
   EngineEvent,
@@ -38,6 +39,8 @@ import type {
   Remedy,
   Review,
   Run,
+  Seeded,
+  SeedRequest,
   SolveRequest,
   Staging,
   TargetChoice,
@@ -73,6 +76,9 @@ interface Calls {
 
   exportLessons(request: ExportRequest): Export;
   importRules(request: ImportRequest): Import;
+  seedLessons(request: SeedRequest): Seeded;
+  /** What the user told other agents in this folder, and no model has read. */
+  newCorrections(nothing: null): Correction[];
 
   apply(choice: Choice): AppliedCandidate;
   undo(nothing: null): Applied;
@@ -137,6 +143,8 @@ export const ACCESS: Record<CallName, 'anywhere' | 'folder' | 'trusted'> = {
   practiceReport: 'trusted',
   exportLessons: 'trusted',
   importRules: 'trusted',
+  seedLessons: 'trusted',
+  newCorrections: 'trusted',
   apply: 'trusted',
   undo: 'trusted',
   // A repository can ship runs of its own making, so even reading them waits for trust.

@@ -85,7 +85,7 @@ type LibraryState =
 /** A long call under way. A folder has one at a time. */
 export interface Job {
   readonly kind:
-    'solve' | 'learn' | 'doctor' | 'evolve' | 'practice' | 'measure' | 'audit' | 'mine';
+    'solve' | 'learn' | 'doctor' | 'evolve' | 'practice' | 'measure' | 'audit' | 'mine' | 'seed';
   readonly step: Step | null;
   readonly progress: Progress | null;
   readonly notices: readonly string[];
@@ -115,6 +115,7 @@ export const JOB_TABS: Record<Job['kind'], Tab> = {
   measure: 'progress',
   audit: 'progress',
   mine: 'progress',
+  seed: 'lessons',
 };
 
 export type JobQuestion =
@@ -135,7 +136,7 @@ export type JobResult =
   | { readonly kind: 'cancelled' | 'interrupted'; readonly job: Job['kind'] }
   | {
       readonly kind: 'mined';
-      readonly job: 'mine';
+      readonly job: 'mine' | 'seed';
       readonly message: string;
       readonly remedies: readonly Remedy[];
     }
@@ -216,6 +217,9 @@ export interface Actions {
   editLesson(change: { readonly id: string; readonly edit: LessonEdit }): void;
   /** Asks first. */
   deleteLesson(id: string): void;
+  seedFromHistory(): void;
+  /** Shows what it would send first. */
+  seedFromConversations(): void;
   saveInstruction(change: { readonly id: string; readonly text: string }): Problem | null;
   evolve(): void;
   evolveFrom(parent: string): void;

@@ -48,6 +48,8 @@ export type { Finding } from '../../../app/doctor';
 export type { InstructionChange } from '../../../library/edit-instructions';
 export type { Learning } from '../../../solve/runs/run';
 export type { LearnRequest } from '../../../learning/from-fix';
+export type { Correction } from '../../../learning/seeding/conversations';
+export type { Seeded, SeedRequest } from '../../../learning/seeding/seed';
 export type { LibraryReport } from '../../../library/report';
 export type { SolveRequest } from '../../../solve/request';
 export type { ExportRequest, Export, ExportChange } from '../../../export/export';

@@ -60,6 +60,10 @@ const handlers: Handlers = {
 
   exportLessons: (request, { engine }) => engine().exportLessons(request),
   importRules: (request, { engine }) => engine().importRules(request),
+  async seedLessons(request, { configuredEngine, settings, host }) {
+    return (await configuredEngine()).seedLessons({ budget: settings().budget, ...request }, host);
+  },
+  newCorrections: (_, { engine, host }) => engine().newCorrections(host.signal),
 
   apply: (choice, { engine }) => engine().apply(choice),
   undo: (_, { engine }) => engine().undo(),

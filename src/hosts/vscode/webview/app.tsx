@@ -6,6 +6,7 @@ import { act, useTab } from './bridge';
 import { Callout, EmptyState, ProblemCallout, Remedies } from './callouts';
 import { Button, Icon, Link } from './controls';
 import { InstructionsView } from './instructions/instructions-view';
+import { JobStatus } from './job/job-status';
 import { LessonsView } from './lessons/lessons-view';
 import { ProgressView } from './progress/progress-view';
 import { SolveView } from './solve/solve-view';
@@ -55,7 +56,12 @@ function View({ tab, state, folder }: { tab: Tab; state: SidebarState; folder: s
   const { report } = library;
   switch (tab) {
     case 'lessons':
-      return <LessonsView report={report} folder={folder} editable={trusted} />;
+      return (
+        <>
+          <JobStatus state={state} tab="lessons" />
+          <LessonsView report={report} folder={folder} editable={trusted} />
+        </>
+      );
     case 'instructions':
       return <InstructionsView state={state} report={report} folder={folder} />;
     case 'progress':

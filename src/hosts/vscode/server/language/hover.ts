@@ -24,7 +24,7 @@ export async function hover(file: OpenFile): Promise<Hover | null> {
     `${effectOf(lesson)} · ${count(trials, 'trial')} · ${count(uses, 'use')}`,
     [!isUnmeasured && STANDINGS[standing], note && asText(note)].filter(Boolean).join(' '),
     saved && saved.uses > uses && 'Evidence belongs to a wording, so this edit starts it anew.',
-    origin && `Learned on ${origin.at.slice(0, 10)} with ${asText(origin.model)}.`,
+    origin && `Learned on ${origin.at.slice(0, 10)} with ${asText(origin.model || 'git history')}.`,
     interval && '*A point is a hundredth of first-attempt reward. The range is the 90% interval.*',
   ];
   return {

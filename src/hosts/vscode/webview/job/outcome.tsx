@@ -25,6 +25,7 @@ const JOB_NAMES: Record<Job['kind'], string> = {
   measure: 'Measuring',
   audit: 'The audit',
   mine: 'Mining',
+  seed: 'Finding lessons',
 };
 
 const SUBJECTS: Record<Finding['subject'], string> = {

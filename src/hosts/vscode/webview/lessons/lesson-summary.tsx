@@ -123,10 +123,11 @@ function Origin({ lesson, linked }: { lesson: LessonReport; linked: boolean }): 
     return <p class="muted small">{imported ? `Imported from ${imported}` : 'Written by hand'}</p>;
   }
   const when = day(origin.at);
+  if (!origin.model) return <p class="muted small">Found in git history on {when}</p>;
   return (
     <p class="muted small">
       Learned by {origin.model} on{' '}
-      {linked ? (
+      {linked && origin.run ? (
         <Link title="Show the run that taught it" onClick={() => act('showRun', origin.run)}>
           {when}
         </Link>

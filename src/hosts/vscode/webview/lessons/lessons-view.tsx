@@ -3,7 +3,7 @@ import { useState } from 'preact/hooks';
 import type { SavedLesson } from '../../protocol/sidebar';
 import type { LessonReport, LibraryReport } from '../../protocol/values';
 import { count } from '../../protocol/wording';
-import { showTab, useSaved } from '../bridge';
+import { act, showTab, useSaved } from '../bridge';
 import { EmptyState, Note } from '../callouts';
 import { Button, Disclosure, IconButton, Link } from '../controls';
 import { FileProblems } from '../file-problems';
@@ -85,6 +85,11 @@ export function LessonsView({ report, folder, editable }: LessonsProps): VNode {
           {editable && (
             <Button secondary onClick={add}>
               Add Lesson
+            </Button>
+          )}
+          {editable && (
+            <Button secondary onClick={() => act('seedFromHistory')}>
+              Find Lessons in History
             </Button>
           )}
         </EmptyState>
