@@ -1,10 +1,10 @@
 /** What practice will take: guessed before it begins. */
-import { Fault } from '../base/fault';
 import { mean } from '../base/statistics';
 import { count, estimateTokens } from '../base/text/text';
 import type { Model } from '../models/model';
 import { costOf } from '../models/usage';
 import { renderStatement } from '../solve/context/render';
+import { confirmSpending } from './confirmation';
 import { duration } from './figures';
 import type { TrainingCall } from './ports';
 import { withPreparedTask } from './prepare-task';
@@ -37,16 +37,7 @@ export interface Workload {
 }
 
 export async function confirmWorkload(call: TrainingCall, workload: Workload): Promise<void> {
-  await confirm(call, await estimateOf(call, workload));
-}
-
-/** Shows the estimate before anything is spent. A host that declines it has cancelled the call. */
-export async function confirm(call: TrainingCall, estimate: Estimate): Promise<void> {
-  const { confirmEstimate, emit } = call.host;
-  if (!confirmEstimate) return emit({ type: 'notice', text: estimate.message });
-  if (await call.deadline.pausedFor(() => confirmEstimate(estimate))) return;
-  call.signal.throwIfAborted();
-  throw new Fault('usage', 'The estimate was declined.', 'Use fewer tasks, or set a budget.');
+  await confirmSpending(call, await estimateOf(call, workload));
 }
 
 async function estimateOf(call: TrainingCall, workload: Workload): Promise<Estimate> {

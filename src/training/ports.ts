@@ -1,20 +1,19 @@
 import type { ExportPorts } from '../export/ports';
 import type { Call } from '../solve/call';
-import type { SolveEvent, SolveHost } from '../solve/host';
+import type { SolveEvent } from '../solve/host';
+import type { ConfirmingHost } from './confirmation';
 import type { Evaluation } from './evaluation';
 import type { PracticeStore } from './practice-store';
 import type { TaskPorts } from './tasks/ports';
-import type { Estimate, Training } from './training';
+import type { Training } from './training';
 
 export interface TrainingPorts extends TaskPorts, ExportPorts {
   readonly practice: PracticeStore;
 }
 
 /** A host that also follows practice and measuring. */
-export interface Host extends SolveHost {
+export interface Host extends ConfirmingHost {
   readonly emit: (event: EngineEvent) => void;
-  /** Asked before training or an evaluation spends anything. Without it, they go ahead. */
-  readonly confirmEstimate?: (estimate: Estimate) => Promise<boolean>;
 }
 
 export type EngineEvent =

@@ -49,7 +49,7 @@ export function commitRequest(
     );
   }
 
-  const [subject = '', ...body] = message.replace(FENCED, '').split('\n');
+  const [subject = '', ...body] = message.replace(FENCED, '').split(/\r?\n/);
   if (quotesAnswer(subject)) return '';
   const lines = [subject.replace(/ *\(#\d+\)$/, ''), ...body].filter(
     (line) => !TRAILER.test(line.trim()) && !LINK_TO_CODE.test(line) && !quotesAnswer(line),

@@ -31,6 +31,7 @@ const JOBS: Record<Job['kind'], string> = {
   measure: 'Measuring…',
   audit: 'Auditing…',
   mine: 'Mining…',
+  seed: 'Finding lessons…',
 };
 
 /** What a job is doing, in a few words. */

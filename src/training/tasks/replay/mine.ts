@@ -5,6 +5,7 @@ import { startOf } from '../../../base/text/text';
 import type { Model } from '../../../models/model';
 import { canReflect } from '../../../models/reflector';
 import type { PastCommit } from '../../../workspace/history';
+import { confirmSpending } from '../../confirmation';
 import { changesTests, pastCommits } from '../ideas/commits';
 import { MOST_MISSES, paceOf, type Attempted, type Ending } from '../mining';
 import type { TaskCall } from '../ports';
@@ -12,7 +13,7 @@ import type { TestedTree } from '../tested-tree';
 import type { Rejection } from '../trial';
 import { withCommit, type OpenCommit } from './commit';
 import { noveltiesOf } from './fairness';
-import { requestFromMessage, requestFromModel } from './request';
+import { estimateOf, requestFromMessage, requestFromModel } from './request';
 import { replayId, type Dropped, type HiddenTests } from './task';
 import { tryCommit } from './trial';
 
@@ -35,12 +36,13 @@ interface Digging {
 
 /** Goes back through history, newest first. Each outcome is stored at once, so none is tried twice. */
 export async function mineReplays(call: TaskCall, digging: Digging): Promise<Ending> {
-  const { ports, signal } = call;
+  const { ports, signal, budget } = call;
   const { tested, count, attempts } = digging;
   const records = new Map((await ports.tasks.records()).map((record) => [record.id, record]));
   const pace = paceOf(call, digging);
   let { kept } = digging;
   let misses = 0;
+  let isConfirmed = false;
 
   for await (const commit of pastCommits(call, { tree: tested, limits: LIMITS })) {
     const id = replayId(commit.id);
@@ -53,6 +55,8 @@ export async function mineReplays(call: TaskCall, digging: Digging): Promise<End
     if (record && record.tests === basisOf(record.rejection)) continue;
     if (misses === MOST_MISSES) return 'fruitless';
 
+    if (writer && !isConfirmed) await confirmSpending(call, estimateOf(count - kept, { writer, budget }));
+    isConfirmed = true;
     pace(kept);
     const began = ports.now().getTime();
     const outcome = await withCommit(call, { tested, commit: commit.id }, (opened) =>

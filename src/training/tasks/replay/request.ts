@@ -2,11 +2,14 @@
 import { unifiedDiff, type Patch } from '../../../base/patch';
 import { isSecretPath, redactSecrets } from '../../../base/secrets/secrets';
 import { isProductCode } from '../../../base/source-kinds';
-import { CHARACTERS_PER_TOKEN, clip, decodeText, listSome, startOf } from '../../../base/text/text';
+import { CHARACTERS_PER_TOKEN, clip, count, decodeText, listSome, startOf } from '../../../base/text/text';
 import { bullets, fenced, paragraphs } from '../../../code/fence';
 import { addedLines, copiesAnyOf } from '../../../library/answers';
 import type { Message } from '../../../models/chat';
+import type { Budget } from '../../../models/meter';
 import type { Model } from '../../../models/model';
+import { costOf } from '../../../models/usage';
+import type { Estimate } from '../../training';
 import { commitRequest } from '../requests';
 import { testsAlone, type Change } from './commit';
 import { missingFrom, type Novelties } from './fairness';
@@ -20,6 +23,7 @@ export interface Subject extends Change {
 const LONGEST_MESSAGE = 2000;
 const LONGEST_DIFF = 30_000;
 const DRAFTS = 2;
+const USUAL_TOKENS = { input: 3700, output: 300 };
 
 export function requestFromMessage({ message, reference, novelties }: Subject): string | Dropped {
   const textOf = (bytes: Uint8Array | null): string => (bytes ? decodeText(bytes) : '');
@@ -66,6 +70,21 @@ export async function requestFromModel(
       { role: 'user', content: `${fault.detail} Write the request again.` },
     );
   }
+}
+
+export function estimateOf(
+  requests: number,
+  { writer, budget }: { readonly writer: Model; readonly budget: Budget },
+): Estimate {
+  const [input, output] = [requests * USUAL_TOKENS.input, requests * USUAL_TOKENS.output];
+  const cost = costOf(writer.price, input, output);
+  const price = cost ? ` ($${cost.toFixed(2)})` : '';
+  const { maxTokens = Infinity, maxCost = Infinity } = budget;
+  return {
+    rollouts: 0,
+    message: `${writer.name} will read past commits to write up to ${count(requests, 'request')}: roughly ${count(input + output, 'token')}${price}.`,
+    exceedsCap: input + output > maxTokens || (cost ?? 0) > maxCost,
+  };
 }
 
 function describeCommit(subject: Subject, { profile }: Model): string {
