@@ -55,7 +55,8 @@ export async function mineReplays(call: TaskCall, digging: Digging): Promise<End
     if (record && record.tests === basisOf(record.rejection)) continue;
     if (misses === MOST_MISSES) return 'fruitless';
 
-    if (writer && !isConfirmed) await confirmSpending(call, estimateOf(count - kept, { writer, budget }));
+    if (writer && !isConfirmed)
+      await confirmSpending(call, estimateOf(count - kept, { writer, budget }));
     isConfirmed = true;
     pace(kept);
     const began = ports.now().getTime();

@@ -2,7 +2,14 @@
 import { unifiedDiff, type Patch } from '../../../base/patch';
 import { isSecretPath, redactSecrets } from '../../../base/secrets/secrets';
 import { isProductCode } from '../../../base/source-kinds';
-import { CHARACTERS_PER_TOKEN, clip, count, decodeText, listSome, startOf } from '../../../base/text/text';
+import {
+  CHARACTERS_PER_TOKEN,
+  clip,
+  count,
+  decodeText,
+  listSome,
+  startOf,
+} from '../../../base/text/text';
 import { bullets, fenced, paragraphs } from '../../../code/fence';
 import { addedLines, copiesAnyOf } from '../../../library/answers';
 import type { Message } from '../../../models/chat';
