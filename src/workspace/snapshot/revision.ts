@@ -26,17 +26,20 @@ export interface RewindOptions {
   readonly revision: string;
   /** How many files may differ. */
   readonly mostFiles?: number;
+  /** Files that stay as they are now, if the commit has them too. */
+  readonly keeping?: RegExp;
   readonly signal?: AbortSignal;
 }
 
 /** Needs the index lock. */
 export async function storeRewound(
   frozen: Frozen,
-  { revision, mostFiles = MOST_CHANGED_FILES, signal }: RewindOptions,
+  { revision, mostFiles = MOST_CHANGED_FILES, keeping, signal }: RewindOptions,
 ): Promise<Rewinding> {
   const { site } = frozen;
   const commit = await resolveCommit(site, revision);
-  const { differences, kept } = await differencesFrom(frozen, commit, signal);
+  const { differences: all, kept } = await differencesFrom(frozen, commit, signal);
+  const differences = all.filter(({ path, was, now }) => !(was && now && keeping?.test(path)));
   if (differences.length > mostFiles) {
     throw new Fault(
       'usage',

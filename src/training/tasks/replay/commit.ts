@@ -19,17 +19,23 @@ export interface OpenCommit extends Change {
   readonly suite: Suite;
 }
 
+/** These name the versions to take from a cache that holds only today's. */
+const PINS = /(^|\/)(go\.(mod|sum)|Cargo\.lock|uv\.lock)$/;
+
 export async function withCommit<Result>(
   call: TaskCall,
   { tested, commit }: { readonly tested: TestedTree; readonly commit: string },
   work: (opened: OpenCommit) => Promise<Result>,
 ): Promise<Result> {
   const { ports, signal } = call;
+  const isVendored = tested.snapshot.files.some((path) => path.endsWith('vendor/modules.txt'));
+  const keeping = isVendored ? undefined : PINS;
+
   async function at<Value>(
     revision: string,
     use: (snapshot: Snapshot) => Promise<Value>,
   ): Promise<Value> {
-    const rewinding = { revision, mostFiles: Infinity, signal };
+    const rewinding = { revision, mostFiles: Infinity, keeping, signal };
     const { snapshot } = await ports.workspace.rewind(tested.snapshot, rewinding);
     return use(snapshot).finally(() => snapshot.close());
   }

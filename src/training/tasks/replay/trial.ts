@@ -1,5 +1,6 @@
 import { groupBy } from '../../../base/collections';
 import type { Patch } from '../../../base/patch';
+import { endOf } from '../../../base/text/text';
 import { failureMessage } from '../../../testing/failures';
 import type { TestResult, TestRun } from '../../../testing/test-run';
 import type { TestedTree } from '../tested-tree';
@@ -41,8 +42,7 @@ export async function tryCommit(
   const passing = outermostTests(after.results).filter(({ status }) => status === 'passed');
   const fixed = passing.filter(notPassingIn(before));
   if (after.end !== 'complete' || fixed.length === 0) {
-    const failure = firstFailureIn(after);
-    return { rejection: 'outdated', detail: failure && failureMessage(failure.failure ?? '') };
+    return { rejection: 'outdated', detail: complaintIn(after) };
   }
 
   const again = [...new Set(fixed.map(({ unit }) => unit))];
@@ -66,6 +66,13 @@ export async function tryCommit(
 
 function firstFailureIn({ results }: TestRun): TestResult | undefined {
   return results.find(({ status }) => status === 'failed');
+}
+
+/** A runner that could not start has said why at the end of its output. */
+function complaintIn(run: TestRun): string {
+  const { kind, failure = '' } = firstFailureIn(run) ?? {};
+  const isOfTests = kind === 'test' || kind === 'load';
+  return isOfTests ? failureMessage(failure) : endOf(run.output.trim(), 200);
 }
 
 function notPassingIn({ results }: TestRun): (test: TestResult) => boolean {
