@@ -1,6 +1,4 @@
 /** The tasks on which rules are tried. */
-import { count } from '../../base/text/text';
-import { confirm } from '../estimate';
 import type { TrainingCall } from '../ports';
 import { noTasks, tasksAskedFor, type PracticeRequest } from '../resumable';
 import { DEFAULT_TASK_COUNT } from '../tasks/mine';
@@ -25,7 +23,7 @@ export async function tasksToAudit(
   return { tasks, remarks: tasks.some(({ source }) => source === 'replay') ? [] : [NO_REPLAYS] };
 }
 
-/** Mining replay tasks calls a model, so it is agreed to first. If it is stopped, it goes on next time. */
+/** If mining is stopped, it goes on next time. */
 async function minedIfNeeded(
   call: TrainingCall,
   request: PracticeRequest,
@@ -34,13 +32,9 @@ async function minedIfNeeded(
   const wanted = request.mine ?? DEFAULT_TASK_COUNT;
   let begun: Promise<void> | undefined;
 
-  async function begin(): Promise<void> {
-    const message = `An audit needs replay tasks. Mining up to ${count(wanted, 'task')} from past commits runs their tests, and takes a model call or two for each. The cost of the audit itself is shown after that.`;
-    await confirm(call, { rollouts: 0, message, exceedsCap: false });
-    await store.setUnfinished(true);
-  }
-  // Mining turns to the model at the first commit worth trying. Without one, there is nothing to ask.
-  const connect: TrainingCall['connect'] = () => (begun ??= begin()).then(call.connect);
+  // Mining turns to the model at the first commit worth trying. Without one, there is nothing to resume.
+  const connect: TrainingCall['connect'] = () =>
+    (begun ??= store.setUnfinished(true)).then(call.connect);
 
   const mine = (await store.isUnfinished()) ? wanted : request.mine;
   const tasks = await tasksAskedFor({ ...call, connect }, { ...request, mine });

@@ -129,7 +129,7 @@ describe('grpo audit', function () {
     user.commit();
 
     const { stdout, stderr } = await user.grpo('audit', '--candidates', '4');
-    assert.match(stderr, /An audit needs replay tasks[^]*Expect up to 8 rollouts/);
+    assert.match(stderr, /will read past commits[^]*Expect up to 8 rollouts/);
     assert.match(
       stdout,
       /on 2 tasks, candidates passed 100% with it and 0% without[^]*name newer code \(line 2\)/,
