@@ -164,7 +164,7 @@ describe('typing, cancelling, reloading and trying again', () => {
     await user.sees(/still do not pass: test\/express\.test\.js > express is never free\./);
     await user.screenshot('fix-refused.png');
 
-    const taught = 'When a fee builds on another, call that fee and add to it.';
+    const taught = 'When a fee in shipping.js builds on another, call that fee and add to it.';
     model.willTeach(taught);
     shop.write({ 'src/shipping.js': `${withExpress(10)}\n` });
     await user.press('Learn from My Fix');
@@ -342,7 +342,7 @@ describe('typing, cancelling, reloading and trying again', () => {
     }
 
     model.willBeSilentTo(null);
-    const taught = 'When adding money, work in whole cents and divide at the end.';
+    const taught = 'When adding money in cart.js, work in whole cents and divide at the end.';
     model.willTeach(taught);
     await places['a file'].typeThrough(async () => {
       await user.button('Learn from My Fix').dispatchEvent('click');

@@ -172,7 +172,8 @@ describe('solving a task', () => {
   });
 
   it('learns from my fix after a run that failed', async () => {
-    const taught = 'When a fee has a threshold, the threshold itself already qualifies.';
+    const taught =
+      'When a fee in shipping.js has a threshold, the threshold itself already qualifies.';
     await runs('Make "shipping is free from fifty" pass', {
       replies: [GIVING_UP],
       verdict: 'Not solved',
@@ -186,7 +187,7 @@ describe('solving a task', () => {
   });
 
   it('turns to an earlier run, and applies a candidate that did not win', async () => {
-    const earlier = `${TOTAL}, as before ${MARKUP}`;
+    const earlier = `${TOTAL}, as before`;
     await runs(earlier, { replies: [REPLIES.breaking, REPLIES.right], verdict: 'Solved' });
     await runs(TOTAL, { replies: [GIVING_UP], verdict: 'Not solved' });
 
