@@ -57,8 +57,9 @@ export async function launchWorkbench(options: WorkbenchOptions) {
       await page.keyboard.press('F1');
       await inputBox.fill(`>${title}`, { timeout: GLANCE_MS });
       await row(title).waitFor({ timeout: GLANCE_MS });
+      // An editor that opens late closes the palette.
+      await row(title).click({ timeout: 4 * GLANCE_MS, noWaitAfter: true });
     });
-    await pick(title);
   }
 
   try {

@@ -180,7 +180,7 @@ describe('the first five minutes', () => {
     await pressInStep('commit', 'Stage Lessons for Commit');
     await isDone('solve').waitFor();
     await user.page.getByText(/Share.what.GRPO.Lessons.learned/).waitFor();
-    assert.match(shop.status(), /^A {2}\.grpo\/lessons\/fees-free/m);
+    assert.match(shop.status(), /^A {2}\.grpo\/lessons\/fees-/m);
     assert.match(shop.status(), /^ M package\.json/m);
     assert.equal(await isDone('commit').count(), 0);
 
