@@ -12,6 +12,7 @@ export const REJECTIONS = {
   unjudgeable: 'had an answer that the judge would refuse',
   misfit: 'did not fit the tree',
   outdated: "did not pass with today's dependencies",
+  repeated: 'made the same change as a later commit',
   unfair: 'had tests that need more than the request says',
   vague: 'had a message that makes no request',
   telling: 'got a request that gives the answer away',

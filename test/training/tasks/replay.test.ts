@@ -54,6 +54,14 @@ describe('replay tasks', function () {
 
     user.git('checkout', '--quiet', 'HEAD~1');
     assert.equal((await user.json('tasks', 'list')).length, 3);
+
+    // The fix is taken back and made again.
+    user.git('checkout', '--quiet', 'main');
+    user.git('revert', '--no-edit', 'HEAD');
+    user.git('cherry-pick', 'HEAD~1');
+    user.git('clean', '--quiet', '-dfx', '.grpo');
+    const again = JSON.parse((await user.start([...MINE, '--count', '2'], NO_MODEL)).stdout);
+    assert.equal(again.sources[0].rejected.repeated, 1);
   });
 
   it('keep their tests and answer from the prompt, shell, test tool and repairs', async () => {

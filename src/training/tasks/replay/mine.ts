@@ -1,4 +1,5 @@
 import { Fault } from '../../../base/fault';
+import { shortHash } from '../../../base/hash';
 import { redactSecrets } from '../../../base/secrets/secrets';
 import { isProductCode } from '../../../base/source-kinds';
 import { startOf } from '../../../base/text/text';
@@ -40,6 +41,7 @@ export async function mineReplays(call: TaskCall, digging: Digging): Promise<End
   const { tested, count, attempts } = digging;
   const records = new Map((await ports.tasks.records()).map((record) => [record.id, record]));
   const pace = paceOf(call, digging);
+  const taken = new Set<string>();
   let { kept } = digging;
   let misses = 0;
   let isConfirmed = false;
@@ -47,7 +49,12 @@ export async function mineReplays(call: TaskCall, digging: Digging): Promise<End
   for await (const commit of pastCommits(call, { tree: tested, limits: LIMITS })) {
     const id = replayId(commit.id);
     const record = records.get(id);
-    if (!isReplayable(commit) || (record && !('rejection' in record))) continue;
+    if (!isReplayable(commit)) continue;
+    const change = changeKey(commit);
+    if (record && !('rejection' in record)) {
+      taken.add(change);
+      continue;
+    }
 
     const writer = await writerFor(call);
     const basisOf = (rejection: Rejection): string =>
@@ -60,9 +67,11 @@ export async function mineReplays(call: TaskCall, digging: Digging): Promise<End
     isConfirmed = true;
     pace(kept);
     const began = ports.now().getTime();
-    const outcome = await withCommit(call, { tested, commit: commit.id }, (opened) =>
-      examine(opened, { tested, message: commit.message, writer, signal }),
-    ).catch(asOutdated);
+    const outcome: Sound | Dropped = taken.has(change)
+      ? { rejection: 'repeated' }
+      : await withCommit(call, { tested, commit: commit.id }, (opened) =>
+          examine(opened, { tested, message: commit.message, writer, signal }),
+        ).catch(asOutdated);
 
     const rejection = 'rejection' in outcome ? outcome.rejection : undefined;
     if ('rejection' in outcome) {
@@ -72,6 +81,7 @@ export async function mineReplays(call: TaskCall, digging: Digging): Promise<End
       if (!OF_THE_REQUEST.includes(outcome.rejection)) misses++;
     } else {
       await keep(call, { tested, commit, ...outcome });
+      taken.add(change);
       kept++;
       misses = 0;
     }
@@ -84,6 +94,12 @@ export async function mineReplays(call: TaskCall, digging: Digging): Promise<End
 function isReplayable(commit: PastCommit): boolean {
   const changesCode = commit.files.some(({ path }) => isProductCode(path));
   return changesCode && changesTests(commit) && !AFTERTHOUGHT.test(commit.message);
+}
+
+/** Equal for a commit and its cherry-pick, which could otherwise fall into two splits. */
+function changeKey({ files }: PastCommit): string {
+  const code = files.filter(({ path }) => isProductCode(path));
+  return shortHash(code.flatMap(({ diff }) => diff.match(/^[+-].*/gm) ?? []).join('\n'));
 }
 
 /** A small model cannot tell what from how, and does worse than the commit's message. */
