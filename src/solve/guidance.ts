@@ -15,6 +15,8 @@ import type { Call } from './call';
 import { NO_ADVICE } from './candidates/candidate';
 import type { GroupOptions } from './candidates/group';
 import type { PreparedTask } from './candidates/prepared-task';
+import { edit } from './candidates/tools/edit';
+import { write } from './candidates/tools/write';
 import type { Tracker } from './candidates/tracker';
 import { chooseLessons } from './choose-lessons';
 import { learnsFrom, type SolveRequest } from './request';
@@ -26,6 +28,7 @@ export interface GroupGuidance extends Pick<GroupOptions, 'waves' | 'advise'> {
   readonly memory: Memory;
 }
 
+const EDITING_TOOLS = [edit.name, write.name];
 const FIRST_WAVE = 2;
 const LONGEST_SIBLING_DIFF = 3000;
 
@@ -82,7 +85,9 @@ export async function guide(
 
 type Recall = (
   failures: string,
-  given: { readonly lessons: readonly LessonReport[]; readonly alreadyShown: readonly string[] },
+  given: { readonly lessons: readonly LessonReport[]; readonly alreadyShown: readonly string[];
+/** The files that the candidate has edited, which say more than those that it was first shown. */
+readonly edited?: readonly string[] },
 ) => Promise<Recalled[]>;
 
 export function recallFor(
@@ -90,8 +95,8 @@ export function recallFor(
   memory: Memory,
   options: Pick<RecallOptions, 'secret' | 'order' | 'signal'>,
 ): Recall {
-  return (failures, { lessons, alreadyShown }) =>
-    memory.recall(situationIn(prepared, failures), {
+  return (failures, { lessons, alreadyShown, edited = [] }) =>
+    memory.recall({ ...situationIn(prepared, failures), ...(edited.length > 0 && { files: edited }) }, {
       ...options,
       promoted: lessons.flatMap(({ origin }) => origin?.run ?? []),
       alreadyShown,
@@ -107,10 +112,12 @@ export function adviserWith(
 ): GroupGuidance['advise'] {
   return async (tracker, failures, group) => {
     if (!tracker.assignment.episodes) return NO_ADVICE;
-    const { lessons, episodes: shown } = tracker.candidate();
+    const { lessons, episodes: shown, actions } = tracker.candidate();
+    const edits = actions.filter(({ tool, failed }) => EDITING_TOOLS.includes(tool) && !failed);
     const recalled = await recall(failures, {
       lessons: chosen.filter(({ id }) => lessons.includes(id)),
       alreadyShown: shown.map(({ id }) => id),
+      edited: [...new Set(edits.map(({ subject }) => subject))],
     });
     const step = tracker.attempts().length + 1;
     tracker.sawEpisodes(

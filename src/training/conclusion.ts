@@ -163,7 +163,7 @@ function sentence(
   const [low, high] = difference.interval.map(signedPoints);
   const tokens = learned.perTask.tokens?.change;
   const opening =
-    (conclusion === 'no-measurable-difference' && byTokens(tokens)) || OPENINGS[conclusion];
+    (conclusion === 'no-measurable-difference' && byTokens(tokens, difference)) || OPENINGS[conclusion];
   return (
     `${opening}: on ${count(rows.length, 'sealed task')}, first attempts passed ` +
     `${side(learned)} and ${side(base)}, a difference of ${signedPoints(difference.value)} points ` +
@@ -173,9 +173,12 @@ function sentence(
 
 /** A smaller change is left to the figures. */
 const NOTABLE_CHANGE = 0.1;
+/** So is one that may have been paid for with this many passes, or have bought them. */
+const NOTABLE_DIFFERENCE = 0.1;
 
-function byTokens(change: Measure | null | undefined): string | undefined {
+function byTokens(change: Measure | null | undefined, passing: Measure): string | undefined {
   if (!change || Math.abs(change.value) < NOTABLE_CHANGE) return undefined;
+  if (Math.sign(change.value) * passing.value >= NOTABLE_DIFFERENCE) return undefined;
   const [low, high] = change.interval;
   if (high < 0) return 'Fewer tokens, and no measurable difference in passing';
   return low > 0 ? 'More tokens, and no measurable difference in passing' : undefined;

@@ -312,3 +312,29 @@ describe('recalling with an embedder', () => {
     assert.deepEqual(notices, []);
   });
 });
+
+describe('recalling by what a step is about', () => {
+  const diff = '--- a/src/fees.js\n+++ b/src/fees.js\n-  return surcharge;\n+  return capParcelWeight(surcharge);';
+
+  async function withEpisode() {
+    const memory = await setUp();
+    await memory.fill();
+    await memory.remember('fees', [sampleStep({ task: 'Resolve ticket 41' }, { diff })]);
+    return memory;
+  }
+
+  it('finds an episode by the code that it changed, though the requests share no word', async () => {
+    const { recall } = await withEpisode();
+    const [found, ...others] = await recall({ task: 'The surcharge ignores a heavy parcel' });
+    assert.deepEqual([found.episode.run, others], ['fees', []]);
+    assert.match(found.why, /shares surcharge, parcel/);
+  });
+
+  it("finds it by a function in an error's stack, and not by the error's kind", async () => {
+    const { runsFor } = await withEpisode();
+    const after = (frame) => runsFor({ task: 'Ship abroad', failure: `TypeError: bad\n${frame}` });
+    assert.deepEqual(await after('    at Fees.capParcelWeight (lib/x.js:3:9)'), ['fees']);
+    assert.deepEqual(await after('  File "x.py", line 3, in cap_parcel_weight'), ['fees']);
+    assert.deepEqual(await after('    at printLabel (lib/x.js:3:9)'), []);
+  });
+});

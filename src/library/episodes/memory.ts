@@ -17,7 +17,7 @@ import {
   wordSimilarities,
   type EpisodeIndex,
 } from './similarity';
-import { condense, searchWords } from './situation';
+import { condense } from './situation';
 
 /** Trouble with the store or the embedding model becomes a notice, and never fails a solve. */
 export interface Memory {
@@ -77,7 +77,7 @@ export async function openMemory(options: MemoryOptions): Promise<Memory> {
     if (episodes.length < config.minEpisodes || config.perPrompt === 0) return [];
 
     const situation = condense(given);
-    const byWords = wordSimilarities(index, searchWords(situation));
+    const byWords = wordSimilarities(index, situation);
     const meaning = await embeddings?.compare(situation, episodes, request.signal);
     const weight = config.embeddingWeight;
     const similarities = meaning ? fused(byWords, { ...meaning, weight }) : byWords;

@@ -1,6 +1,6 @@
 /** Which attempts of a run are worth keeping. */
 import type { Episode, FinishedRun, PastAttempt } from './episode';
-import { condense, excerpt, searchWords, signatureOf } from './situation';
+import { codeWords, condense, excerpt, searchWords, signatureOf } from './situation';
 
 const DIFF_CHARACTERS = 1600;
 const FOLLOWING_DIFF_CHARACTERS = 800;
@@ -21,14 +21,15 @@ export function notableEpisodes(
 
       const situation = condense(attempt.situation);
       const outcome = excerpt(attempt.outcome.trim(), OUTCOME_CHARACTERS);
+      const diff = excerpt(attempt.diff, DIFF_CHARACTERS);
       const followed = attempts.slice(index + 1, index + 1 + options.window);
       return {
         id: signatureOf({ kind, situation, diff: attempt.diff, outcome }),
         kind,
         source: 'run',
         situation,
-        words: searchWords(situation),
-        diff: excerpt(attempt.diff, DIFF_CHARACTERS),
+        words: { ...searchWords(situation), code: codeWords({ situation, diff }) },
+        diff,
         reward: attempt.reward,
         outcome,
         followed: followed.map(({ diff, reward }) => ({

@@ -2,7 +2,7 @@
 import { wordsOf } from '../../base/text/words';
 import { indexTexts, type Bm25 } from './bm25';
 import type { Episode, Situation } from './episode';
-import { searchWords } from './situation';
+import { codeWords, searchWords, symbolWords } from './situation';
 import { cosine, type Vector } from './vector';
 
 export interface EpisodeIndex {
@@ -10,6 +10,7 @@ export interface EpisodeIndex {
   readonly tasks: Bm25;
   readonly files: Bm25;
   readonly failures: Bm25;
+  readonly code: Bm25;
 }
 
 /** What went wrong says more about the next edit than what was asked. */
@@ -17,6 +18,9 @@ const FAILURE_SHARE = 0.6;
 
 /** Most tasks involve the same few files, so these alone must not make an episode similar. */
 const FILES_SHARE = 0.1;
+
+/** A request is far shorter than a diff, so even a close match between them scores low. */
+const CODE_SCALE = 2;
 
 /** Fewer vectors than this say nothing of what an ordinary cosine is. */
 const MIN_VECTORS = 3;
@@ -27,17 +31,29 @@ export function indexEpisodes(episodes: readonly Episode[]): EpisodeIndex {
     tasks: indexTexts(episodes.map(({ words }) => words.task)),
     files: indexTexts(episodes.map(({ words }) => words.files)),
     failures: indexTexts(episodes.map(({ words }) => words.failure)),
+    code: indexTexts(episodes.map(codeOf)),
   };
 }
 
-/** Failures are compared only where both sides have one. */
-export function wordSimilarities(index: EpisodeIndex, words: Episode['words']): Float32Array {
+function codeOf(episode: Episode): string {
+  return episode.words.code ?? codeWords(episode);
+}
+
+/**
+ * The subject matches by the closest of three: the two requests, the request and the episode's
+ * code, or the error's symbols and that code. Failures are compared only where both sides have one.
+ */
+export function wordSimilarities(index: EpisodeIndex, situation: Situation): Float32Array {
+  const words = searchWords(situation);
   const byFiles = index.files.similarities(words.files);
   const byFailure = index.failures.similarities(words.failure);
+  const byCode = index.code.similarities(words.task);
+  const bySymbols = index.code.similarities(symbolWords(situation));
 
   return index.tasks.similarities(words.task).map((byTask, at) => {
+    const inCode = Math.min(1, CODE_SCALE * Math.max(byCode[at]!, bySymbols[at]!));
     const share = words.failure && index.episodes[at]?.words.failure ? FAILURE_SHARE : 0;
-    const byText = share * byFailure[at]! + (1 - share) * byTask;
+    const byText = share * byFailure[at]! + (1 - share) * Math.max(byTask, inCode);
     return FILES_SHARE * byFiles[at]! + (1 - FILES_SHARE) * byText;
   });
 }
@@ -80,6 +96,7 @@ export function sharedWords(index: EpisodeIndex, situation: Situation, episode: 
   const shared = [
     ...index.failures.sharedWords(words.failure, episode.words.failure).slice(0, 2),
     ...index.tasks.sharedWords(words.task, episode.words.task).slice(0, 3),
+    ...index.code.sharedWords(`${words.task} ${symbolWords(situation)}`.trim(), codeOf(episode)),
   ].map((word) => spellings?.find((spelling) => wordsOf(spelling).includes(word)) ?? word);
   return [...new Set(shared)];
 }

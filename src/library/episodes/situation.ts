@@ -3,6 +3,7 @@ import { shortHash } from '../../base/hash';
 import { redactSecrets } from '../../base/secrets/secrets';
 import { clip } from '../../base/text/text';
 import { wordsOf } from '../../base/text/words';
+import { codeNamesIn } from '../../code/names';
 import type { Episode, Situation } from './episode';
 
 const TASK_CHARACTERS = 600;
@@ -10,6 +11,10 @@ const FAILURE_CHARACTERS = 1000;
 const NAMES = 8;
 const NAME_CHARACTERS = 200;
 const WORDS_PER_FIELD = 120;
+const WORDS_OF_CODE = 200;
+
+/** `at Cart.total (cart.js:3:9)`, or `line 3, in total`. */
+const FRAME = /(?:^\s+at (?:async |new )?(?:[\w$]+\.)*|\d[,:] in )([\w$]+)(?= ?\(|$)/gm;
 
 /** A failure with fewer distinct words, such as "exit code 1", could belong to any task. */
 const TELLING_WORDS = 6;
@@ -35,6 +40,21 @@ export function searchWords({ task, targets, files, failure }: Situation): Episo
     files: spaced(files.join('\n')),
     failure: spaced(steadyPart(failure)),
   };
+}
+
+/**
+ * What an episode is about, in the words of the code that it changed. A later request seldom repeats
+ * an earlier one's wording, but it speaks of the same files, symbols and messages.
+ */
+export function codeWords({ situation, diff }: Pick<Episode, 'situation' | 'diff'>): string {
+  return [...new Set(wordsOf(`${situation.task}\n${diff}`))].slice(0, WORDS_OF_CODE).join(' ');
+}
+
+/** The symbols that an error names, in its message or as the functions of its stack. */
+export function symbolWords({ failure }: Situation): string {
+  const functions = [...failure.matchAll(FRAME)].map(([, name]) => name);
+  const messages = steadyPart(failure).replace(/^FAILED .*/gm, '');
+  return [...new Set(wordsOf([...functions, ...codeNamesIn(messages)].join(' ')))].join(' ');
 }
 
 /** What an embedding model reads. Small ones stop early, so the frames of a stack are left out. */

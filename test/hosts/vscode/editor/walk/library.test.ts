@@ -33,6 +33,7 @@ describe('tending a library that a team has used for months', () => {
       /\+\d+ points \(\+\d+ to \+\d+\)\s+saves about 4 steps\s+\d+ trials\s+\d+ uses\s+Learned by example-model[^]*helps/,
     );
     assert.match(await user.row('two decimals').innerText(), /not measured[^]*Written by hand/);
+    await user.screenshot('lesson-effects.png');
 
     await user.row('comparing amounts').getByTitle('Show the run').click();
     await user.notification('That run is not kept here').waitFor();
