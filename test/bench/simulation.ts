@@ -9,6 +9,7 @@ import {
   betterInstruction,
   childAtTheGate,
   groupsToDecide,
+  standingsOfUselessLesson,
   twelveLessons,
 } from '../support/scenarios';
 import { median } from './support/timing';
@@ -68,14 +69,16 @@ const parts = {
         `A lesson that saves ${100 * saves}% of steps ${wanted} after a median of ${median(groups)} groups`,
       );
     }
-    for (const rate of [0.5, 0.8]) {
-      const useless = await overSeeds((seed) =>
-        groupsToDecide(seed, { worth: 0, saves: 0, rate, most: 100 }),
-      );
+  },
+
+  /** The standing's test alone, which is quick enough for many seeds. It is looked at after every group. */
+  async alarms() {
+    for (const rate of [0.5, 0.8, 1]) {
+      const standings = await overSeeds((seed) => standingsOfUselessLesson(seed, { rate, groups: 100 }));
       for (const standing of ['helps', 'hurts']) {
         report(
-          `Where ${100 * rate}% pass, a useless lesson reaches "${standing}" in 100 trials`,
-          useless.map((one) => one.standing === standing),
+          `Where ${100 * rate}% pass, a useless lesson ever reaches "${standing}" in 100 trials`,
+          standings.map((seen) => seen.has(standing)),
         );
       }
     }

@@ -13,12 +13,12 @@ import { leadsIn } from '../../src/library/instructions/weights';
 import { libraryEffect } from '../../src/library/lessons/library-effect';
 import { indexLessons } from '../../src/library/lessons/relevance';
 import { reportLessons, standingOf } from '../../src/library/lessons/report';
-import { thriftDifferencesIn } from '../../src/library/lessons/savings';
 import { selectLessons } from '../../src/library/lessons/selection';
-import { differencesIn, experimentsIn, wordingOf } from '../../src/library/lessons/trials';
+import { wordingOf } from '../../src/library/lessons/trials';
 import { estimateUtilities } from '../../src/library/lessons/utility';
 import { useSitesOf } from '../../src/solve/use-sites';
 import { memorySnapshot } from '../support/memory-snapshot';
+import { standingsOfUselessLesson } from '../support/scenarios';
 
 const config = { ...DEFAULT_CONFIG.lessons, trialsPerGroup: 3, maxOperations: 2 };
 
@@ -153,24 +153,10 @@ describe("a lesson's evidence", () => {
   });
 
   it('raises a false alarm on reward or effort for at most one useless lesson in ten', () => {
-    const random = seededRandom(1);
-    const alarms = Array.from({ length: 200 }, () => {
-      const groups = Array.from({ length: 100 }, (_, task) => ({
-        ...group(`${task}`, []),
-        candidates: [['money'], ['money'], [], []].map((lessons) => {
-          const [reward, steps] = [Number(random() < 0.6), Math.ceil(4 * 8 ** random())];
-          return { lessons, firstReward: reward, reward, steps, tokens: steps ** 2 };
-        }),
-      }));
-      const experiments = experimentsIn({ lessons: [money], evidence: groups });
-      const [rewards] = differencesIn(experiments).values();
-      const thriftAfter = (tasks) =>
-        [...thriftDifferencesIn(experiments.slice(0, tasks)).values()][0];
-      const looks = Array.from({ length: 10 }, (_, look) => 10 * (look + 1));
-      return looks.map((tasks) => standingOf(rewards.slice(0, tasks), thriftAfter(tasks)));
-    });
+    const alarms = Array.from({ length: 200 }, (_, seed) =>
+ standingsOfUselessLesson(seed, { rate: 0.6, groups: 60 }));
     for (const standing of ['helps', 'hurts']) {
-      assert.ok(alarms.filter((seen) => seen.includes(standing)).length <= 20, standing);
+      assert.ok(alarms.filter((seen) => seen.has(standing)).length <= 20, standing);
     }
   });
 

@@ -1,8 +1,11 @@
 /** Simulated repositories with planted effects. The benchmark runs many seeds of each, CI a few. */
-import { shuffled } from '../../src/base/random';
+import { seededRandom, shuffled } from '../../src/base/random';
 import { mean, sum } from '../../src/base/statistics';
 import { ORIGINAL } from '../../src/library/instructions/built-in';
-import { simulate } from './simulation';
+import { standingOf } from '../../src/library/lessons/report';
+import { thriftDifferencesIn } from '../../src/library/lessons/savings';
+import { differencesIn } from '../../src/library/lessons/trials';
+import { scattered, simulate } from './simulation';
 
 const TOPICS = 'money dates paths locks cache mail audio fonts tiles queues tokens units'.split(
   ' ',
@@ -76,6 +79,26 @@ export async function groupsToDecide(seed, { worth, saves = undefined, rate = 0.
     if (standing !== 'unproven') return { groups, standing, world };
   }
   return { groups: Infinity, standing: 'unproven', world };
+}
+
+/** Every standing that a lesson with no effect has, in so many groups of four. */
+export function standingsOfUselessLesson(seed, { rate, groups }) {
+  const random = seededRandom(seed);
+  const [onReward, onThrift, seen] = [[], [], new Set()];
+  const had = [true, true, false, false];
+
+  for (let group = 0; group < groups; group++) {
+    const rewards = had.map(() => Number(random() < rate));
+    const efforts = rewards.map((reward) => {
+      const steps = scattered(USUAL_STEPS, random);
+      return reward ? { steps, tokens: steps * (steps + 15) } : undefined;
+    });
+    const experiments = [{ rewards, efforts, arms: [{ subject: 'useless', had }] }];
+    onReward.push(...differencesIn(experiments).get('useless'));
+    onThrift.push(...(thriftDifferencesIn(experiments).get('useless') ?? []));
+    seen.add(standingOf(onReward, onThrift));
+  }
+  return seen;
 }
 
 const CHILD = 'Before editing, list every caller and check what each one passes in.';

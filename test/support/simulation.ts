@@ -63,7 +63,7 @@ export function coinModel(
 }
 
 /** Log-normal, with a spread at which two tries of one task are a factor of two apart one time in six. */
-function scattered(steps: number, random: () => number): number {
+export function scattered(steps: number, random: () => number): number {
   const normal = Math.sqrt(-2 * Math.log(1 - random())) * Math.cos(2 * Math.PI * random());
   return Math.max(1, Math.round(steps * Math.exp(0.35 * normal)));
 }
