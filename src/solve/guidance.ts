@@ -85,9 +85,12 @@ export async function guide(
 
 type Recall = (
   failures: string,
-  given: { readonly lessons: readonly LessonReport[]; readonly alreadyShown: readonly string[];
-/** The files that the candidate has edited, which say more than those that it was first shown. */
-readonly edited?: readonly string[] },
+  given: {
+    readonly lessons: readonly LessonReport[];
+    readonly alreadyShown: readonly string[];
+    /** The files that the candidate has edited, which say more than those that it was first shown. */
+    readonly edited?: readonly string[];
+  },
 ) => Promise<Recalled[]>;
 
 export function recallFor(
@@ -96,12 +99,15 @@ export function recallFor(
   options: Pick<RecallOptions, 'secret' | 'order' | 'signal'>,
 ): Recall {
   return (failures, { lessons, alreadyShown, edited = [] }) =>
-    memory.recall({ ...situationIn(prepared, failures), ...(edited.length > 0 && { files: edited }) }, {
-      ...options,
-      promoted: lessons.flatMap(({ origin }) => origin?.run ?? []),
-      alreadyShown,
-      ...prepared.authoring.recall,
-    });
+    memory.recall(
+      { ...situationIn(prepared, failures), ...(edited.length > 0 && { files: edited }) },
+      {
+        ...options,
+        promoted: lessons.flatMap(({ origin }) => origin?.run ?? []),
+        alreadyShown,
+        ...prepared.authoring.recall,
+      },
+    );
 }
 
 /** Episodes, and a sibling's better step, for the candidates that were assigned them. */

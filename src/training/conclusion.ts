@@ -163,7 +163,8 @@ function sentence(
   const [low, high] = difference.interval.map(signedPoints);
   const tokens = learned.perTask.tokens?.change;
   const opening =
-    (conclusion === 'no-measurable-difference' && byTokens(tokens, difference)) || OPENINGS[conclusion];
+    (conclusion === 'no-measurable-difference' && byTokens(tokens, difference)) ||
+    OPENINGS[conclusion];
   return (
     `${opening}: on ${count(rows.length, 'sealed task')}, first attempts passed ` +
     `${side(learned)} and ${side(base)}, a difference of ${signedPoints(difference.value)} points ` +

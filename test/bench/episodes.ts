@@ -96,7 +96,12 @@ for (const root of positionals.map((path) => resolve(path))) {
     row.tasks++;
     row.found += Number(isFound);
     row['only others'] += Number(!isFound && recalled.length > 0);
-    if (options.misses && !isFound) console.log(commit, task, recalled.map(({ why }) => why));
+    if (options.misses && !isFound)
+      console.log(
+        commit,
+        task,
+        recalled.map(({ why }) => why),
+      );
   }
   rows[basename(root)] = row;
 }

@@ -74,7 +74,9 @@ const parts = {
   /** The standing's test alone, which is quick enough for many seeds. It is looked at after every group. */
   async alarms() {
     for (const rate of [0.5, 0.8, 1]) {
-      const standings = await overSeeds((seed) => standingsOfUselessLesson(seed, { rate, groups: 100 }));
+      const standings = await overSeeds((seed) =>
+        standingsOfUselessLesson(seed, { rate, groups: 100 }),
+      );
       for (const standing of ['helps', 'hurts']) {
         report(
           `Where ${100 * rate}% pass, a useless lesson ever reaches "${standing}" in 100 trials`,

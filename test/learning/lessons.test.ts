@@ -154,7 +154,8 @@ describe("a lesson's evidence", () => {
 
   it('raises a false alarm on reward or effort for at most one useless lesson in ten', () => {
     const alarms = Array.from({ length: 200 }, (_, seed) =>
- standingsOfUselessLesson(seed, { rate: 0.6, groups: 60 }));
+      standingsOfUselessLesson(seed, { rate: 0.6, groups: 60 }),
+    );
     for (const standing of ['helps', 'hurts']) {
       assert.ok(alarms.filter((seen) => seen.has(standing)).length <= 20, standing);
     }

@@ -314,7 +314,8 @@ describe('recalling with an embedder', () => {
 });
 
 describe('recalling by what a step is about', () => {
-  const diff = '--- a/src/fees.js\n+++ b/src/fees.js\n-  return surcharge;\n+  return capParcelWeight(surcharge);';
+  const diff =
+    '--- a/src/fees.js\n+++ b/src/fees.js\n-  return surcharge;\n+  return capParcelWeight(surcharge);';
 
   async function withEpisode() {
     const memory = await setUp();

@@ -19,7 +19,12 @@ export const episodeSchema = z.object({
   source: z.enum(['run', 'commit']),
   situation: z.object({ task: z.string(), targets: strings, files: strings, failure: z.string() }),
   /** The situation's search words, kept because splitting them is most of the cost of a load. */
-  words: z.object({ task: z.string(), files: z.string(), failure: z.string(), code: z.string().optional() }),
+  words: z.object({
+    task: z.string(),
+    files: z.string(),
+    failure: z.string(),
+    code: z.string().optional(),
+  }),
   diff: z.string(),
   reward: z.number(),
   /** The failures after the edit. */

@@ -53,7 +53,9 @@ export function wordSimilarities(index: EpisodeIndex, situation: Situation): Flo
   return index.tasks.similarities(words.task).map((byTask, at) => {
     const inCode = Math.min(1, CODE_SCALE * Math.max(byCode[at]!, bySymbols[at]!));
     const share = words.failure && index.episodes[at]?.words.failure ? FAILURE_SHARE : 0;
-    const byText = share * byFailure[at]! + (1 - share) * Math.max(byTask, inCode);
+    // Two short requests share a word or two by chance, so only a close match counts for much.
+    const bySubject = Math.max(byTask ** 2, inCode);
+    const byText = share * byFailure[at]! + (1 - share) * bySubject;
     return FILES_SHARE * byFiles[at]! + (1 - FILES_SHARE) * byText;
   });
 }
