@@ -13,8 +13,8 @@ type Ruling = Pick<AuditedRule, 'verdict' | 'decidedBy' | 'reason'>;
 const Z = 2.241;
 /** 0.1%. A rule that no task seems to touch on must not be cut over one of those false alarms. */
 const Z_IF_UNEXERCISED = 3.291;
-/** What it takes to clear the bar four times in five. */
-const Z_POWER = 0.842;
+/** Nine times in ten in theory, and four in five in simulation, where other rules take some credit. */
+const Z_POWER = 1.282;
 /** A smaller change in tokens could be an error in our count of the rule's own. */
 const LEAST_EFFORT = Math.log(1.05);
 

@@ -34,7 +34,7 @@ describe('auditing a rule file', function () {
     await user.press('Resume Audit');
     await user.press('Start');
     await user.sidebar.getByText('AGENTS.md helps: on 7 tasks').waitFor({ timeout: AUDIT_MS });
-    await line('helps: +100 points').waitFor();
+    await line('+100 points').waitFor();
     await line('untested').waitFor();
     await user.page.locator('.squiggly-warning').first().waitFor();
     await user.findsItSound();
