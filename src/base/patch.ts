@@ -6,6 +6,7 @@ import {
   type StructuredPatch,
 } from 'diff';
 import { shortHash } from './hash';
+import { isSecretPath, redactSecrets } from './secrets/secrets';
 import { decode, encode, encodingOf } from './text/encoding';
 import { decodeText, isBinary } from './text/text';
 
@@ -104,6 +105,20 @@ export function unifiedDiff(patch: Patch, { context = 3 } = {}): string {
     .map((change) => ({ ...hunksOf(change, context), ...(hasModes && gitHeaderOf(change)) }))
     .map((file) => formatPatch(file, FILE_HEADERS_ONLY))
     .join('');
+}
+
+/** For a model. Files are masked whole, since a hunk may begin inside a key, below what gives it away. */
+export function redactedDiff(patch: Patch, options?: { readonly context?: number }): string {
+  const redacted = (bytes: Uint8Array | null): Uint8Array | null =>
+    bytes && !isBinary(bytes) ? Buffer.from(redactSecrets(decodeText(bytes))) : bytes;
+  const shown = patch
+    .filter(({ path }) => !isSecretPath(path))
+    .map((change) => ({
+      ...change,
+      before: redacted(change.before),
+      after: redacted(change.after),
+    }));
+  return unifiedDiff(shown, options);
 }
 
 function gitHeaderOf({ before, after, executable }: FileChange): Partial<StructuredPatch> {

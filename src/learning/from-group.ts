@@ -1,5 +1,5 @@
 import { messageOf, remediesOf } from '../base/fault';
-import { unifiedDiff, type Patch } from '../base/patch';
+import { redactedDiff, type Patch } from '../base/patch';
 import { redactSecrets } from '../base/secrets/secrets';
 import { clip } from '../base/text/text';
 import type { FinishedRun } from '../library/episodes/episode';
@@ -168,7 +168,7 @@ function episodesOf(played: Played): FinishedRun {
           prepared,
           tested[index - 1]?.failures ?? prepared.statement.failures,
         ),
-        diff: unifiedDiff(attempt.patch),
+        diff: redactedDiff(attempt.patch),
         reward: attempt.reward,
         outcome: attempt.failures,
         shown: attempt.episodes,
@@ -178,7 +178,7 @@ function episodesOf(played: Played): FinishedRun {
   const reference = run.verdict === 'solved' ? [] : (played.practice?.reference ?? []);
   const known = {
     situation: situationIn(prepared, prepared.statement.failures),
-    diff: unifiedDiff(reference),
+    diff: redactedDiff(reference),
     reward: 1,
     outcome: '',
     shown: [],
@@ -203,7 +203,7 @@ async function fillReplayBuffer({ ports, config }: LearningCall, played: Played)
     targets: [...(run.plan?.targets ?? [])].slice(0, 50),
     practice: practice?.task,
   };
-  const shown = (patch: Patch): string => clip(redactSecrets(unifiedDiff(patch)), 1500);
+  const shown = (patch: Patch): string => clip(redactedDiff(patch), 1500);
   const solver = run.verdict === 'solved' ? group.trackers[run.winner ?? -1] : undefined;
   const fix = shown(solver?.work().patch ?? practice?.reference ?? []) || undefined;
 

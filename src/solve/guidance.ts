@@ -1,6 +1,5 @@
 import { describeProblem } from '../base/file-problem';
-import { unifiedDiff } from '../base/patch';
-import { redactSecrets } from '../base/secrets/secrets';
+import { redactedDiff } from '../base/patch';
 import type { Secret } from '../library/answers';
 import { assign, type Assignment } from '../library/assignment';
 import type { Recalled, Situation } from '../library/episodes/episode';
@@ -164,6 +163,6 @@ function betterStep(tracker: Tracker, group: readonly Tracker[]): string | undef
   const own = bestAttempt(tracker.attempts());
   const best = bestAttempt(group.flatMap((sibling) => sibling.attempts()));
   if (!own || best?.verdict !== 'partial' || best.reward <= own.reward) return undefined;
-  const diff = redactSecrets(unifiedDiff(best.patch));
+  const diff = redactedDiff(best.patch);
   return diff.length <= LONGEST_SIBLING_DIFF ? diff : undefined;
 }

@@ -1,6 +1,5 @@
 import { Fault } from '../base/fault';
-import { unifiedDiff, type Patch } from '../base/patch';
-import { redactSecrets } from '../base/secrets/secrets';
+import { redactedDiff, unifiedDiff, type Patch } from '../base/patch';
 import { clip } from '../base/text/text';
 import { importedRulesIn } from '../library/rule-files/withheld';
 import type { Connection, Model } from '../models/model';
@@ -73,7 +72,7 @@ export async function prepareFollowUp(
     config,
     importedRules: importedRulesIn(await ports.store.library(), config),
   });
-  const earlierDiff = clip(redactSecrets(unifiedDiff(patch)), model.profile.window / 3);
+  const earlierDiff = clip(redactedDiff(patch), model.profile.window / 3);
   const statement = { ...written, earlierDiff };
   const prepared = await equip(ports, { statement, testbed, model, config, earlierPatch: patch });
   return { prepared, approvedTests, draft: null };

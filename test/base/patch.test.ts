@@ -1,5 +1,6 @@
 import assert from 'node:assert/strict';
-import { diffSize, patchKey, unifiedDiff } from '../../src/base/patch';
+import { generateKeyPairSync } from 'node:crypto';
+import { diffSize, patchKey, redactedDiff, unifiedDiff } from '../../src/base/patch';
 
 const change = (path, before, after) => ({
   path,
@@ -14,6 +15,19 @@ describe('a patch', () => {
     const lines = ['--- a/a.js', '+++ b/a.js', '@@ -1,2 +1,2 @@', ' one', '-two', '+2'];
     lines.push('--- /dev/null', '+++ b/new.js', '@@ -0,0 +1,1 @@', '+x', '');
     assert.equal(unifiedDiff(patch), lines.join('\n'));
+  });
+
+  it('shows a model no line of a key, though the hunk begins inside it', () => {
+    const { privateKey } = generateKeyPairSync('rsa', { modulusLength: 1024 });
+    const key = `${privateKey.export({ type: 'pkcs8', format: 'pem' })}`;
+    const source = (days) => `KEY = '''${key}'''\nDAYS = ${days}\n`;
+    const signing = [change('sign.py', source(1), source(2)), change('.env', null, 'PIN=1\n')];
+    const leaked = (diff) => key.match(/^[\w+/]{64}$/gm).filter((line) => diff.includes(line));
+
+    assert.notDeepEqual(leaked(unifiedDiff(signing, { context: 8 })), []);
+    const shown = redactedDiff(signing, { context: 8 });
+    assert.deepEqual(leaked(shown), []);
+    assert.match(shown, /-DAYS = 1\n\+DAYS = 2\n$/);
   });
 
   it('is sized in changed lines', () => {

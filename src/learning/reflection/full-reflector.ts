@@ -1,4 +1,4 @@
-import { unifiedDiff, type Patch } from '../../base/patch';
+import { redactedDiff, type Patch } from '../../base/patch';
 import { redactSecrets } from '../../base/secrets/secrets';
 import { clip, estimateTokens } from '../../base/text/text';
 import { fenced } from '../../code/fence';
@@ -23,8 +23,8 @@ export async function fullReflector(
 
   async function show(patch: Patch): Promise<string> {
     // The edited file may be too large to show, so the diff brings its surroundings where they fit.
-    const wide = unifiedDiff(patch, { context: 15 });
-    const diff = redactSecrets(wide.length <= versionRoom / 2 ? wide : unifiedDiff(patch));
+    const wide = redactedDiff(patch, { context: 15 });
+    const diff = wide.length <= versionRoom / 2 ? wide : redactedDiff(patch);
     if (diff.length <= versionRoom) return diff && fenced(diff, 'diff');
     return (await complete(request, summaryPrompt(statement.task, clip(diff, window)))).text;
   }

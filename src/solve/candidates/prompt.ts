@@ -2,8 +2,7 @@
  * A candidate's prompt. All that the group shares comes first, so that endpoints cache it; what
  * differs between candidates comes last.
  */
-import { unifiedDiff, type Patch } from '../../base/patch';
-import { redactSecrets } from '../../base/secrets/secrets';
+import { redactedDiff, type Patch } from '../../base/patch';
 import { clip, endOf } from '../../base/text/text';
 import { bullets, fenced, paragraphs } from '../../code/fence';
 import type { EditFormat, Message, ModelProfile, ToolDefinition } from '../../models/chat';
@@ -208,7 +207,7 @@ export function recapMessage(options: {
 }): string {
   const { actions, patch, latest, room } = options;
   const steps = bullets(actions.map(describeAction));
-  const diff = clip(redactSecrets(unifiedDiff(patch)), room * 0.35);
+  const diff = clip(redactedDiff(patch), room * 0.35);
   return paragraphs(
     steps && `# What you have done so far\n\n${endOf(steps, room * 0.15)}`,
     diff && `# Your edits so far\n\nThese are applied to the files above.\n${fenced(diff, 'diff')}`,

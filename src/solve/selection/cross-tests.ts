@@ -1,7 +1,6 @@
 /** Runs each finalist's new tests on its rivals. */
 import { firstOfEach } from '../../base/collections';
-import { patchKey, unifiedDiff } from '../../base/patch';
-import { redactSecrets } from '../../base/secrets/secrets';
+import { patchKey, redactedDiff } from '../../base/patch';
 import { clip, listSome } from '../../base/text/text';
 import { fenced, paragraphs } from '../../code/fence';
 import { describeFailures } from '../../testing/failures';
@@ -98,7 +97,7 @@ export function objectionsTo(
       crossTests.find((test) => test.author === author.index && test.rival === index) ?? {};
     if (failed.length === 0) return [];
 
-    const diff = redactSecrets(unifiedDiff(author.attempt.newTests?.files ?? []));
+    const diff = redactedDiff(author.attempt.newTests?.files ?? []);
     const text = paragraphs(
       'Another solution to this task came with these tests, which are not in your files:',
       fenced(clip(diff, room), 'diff'),

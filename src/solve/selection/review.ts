@@ -2,8 +2,7 @@
 import { parse } from 'jsonc-parser';
 import * as z from 'zod';
 import { firstOfEach } from '../../base/collections';
-import { unifiedDiff } from '../../base/patch';
-import { redactSecrets } from '../../base/secrets/secrets';
+import { redactedDiff } from '../../base/patch';
 import { CHARACTERS_PER_TOKEN, clip, startOf } from '../../base/text/text';
 import { bullets, fenced, paragraphs } from '../../code/fence';
 import type { Prompt } from '../../models/chat';
@@ -84,13 +83,13 @@ function promptFor(patches: readonly Finalist[], { statement, model }: ReviewOpt
   // The statement takes half the window at most.
   const room = (model.profile.window * 0.35 * CHARACTERS_PER_TOKEN) / patches.length;
   const shown = patches.map(({ attempt }, place) => {
-    const wide = unifiedDiff(attempt.patch, { context: 20 });
-    const code = wide.length <= room * 0.7 ? wide : unifiedDiff(attempt.patch);
+    const wide = redactedDiff(attempt.patch, { context: 20 });
+    const code = wide.length <= room * 0.7 ? wide : redactedDiff(attempt.patch);
     const tests = wholePatchOf(attempt).filter((change) => !attempt.patch.includes(change));
     const known = attempt.objections.map(({ title }) => title.replace(/candidate \d+/, 'a rival'));
     return paragraphs(
       `# Patch ${letterOf(place)}`,
-      fenced(clip(redactSecrets(code + unifiedDiff(tests)), room), 'diff'),
+      fenced(clip(code + redactedDiff(tests), room), 'diff'),
       known.length > 0 && `Found by running it:\n${bullets(known)}`,
     );
   });

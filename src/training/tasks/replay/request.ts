@@ -1,6 +1,6 @@
 /** What a replay task asks for: the commit's message, or what a model writes from the commit. */
-import { unifiedDiff, type Patch } from '../../../base/patch';
-import { isSecretPath, redactSecrets } from '../../../base/secrets/secrets';
+import { redactedDiff, type Patch } from '../../../base/patch';
+import { redactSecrets } from '../../../base/secrets/secrets';
 import { isProductCode } from '../../../base/source-kinds';
 import {
   CHARACTERS_PER_TOKEN,
@@ -96,10 +96,7 @@ export function estimateOf(
 
 function describeCommit(subject: Subject, { profile }: Model): string {
   const room = Math.min(LONGEST_DIFF, profile.window * 0.3 * CHARACTERS_PER_TOKEN);
-  const shown = (patch: Patch): string => {
-    const diff = unifiedDiff(patch.filter(({ path }) => !isSecretPath(path)));
-    return fenced(clip(redactSecrets(diff), room), 'diff');
-  };
+  const shown = (patch: Patch): string => fenced(clip(redactedDiff(patch), room), 'diff');
   const needed = neededBy(subject).map(redactSecrets);
   return paragraphs(
     `# The commit's message\n\n${clip(redactSecrets(subject.message), LONGEST_MESSAGE)}`,
