@@ -17,6 +17,17 @@ test('info', () => {
   expect(info('a')).toBe('a');
 });
 `,
+  'test_sum.py': `from sums import (
+    add, mean,
+)
+
+
+def test_add():
+    assertEqual(
+        add(40, 2),
+        42,
+    )
+`,
   'cases.sql': 'SELECT 1\nSELECT 2',
 };
 
@@ -53,6 +64,8 @@ describe('adding to a test file', () => {
       true,
     ],
     ['a row', 'cases.sql', /$/, '\nSELECT {', true],
+    ['a name in a long import', 'test_sum.py', 'add, mean', 'add, half, mean', true],
+    ['a changed number on a line of its own', 'test_sum.py', '42,', '43,', false],
     ['a changed assertion', 'log.test.js', "toBe('a')", "toBe('a' + '')", false],
     ['a removed assertion', 'test_log.py', '        assert info("c")\n', '', false],
     ['another module in an import', 'test_log.py', 'from log', 'from fake', false],

@@ -7,9 +7,12 @@ import { isBlank, openersAbove } from '../../code/lines';
 interface Hunk {
   readonly removed: string[];
   readonly added: string[];
+  /** It begins inside an import of several lines. */
+  readonly isInImport: boolean;
 }
 
 const IMPORT = /^\s*(?:import\b|from \S+ import\b|use |\} from |(?:const|let|var) .*\brequire\()/;
+const OPENS_NAMES = /^\s*(?:const|let|var) \{\s*$/;
 const LIST_OF_NAMES = /^[\w\s,]*,[\w\s,]*$/;
 const WAY_OUT = /(?:^|[:;{)])\s*(?:return|continue|break)\b/;
 const FUNCTION = /\b(?:def|fn|func|function)\b|=>|->|^\s*(?!if|for|while|switch)\w.*\)[\w ,]*\{$/;
@@ -19,13 +22,17 @@ const STRING_OR_COMMENT = /\\.|"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'|`[^`]*`|(?:\/
 /** Every old line is still there, and still runs. An import may gain names. */
 export function onlyAdds(path: string, texts: { before: string; after: string }): boolean {
   const lines = texts.after.split(/\r?\n/);
-  const steps = align(texts.before.split(/\r?\n/), lines);
+  const old = texts.before.split(/\r?\n/);
+  const steps = align(old, lines);
 
   const hunks: Hunk[] = [];
+  let oldLine = 1;
   steps.forEach(({ kind, text }, index) => {
-    if (kind === 'kept') return;
-    if (index === 0 || steps[index - 1]?.kind === 'kept') hunks.push({ removed: [], added: [] });
-    hunks.at(-1)?.[kind].push(text);
+    if (kind !== 'kept' && (index === 0 || steps[index - 1]?.kind === 'kept')) {
+      hunks.push({ removed: [], added: [], isInImport: isInImport(old, oldLine) });
+    }
+    if (kind !== 'kept') hunks.at(-1)?.[kind].push(text);
+    if (kind !== 'added') oldLine++;
   });
   if (!hunks.every(losesNothing)) return false;
   if (!languageOf(path)) return true;
@@ -37,11 +44,17 @@ export function onlyAdds(path: string, texts: { before: string; after: string })
   return hunks.every(closesWhatItOpens) && ![...added].some(harmsOldLines);
 }
 
-function losesNothing({ removed, added }: Hunk): boolean {
+function isInImport(lines: readonly string[], line: number): boolean {
+  const [opener = line] = openersAbove(lines, line);
+  return IMPORT.test(lines[opener - 1] ?? '') || OPENS_NAMES.test(lines[opener - 1] ?? '');
+}
+
+/** Outside an import, a list of names and numbers may be what a test expects. */
+function losesNothing({ removed, added, isInImport }: Hunk): boolean {
   const bare = (line: string): string => line.trimEnd().replace(/,$/, '');
   const names = identifiersIn(added.join('\n'));
   const keepsItsNames = (line: string): boolean =>
-    (IMPORT.test(line) || LIST_OF_NAMES.test(line)) &&
+    (IMPORT.test(line) || (isInImport && LIST_OF_NAMES.test(line))) &&
     [...identifiersIn(line)].every((name) => names.has(name));
 
   return removed.every(
