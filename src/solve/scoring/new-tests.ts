@@ -1,8 +1,9 @@
 /** The tests that a candidate adds. They earn no reward, and stay in its patch only if they hold up. */
+import { firstOfEach } from '../../base/collections';
 import { carriedTo, changesAnything, layered, type FileChange, type Patch } from '../../base/patch';
 import { listSome } from '../../base/text/text';
 import { paragraphs } from '../../code/fence';
-import { isInFile, statusesIn } from '../../testing/comparison';
+import { brokenIn, isInFile, statusesIn } from '../../testing/comparison';
 import { describeFailures } from '../../testing/failures';
 import type { TestResult, TestRun } from '../../testing/test-run';
 import { describeEnd } from './feedback';
@@ -25,7 +26,13 @@ export interface Authored {
 
 export type Tried =
   | { readonly kind: 'fit'; readonly newTests: NewTests }
-  | { readonly kind: 'unfit'; readonly title: string; readonly text: string };
+  | {
+      readonly kind: 'unfit';
+      /** The ids of the tests that show it. */
+      readonly ids: readonly string[];
+      readonly title: string;
+      readonly text: string;
+    };
 
 export async function tryNewTests(
   work: Authored,
@@ -39,21 +46,31 @@ export async function tryNewTests(
   },
 ): Promise<Tried> {
   const { testbed, judge, alone, room, signal } = options;
-  const { run, outcome, failures } = await judge.judge(layered(work.patch, work.tests), signal);
+  const { run, outcome } = await judge.judge(layered(work.patch, work.tests), signal);
 
   const lost = [
-    ...outcome.broken,
-    ...alone.outcome.fixed.filter((id) => !outcome.fixed.includes(id)),
+    ...new Set([
+      ...outcome.broken,
+      ...alone.outcome.fixed.filter((id) => !outcome.fixed.includes(id)),
+      ...(outcome.narrowed ? [] : changedBy(run, alone.run)),
+    ]),
   ].filter((id) => !judge.rubric.flaky.has(id));
   if (lost.length > 0) {
-    const failing = failures.filter(({ id }) => lost.includes(id));
+    const failing = run.results.filter(
+      ({ id, status }) => status === 'failed' && lost.includes(id),
+    );
     const text = paragraphs(
       failing.length > 0
         ? `With your new tests in place, these fail:\n\n${describeFailures(failing, room)}`
         : `Your new tests keep these from running as they did: ${listSome(lost)}`,
       describeEnd(run, { failures: failing, room }),
     );
-    return { kind: 'unfit', title: `its own tests do not pass: ${listSome(lost)}`, text };
+    return {
+      kind: 'unfit',
+      ids: lost,
+      title: `its own tests do not pass: ${listSome(lost)}`,
+      text,
+    };
   }
 
   const known = statusesIn(alone.run);
@@ -61,17 +78,31 @@ export async function tryNewTests(
   const added = passing.filter(({ id }) => !known.has(id));
   const touched = touchedBy(work.tests, { passing, added });
   const without = work.patch.length > 0 ? testsOnto([], work) : undefined;
-  const before = without && (await testbed.suite.run({ patch: without, only: touched, signal }));
+  // A new file can reach the targets in another, where the runner loads both.
+  const fixed = testbed.targets.filter(
+    ({ id, kind }) => kind === 'test' && alone.outcome.fixed.includes(id),
+  );
+  const only = touched && firstOfEach([...touched, ...fixed], ({ id }) => id);
+  const before = without && (await testbed.suite.run({ patch: without, only, signal }));
   const statuses = before ? statusesIn(before) : new Map<string, string>();
 
   const eased = alone.outcome.fixed.filter((id) => statuses.get(id) === 'passed');
   if (eased.length > 0) {
     const text = `Your additions to the tests make these pass even without your change: ${listSome(eased)}`;
-    return { kind: 'unfit', title: `its additions weaken ${listSome(eased)}`, text };
+    return { kind: 'unfit', ids: eased, title: `its additions weaken ${listSome(eased)}`, text };
   }
 
   const red = before ? redIn(before, { touched: touched ?? passing, added, testbed }) : [];
   return { kind: 'fit', newTests: { files: work.tests, added: added.map(({ id }) => id), red } };
+}
+
+/** The tests that go otherwise than with the patch alone. One that failed must still run, and fail. */
+function changedBy(withTests: TestRun, alone: TestRun): string[] {
+  const statuses = statusesIn(withTests);
+  const silenced = alone.results.filter(
+    ({ id, kind, status }) => kind === 'test' && status === 'failed' && statuses.get(id) !== status,
+  );
+  return [...brokenIn(withTests, alone.results), ...silenced.map(({ id }) => id)];
 }
 
 /** Another patch with a candidate's tests in it; `undefined` where inline tests do not fit its code. */

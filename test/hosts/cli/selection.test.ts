@@ -197,6 +197,20 @@ describe('choosing among patches that pass', () => {
     }
   });
 
+  it('leaves out additions that silence a test which still fails', async () => {
+    const files = logger({ failing: true });
+    const last = "  assert.equal(log.warn('a'), 'WARN: a');";
+    files[TESTS] += `test('warn shouts', (t) => {\n${last}\n});\n`;
+    const user = await developer(files, {
+      candidates: [trims('info') + block(TESTS, last, `  t.skip();\n${last}`)],
+    });
+    const run = await solve(user, 1, '--target', 'info trims', '--repairs', '0', '--apply');
+
+    assert.equal(run.verdict, 'solved');
+    assert.match(winnerOf(run).objections[0], /warn shouts/);
+    assert.equal(read(user, TESTS), files[TESTS]);
+  });
+
   it('feeds new lint findings back, and keeps the passing patch if the repair breaks it', async () => {
     const files = {
       ...logger({ failing: true }),
