@@ -70,10 +70,11 @@ function evidenceFor(
     return `Its ${count(added.length, 'new test')} ${pass}, as without any change; ${others}.`;
   }
   const noun = red.every(({ id }) => added.includes(id)) ? 'new test' : 'new or extended test';
-  const agreeing = 1 + crossTests.filter((test) => test.author === index && test.passesAll).length;
+  const onRivals = crossTests.filter(({ author }) => author === index);
+  const agreeing = 1 + onRivals.filter(({ passesAll }) => passesAll).length;
   const clauses = [
     `Its ${count(red.length, noun)} failed before and ${pass} now`,
-    candidates > 1 &&
+    onRivals.length > 0 &&
       `${agreeing} of ${candidates} candidates ${agreeing === 1 ? 'passes' : 'pass'} ${it}`,
     others,
   ];
