@@ -56,17 +56,23 @@ export async function resume(
   const { request, tree, ownRun } = options;
   const record = await earlierRecord(ports.runs, request.continues.run, ownRun);
   const { run: earlier, earlierPatches: older = [] } = record;
-  const index = request.continues.candidate ?? earlier.winner;
+  const lastApplied = await ports.workspace.lastApplied();
+  const applied = lastApplied?.run === earlier.run ? lastApplied.candidate : undefined;
+  const index = request.continues.candidate ?? applied ?? earlier.winner;
   const candidate = index === null ? undefined : earlier.candidates[index];
   if (index !== null && !candidate) {
     const reason = `Run ${earlier.run} has no candidate ${index + 1}.`;
     throw new Fault('usage', reason, `Choose one from 1 to ${earlier.candidates.length}.`);
   }
 
-  const latest = (candidate ? record.work[candidate.index]?.patch : older[0]) ?? [];
+  // One that only asked, or gave up, leaves the change as it was before.
+  const author = candidate?.size.files ? candidate : undefined;
+  const latest = (author ? record.work[author.index]?.patch : older[0]) ?? [];
+  const rival = applied === undefined || applied === index ? undefined : record.work[applied];
+  const others = rival ? [rival.patch, ...older] : older;
   // A patch whose every line the user has reworded is as near to their tree as no patch.
-  const isApplied = (await ports.workspace.lastApplied())?.run === earlier.run;
-  const versions = [latest, ...older];
+  const isApplied = lastApplied?.run === earlier.run;
+  const versions = [latest, ...others];
   const held = await nearestPatch(isApplied ? [...versions, []] : [[], ...versions], tree);
   // Once the user has edited what was applied, it is their work, which no candidate's patch may carry.
   const isTheirs = held.patch.length > 0 && !held.isExact;
@@ -108,9 +114,9 @@ export async function resume(
     snapshot,
     patch,
     shown,
-    fixed: candidate?.fixed ?? (earlier.plan?.fixedEarlier ? earlier.plan.targets : []),
+    fixed: author?.fixed ?? (earlier.plan?.fixedEarlier ? earlier.plan.targets : []),
     approvedTests,
-    earlierPatches: [whole, ...(isTheirs ? [] : older)],
+    earlierPatches: [whole, ...(isTheirs ? [] : others)],
   };
 }
 

@@ -73,7 +73,7 @@ export function checkAmount(
 
 export interface SolveRequest {
   readonly task: string;
-  /** Makes the task a follow-up to a run: by default the latest, and its winner. */
+  /** Makes the task a follow-up to a run: by default the latest, and what was applied of it, or its winner. */
   readonly continues?: Choice;
   /** `auto` starts with two, and widens to the configured size unless both solve the task. */
   readonly candidates?: number | 'auto';

@@ -136,7 +136,7 @@ function wordsOf(writing: Exclude<Writing, { kind: 'patch' }>): string | undefin
 
 async function attemptFrom(
   writing: Writing,
-  { statement: { unlocked }, testbed, judge, model }: PreparedTask,
+  { statement: { unlocked }, testbed, judge, model, earlierPatch }: PreparedTask,
   { tracker, signal }: Pick<Entry, 'tracker' | 'signal'>,
 ): Promise<Attempt> {
   if (writing.kind === 'asked') return { ...NO_ATTEMPT, question: writing.question };
@@ -150,6 +150,7 @@ async function attemptFrom(
     testbed,
     judge,
     unlocked,
+    earlierPatch,
     room,
     signal,
     onTesting,

@@ -1,12 +1,13 @@
 /** From what a candidate wrote to an attempt: protect, judge, try its tests, run the checks. */
 import { groupBy } from '../../base/collections';
-import { layered, type Patch } from '../../base/patch';
+import { layered, sameBytes, type Patch } from '../../base/patch';
 import { clip, count, startOf } from '../../base/text/text';
+import type { Protected } from '../../testing/protection/protect';
 import { UNFIT_TEST } from '../../testing/test-run';
 import { NO_ATTEMPT, type Attempt, type Objection } from './attempt';
 import { describeJudgement } from './feedback';
 import type { Judge } from './judge';
-import { tryNewTests } from './new-tests';
+import { testsOnto, tryNewTests } from './new-tests';
 import { scoreOf } from './reward';
 import type { Testbed } from './testbed';
 
@@ -14,6 +15,8 @@ interface Assessing {
   readonly testbed: Testbed;
   readonly judge: Judge;
   readonly unlocked: readonly string[];
+  /** In a follow-up: what the candidate started from. The user's tree may hold it. */
+  readonly earlierPatch?: Patch;
   /** For what went wrong, in characters. */
   readonly room: number;
   readonly signal: AbortSignal;
@@ -23,9 +26,8 @@ interface Assessing {
 const ONLY_PROTECTED = 'No change to the code under test is left, so no test was run.';
 
 export async function assess(written: Patch, options: Assessing): Promise<Attempt> {
-  const { testbed, judge, unlocked, room, signal } = options;
-  const baseline = testbed.baseline.run.results;
-  const { patch, tests, withheld } = await testbed.suite.protect(written, { baseline, unlocked });
+  const { testbed, judge, room, signal } = options;
+  const { patch, tests, withheld } = await allowedOf(written, options);
   const untested = { ...NO_ATTEMPT, kept: layered(patch, tests), withheld };
 
   // With no target, tests alone may be all that was asked for.
@@ -57,14 +59,52 @@ export async function assess(written: Patch, options: Assessing): Promise<Attemp
     return { ...judged, newTests: tried?.newTests, objections };
   }
   if (isOnlyTests) return { ...untested, failures: tried.text };
+
+  // Applying it without the earlier patch's tests would take them out of the user's files.
+  const earlier = await earlierTestsOn(patch, options);
+  const standing =
+    earlier.length > 0
+      ? await tryNewTests({ patch, tests: earlier }, { ...options, alone: judgement })
+      : undefined;
+  if (standing?.kind === 'unfit') {
+    return { ...judged, outcome: { ...outcome, broken: standing.ids }, failures: tried.text };
+  }
+  const unfit = tests.filter(
+    (test) =>
+      !earlier.some(({ path, after }) => path === test.path && sameBytes(after, test.after)),
+  );
   return {
     ...judged,
-    withheld: [...withheld, ...tests.map(({ path }) => ({ path, reason: UNFIT_TEST }))],
+    newTests: standing?.newTests,
+    withheld: [...withheld, ...unfit.map(({ path }) => ({ path, reason: UNFIT_TEST }))],
     objections: [
       { by: 'own-tests', title: tried.title, text: tried.text },
       ...(await objectionsOfChecks(patch, options)),
     ],
   };
+}
+
+function protect(patch: Patch, { testbed, unlocked }: Assessing): Promise<Protected> {
+  return testbed.suite.protect(patch, { baseline: testbed.baseline.run.results, unlocked });
+}
+
+/** A file whose changes are discarded goes back to how the candidate found it. */
+async function allowedOf(written: Patch, options: Assessing): Promise<Protected> {
+  const allowed = await protect(written, options);
+  const { patch, withheld } = allowed;
+  const found = (options.earlierPatch ?? []).filter(
+    ({ path }) =>
+      withheld.some((one) => one.path === path) && !patch.some((one) => one.path === path),
+  );
+  if (found.length === 0) return allowed;
+  return { ...(await protect(layered(written, found), options)), withheld };
+}
+
+async function earlierTestsOn(patch: Patch, options: Assessing): Promise<Patch> {
+  if (!options.earlierPatch) return [];
+  const earlier = await protect(options.earlierPatch, options);
+  const whole = testsOnto(patch, earlier) ?? [];
+  return whole.filter(({ path }) => earlier.tests.some((test) => test.path === path));
 }
 
 /** One for each tool that has new findings. */

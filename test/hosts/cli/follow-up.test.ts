@@ -87,6 +87,58 @@ describe('answering a result', () => {
     assert.match(read(user, SOURCE), /String\(message\)[^]*'warn: ' \+ message.trim[^]*unrelated/);
   });
 
+  it('keeps the earlier tests when later ones are left out, and may not break them', async () => {
+    const user = await developer(logger(), { candidates: [FIRST] });
+    const { run: first } = await user.json('solve', TASK, ...ONE);
+    await user.grpo('apply');
+    const tests = read(user, TESTS);
+    const goOn = (reply) => {
+      user.recast({ candidates: [reply] });
+      return user.json('solve', '--continue', MORE, '--from', first, ...ONE, '--repairs', '0');
+    };
+
+    const broken = await goOn(
+      trims('warn') + block(SOURCE, "'info: ' + message.trim()", "'info: ' + message"),
+    );
+    assert.deepEqual(
+      [broken.verdict, broken.candidates[0].broken],
+      ['unsolved', [`${TESTS} > info trims`]],
+    );
+
+    for (const unfit of [addsTests('error'), block(TESTS, 'has a prefix', 'is prefixed')]) {
+      await goOn(trims('warn') + unfit);
+      await user.grpo('apply');
+      assert.deepEqual([trimmed(user), read(user, TESTS)], [['info', 'warn'], tests]);
+      await user.grpo('undo');
+    }
+  });
+
+  it('goes on from the candidate that was applied, and merges no rival with it', async () => {
+    const user = await developer(logger(), {
+      candidates: [trims('info'), trims('warn') + block(SOURCE, "'error: '", "'ERROR: '")],
+    });
+    const { run, winner } = await user.json('solve', TASK, '--candidates', '2');
+    await user.grpo('apply', '--candidate', `${2 - winner}`);
+    user.recast({ candidates: [NEW_FILE] });
+
+    const next = await user.json('solve', '--continue', MORE, ...ONE);
+    assert.equal(next.conversation[0].candidate, 1 - winner);
+
+    await user.json(
+      'solve',
+      '--continue',
+      MORE,
+      '--from',
+      run,
+      '--from-candidate',
+      `${winner + 1}`,
+      ...ONE,
+    );
+    await user.grpo('apply');
+    assert.deepEqual(trimmed(user), ['info']);
+    assert.doesNotMatch(read(user, SOURCE), /ERROR/);
+  });
+
   it('learns from the choice of another candidate', async () => {
     const user = await developer(logger(), { candidates: [trims('info'), ALL] });
     const run = await user.json('solve', TASK, '--candidates', '2');

@@ -46,7 +46,7 @@ export function addSolveCommands(program: Command): void {
     .addOption(
       new Option(
         '--from-candidate <n>',
-        "follow up on this candidate's patch (default: the winner)",
+        "follow up on this candidate's patch (default: the applied one, or the winner)",
       )
         .argParser(wholeNumber)
         .implies({ continue: true }),
