@@ -94,6 +94,7 @@ export async function resume(
   const shown =
     patch.length > 0 ? await freeze(layered(toBase, patch), { disposable: true }) : snapshot;
 
+  const fixed = author?.fixed ?? (earlier.plan?.fixedEarlier ? earlier.plan.targets : []);
   const reply = paragraphs(
     candidate?.summary ?? undefined,
     !candidate?.question && earlier.question !== null && `QUESTION: ${earlier.question}`,
@@ -114,7 +115,8 @@ export async function resume(
     snapshot,
     patch,
     shown,
-    fixed: author?.fixed ?? (earlier.plan?.fixedEarlier ? earlier.plan.targets : []),
+    // With no patch to start from, whatever fails is still to be fixed.
+    fixed: patch.length > 0 ? fixed : [],
     approvedTests,
     earlierPatches: [whole, ...(isTheirs ? [] : others)],
   };

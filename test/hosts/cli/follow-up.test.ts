@@ -139,6 +139,19 @@ describe('answering a result', () => {
     assert.doesNotMatch(read(user, SOURCE), /ERROR/);
   });
 
+  it("shows a target that the user's edits have made fail again", async () => {
+    const user = await developer(logger({ failing: true }), { candidates: [trims('info')] });
+    await user.json('solve', TASK, ...ONE, '--apply');
+    user.write({ [SOURCE]: read(user, SOURCE).replace('trim()', 'trimEnd()') });
+
+    user.recast({
+      candidates: [block(SOURCE, "'info: ' + message.trimEnd()", "'info: ' + `${message}`.trim()")],
+    });
+    const run = await user.json('solve', '--continue', 'I broke it.', ...ONE);
+    assert.match(user.attempts()[0].text, /Tests that must pass[^]*info trims/);
+    assert.equal(run.verdict, 'solved');
+  });
+
   it('learns from the choice of another candidate', async () => {
     const user = await developer(logger(), { candidates: [trims('info'), ALL] });
     const run = await user.json('solve', TASK, '--candidates', '2');
