@@ -4,13 +4,15 @@ import { byVerdict, detectableSizes, VERDICTS, withInterval } from '../audit/wor
 import { html, type Markup } from './markup';
 import { list, spent } from './parts';
 
+/** Colours are mixed with the text's, since an editor's theme need not be the system's. */
 export const AUDIT_STYLE = `
-.rules td { vertical-align: top; white-space: nowrap; } .rules small { display: block; opacity: 0.8; }
+.rules td { vertical-align: top; } .rules small { display: block; opacity: 0.8; }
 .rules :is(th, td):nth-child(-n + 3) { text-align: left; }
-.rules td:nth-child(2) { white-space: normal; overflow-wrap: anywhere; min-width: 16rem; }
+.rules td:nth-child(2) { overflow-wrap: anywhere; min-width: 14rem; }
+.rules td:nth-child(n + 4) { white-space: pre; }
 .helps, .hurts, .stale { font-weight: 600; }
-.helps, .added { color: light-dark(#16713f, #5fd08f); } .hurts, .removed { color: light-dark(#b3261e, #ff8a80); }
-.stale { color: light-dark(#8a5a00, #e8b957); }
+.helps, .added { color: color-mix(in srgb, #1fae5b 65%, currentColor); } .hurts, .removed { color: color-mix(in srgb, #f0443a 65%, currentColor); }
+.stale { color: color-mix(in srgb, #d69a00 65%, currentColor); }
 pre { overflow-x: auto; padding: 0.75rem; border: 1px solid #8884; }
 `;
 
@@ -46,13 +48,17 @@ function rowOf(rule: AuditedRule): Markup {
   const isExplained = verdict === 'stale' || verdict === 'untested';
   const figures = isExplained
     ? ['', '', '']
-    : [withInterval(passing), withInterval(tokens, '%'), detectableSizes(rule)];
+    : [withInterval(passing), withInterval(tokens, '%'), detectableSizes(rule)].map(onTwoLines);
   return html`<tr>
     <td>${line}</td>
     <td>${text}${isExplained && html`<small>${reason}</small>`}</td>
     <td class="${verdict}">${VERDICTS[verdict]}</td>
     ${[...figures, count(promptTokens, 'token')].map((cell) => html`<td>${cell}</td>`)}
   </tr>`;
+}
+
+function onTwoLines(figures: string): string {
+  return figures.replace(/ (?=\()|, /, '\n');
 }
 
 function proposed({ summary, diff }: Proposal): Markup {

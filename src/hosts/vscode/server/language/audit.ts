@@ -32,8 +32,8 @@ export async function auditHints(file: OpenFile): Promise<InlayHint[]> {
   const { rules = [] } = (await marksOn(file)) ?? {};
   return rules.map((rule) => ({
     position: rangeOfLines(file, rule.lastLine).end,
-    // The editor cuts a hint off at 43 characters, and would wrap it at any plain space.
-    label: `${briefVerdict(rule)} · ${count(rule.promptTokens, 'token')}`.replaceAll(' ', '\u00A0'),
+    // The editor cuts a longer hint off, at 43 characters.
+    label: `${briefVerdict(rule)} · ${count(rule.promptTokens, 'token')}`,
     tooltip: { kind: MarkupKind.Markdown, value: detailsOf(rule) },
     paddingLeft: true,
   }));

@@ -43,12 +43,7 @@ describe('auditing a rule file', function () {
     await user.page.locator('.view-line').getByText('no measurable effect').hover();
     await user.page.locator('.monaco-hover').getByText('Could have shown').waitFor();
     await user.screenshot('audit-hover.png');
-
-    await user.page.getByText('Audit: AGENTS.md helps').click();
-    await user.report.getByRole('heading', { name: 'What is AGENTS.md worth?' }).waitFor();
-    assert.equal(await user.report.locator('main b').count(), 0);
-    await user.screenshot('audit-report.png');
-    await user.runCommand('View: Close Editor');
+    await user.page.keyboard.press('Escape');
 
     await user.page.getByText('Review 3 cuts').click();
     await user.page.locator('.multiDiffEditor').getByText('stocktake').first().waitFor();
@@ -62,5 +57,10 @@ describe('auditing a rule file', function () {
     await user.button('Review Proposed Diff').waitFor({ state: 'detached' });
     await user.page.locator('.squiggly-warning').first().waitFor({ state: 'detached' });
     await line('no measurable effect').waitFor();
+
+    await user.page.getByText('Audit: AGENTS.md helps').click();
+    await user.report.getByRole('heading', { name: 'What is AGENTS.md worth?' }).waitFor();
+    assert.equal(await user.report.locator('main b').count(), 0);
+    await user.screenshot('audit-report.png');
   });
 });
