@@ -112,7 +112,7 @@ describe('a training or an evaluation that does not finish', () => {
       /does not fit in your cap of 1,000 tokens or your cap of \$0\.5 or your 120 s time cap/,
     );
     assert.match(
-      await estimate('--max-tokens', '1000000', '--max-cost', '100', '--max-time', '900'),
+      await estimate('--max-tokens', '100000000', '--max-cost', '100000', '--max-time', '900'),
       /tokens \(\$[\d.]+\) and \d+ min\. Go ahead/,
     );
     assert.deepEqual(user.model.requests, []);
