@@ -93,6 +93,9 @@ async function review(app: App, folder: Folder, previews: Previews): Promise<voi
         ignoreFocusOut: true,
       }),
   );
+  // The diff may have taken the file's tab.
+  const [first] = changes;
+  if (first?.before) await openFile(workspace, { file: first.path });
   if (picked !== apply) return;
 
   await saveEditors(workspace, paths);

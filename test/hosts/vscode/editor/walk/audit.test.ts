@@ -49,6 +49,7 @@ describe('auditing a rule file', function () {
     await user.page.locator('.multiDiffEditor').getByText('stocktake').first().waitFor();
     await user.screenshot('audit-diff.png');
     await user.pick('Cancel');
+    await line('untested').waitFor();
     assert.equal(project.read('AGENTS.md'), GUIDE);
 
     await user.press('Review Proposed Diff');
@@ -58,7 +59,8 @@ describe('auditing a rule file', function () {
     await user.page.locator('.squiggly-warning').first().waitFor({ state: 'detached' });
     await line('no measurable effect').waitFor();
 
-    await user.page.getByText('Audit: AGENTS.md helps').click();
+    await user.page.getByText('Audit: AGENTS.md helps').waitFor();
+    await user.press('Open Report');
     await user.report.getByRole('heading', { name: 'What is AGENTS.md worth?' }).waitFor();
     assert.equal(await user.report.locator('main b').count(), 0);
     await user.screenshot('audit-report.png');
