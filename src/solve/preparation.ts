@@ -74,7 +74,8 @@ export async function prepareFollowUp(
   });
   const earlierDiff = clip(redactedDiff(patch), model.profile.window / 3);
   const statement = { ...written, earlierDiff };
-  const prepared = await equip(ports, { statement, testbed, model, config, earlierPatch: patch });
+  const earlier = { earlierPatch: patch, fixedEarlier: fixed };
+  const prepared = await equip(ports, { statement, testbed, model, config, ...earlier });
   return { prepared, approvedTests, draft: null };
 }
 

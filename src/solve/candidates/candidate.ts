@@ -136,7 +136,7 @@ function wordsOf(writing: Exclude<Writing, { kind: 'patch' }>): string | undefin
 
 async function attemptFrom(
   writing: Writing,
-  { statement: { unlocked }, testbed, judge, model, earlierPatch }: PreparedTask,
+  { statement: { unlocked }, testbed, judge, model, earlierPatch, fixedEarlier }: PreparedTask,
   { tracker, signal }: Pick<Entry, 'tracker' | 'signal'>,
 ): Promise<Attempt> {
   if (writing.kind === 'asked') return { ...NO_ATTEMPT, question: writing.question };
@@ -151,6 +151,7 @@ async function attemptFrom(
     judge,
     unlocked,
     earlierPatch,
+    fixedEarlier,
     room,
     signal,
     onTesting,

@@ -21,13 +21,15 @@ export interface PreparedTask {
   readonly config: Config;
   /** In a follow-up: what every candidate starts from. */
   readonly earlierPatch?: Patch;
+  /** The targets that it fixes. */
+  readonly fixedEarlier?: readonly string[];
 }
 
 const NO_SHELL: Sandboxes = { kind: 'unavailable', why: 'This kind of candidate needs none.' };
 
 export async function equip(
   { syntax, authoringFor, openSandboxes }: SolvePorts,
-  task: Pick<PreparedTask, 'statement' | 'testbed' | 'model' | 'config' | 'earlierPatch'>,
+  task: Omit<PreparedTask, 'judge' | 'sandboxes' | 'authoring' | 'syntax'>,
 ): Promise<PreparedTask> {
   const { statement, testbed, model } = task;
   const authoring = authoringFor(model);

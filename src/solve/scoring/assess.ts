@@ -8,7 +8,7 @@ import { NO_ATTEMPT, type Attempt, type Objection } from './attempt';
 import { describeJudgement } from './feedback';
 import type { Judge } from './judge';
 import { testsOnto, tryNewTests } from './new-tests';
-import { scoreOf } from './reward';
+import { scoreOf, type Outcome } from './reward';
 import type { Testbed } from './testbed';
 
 interface Assessing {
@@ -17,6 +17,7 @@ interface Assessing {
   readonly unlocked: readonly string[];
   /** In a follow-up: what the candidate started from. The user's tree may hold it. */
   readonly earlierPatch?: Patch;
+  readonly fixedEarlier?: readonly string[];
   /** For what went wrong, in characters. */
   readonly room: number;
   readonly signal: AbortSignal;
@@ -38,7 +39,8 @@ export async function assess(written: Patch, options: Assessing): Promise<Attemp
   const judgement = isOnlyTests
     ? { outcome: { fixed: [], broken: [] }, run: testbed.baseline.run, failures: [], unseen: false }
     : await judge.judge(patch, signal);
-  const { outcome, run, unseen } = judgement;
+  const { run, unseen } = judgement;
+  const outcome = withUndoneFixes(judgement.outcome, options);
   const judged: Attempt = {
     ...untested,
     patch,
@@ -82,6 +84,15 @@ export async function assess(written: Patch, options: Assessing): Promise<Attemp
       ...(await objectionsOfChecks(patch, options)),
     ],
   };
+}
+
+/** To the user, a target that the earlier patch fixed is a passing test like any other. */
+function withUndoneFixes(outcome: Outcome, { judge, fixedEarlier = [] }: Assessing): Outcome {
+  const { targets, flaky } = judge.rubric;
+  const undone = targets.filter(
+    (id) => fixedEarlier.includes(id) && !outcome.fixed.includes(id) && !flaky.has(id),
+  );
+  return { ...outcome, broken: [...outcome.broken, ...undone] };
 }
 
 function protect(patch: Patch, { testbed, unlocked }: Assessing): Promise<Protected> {

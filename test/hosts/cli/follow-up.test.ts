@@ -113,6 +113,20 @@ describe('answering a result', () => {
     }
   });
 
+  it('counts a target that the earlier patch fixed, and the follow-up undoes, as broken', async () => {
+    const files = logger({ failing: true });
+    files[TESTS] += "test('warn trims', () => assert.equal(log.warn(' a '), 'warn: a'));\n";
+    const user = await developer(files, { candidates: [trims('info', 'warn')] });
+    await user.json('solve', TASK, ...ONE);
+
+    user.recast({ candidates: [block(SOURCE, "'info: ' + message.trim()", "'info: ' + message")] });
+    const run = await user.json('solve', '--continue', MORE, ...ONE, '--repairs', '0');
+    assert.deepEqual(
+      [run.verdict, run.candidates[0].broken],
+      ['unsolved', [`${TESTS} > info trims`]],
+    );
+  });
+
   it('goes on from the candidate that was applied, and merges no rival with it', async () => {
     const user = await developer(logger(), {
       candidates: [trims('info'), trims('warn') + block(SOURCE, "'error: '", "'ERROR: '")],
