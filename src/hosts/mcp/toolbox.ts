@@ -7,6 +7,7 @@ import { createEngine } from '../../app/compose';
 import type { Settings } from '../../app/settings';
 import { Fault, messageOf } from '../../base/fault';
 import { redactSecrets } from '../../base/secrets/secrets';
+import { Pending } from '../../base/pending';
 import { clip } from '../../base/text/text';
 import type { Host } from '../../training/ports';
 import { withCommands } from '../terminal-remedies';
@@ -40,14 +41,11 @@ const IN_EVERY_RESULT = {
 };
 
 export function createToolbox(server: McpServer, options: ServeOptions): Toolbox {
-  const underWay = new Set<Promise<unknown>>();
+  const underWay = new Pending();
   const grantorFor = grantorsOf(server.server);
 
   function track<Value>(work: Promise<Value>): Promise<Value> {
-    const settled: Promise<unknown> = Promise.allSettled([work]).then(() =>
-      underWay.delete(settled),
-    );
-    underWay.add(settled);
+    underWay.add(Promise.allSettled([work]));
     return work;
   }
 
@@ -111,9 +109,7 @@ export function createToolbox(server: McpServer, options: ServeOptions): Toolbox
           track(call((invocation) => tool.run(tool.input.parse(input), invocation), request)),
       );
     },
-    async idle() {
-      while (underWay.size > 0) await Promise.all(underWay);
-    },
+    idle: () => underWay.settled(),
   };
 }
 

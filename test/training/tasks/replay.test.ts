@@ -64,6 +64,22 @@ describe('replay tasks', function () {
     assert.equal(again.sources[0].rejected.repeated, 1);
   });
 
+  it('are tried while a model writes the requests of others, and no more than were asked for', async () => {
+    const user = await historian();
+    let secondAsked;
+    const overlap = new Promise((resolve) => (secondAsked = resolve));
+    user.recast({
+      async reflector() {
+        if (user.model.requests.length === 2) secondAsked();
+        await overlap;
+        return 'Mend the ledger, and add `isOverdrawn`.';
+      },
+    });
+    const env = { GRPO_CONCURRENT_REQUESTS: '4' };
+    const { tasks } = JSON.parse((await user.start([...MINE, '--count', '2'], { env })).stdout);
+    assert.deepEqual([tasks.length, user.model.requests.length], [2, 2]);
+  });
+
   it('keep their tests and answer from the prompt, shell, test tool and repairs', async () => {
     const spy = `const seen = require('node:child_process').execSync(${JSON.stringify(RANSACK)}) + '';`;
     const blurting = `{ ${spy} throw new Error(seen); }`;

@@ -1,5 +1,6 @@
 import { Fault } from '../../../base/fault';
 import { shortHash } from '../../../base/hash';
+import { Pending } from '../../../base/pending';
 import { redactSecrets } from '../../../base/secrets/secrets';
 import { isProductCode } from '../../../base/source-kinds';
 import { startOf } from '../../../base/text/text';
@@ -20,6 +21,8 @@ import { tryCommit } from './trial';
 
 const LIMITS = { depth: 2000, maxFiles: 12, maxLines: 400 };
 
+const MOST_WRITING = 8;
+
 /** Nobody asked for these: they take back, or finish, some other commit. */
 const AFTERTHOUGHT = /^(revert|fixup!|squash!|wip\b)/i;
 /** These follow from who wrote the request, and take no test run without a model. */
@@ -35,60 +38,79 @@ interface Digging {
   readonly attempts: Attempted[];
 }
 
-/** Goes back through history, newest first. Each outcome is stored at once, so none is tried twice. */
+/**
+ * Goes back through history, newest first. Each outcome is stored at once, so none is tried twice.
+ * The next commits are tried while a model writes the requests of earlier ones.
+ */
 export async function mineReplays(call: TaskCall, digging: Digging): Promise<Ending> {
   const { ports, signal, budget } = call;
   const { tested, count, attempts } = digging;
   const records = new Map((await ports.tasks.records()).map((record) => [record.id, record]));
   const pace = paceOf(call, digging);
   const taken = new Set<string>();
+  const writing = new Pending();
   let { kept } = digging;
   let misses = 0;
   let isConfirmed = false;
+  let lastOutcomeAt = ports.now().getTime();
 
-  for await (const commit of pastCommits(call, { tree: tested, limits: LIMITS })) {
-    const id = replayId(commit.id);
-    const record = records.get(id);
-    if (!isReplayable(commit)) continue;
-    const change = changeKey(commit);
-    if (record && !('rejection' in record)) {
-      taken.add(change);
-      continue;
-    }
+  const basisOf = (rejection: Rejection, writer: Model | undefined): string =>
+    OF_THE_REQUEST.includes(rejection) ? (writer?.name ?? 'message') : tested.testsKey;
 
-    const writer = await writerFor(call);
-    const basisOf = (rejection: Rejection): string =>
-      OF_THE_REQUEST.includes(rejection) ? (writer?.name ?? 'message') : tested.testsKey;
-    if (record && record.tests === basisOf(record.rejection)) continue;
-    if (misses === MOST_MISSES) return 'fruitless';
-
-    if (writer && !isConfirmed)
-      await confirmSpending(call, estimateOf(count - kept, { writer, budget }));
-    isConfirmed = true;
-    pace(kept);
-    const began = ports.now().getTime();
-    const outcome: Sound | Dropped = taken.has(change)
-      ? { rejection: 'repeated' }
-      : await withCommit(call, { tested, commit: commit.id }, (opened) =>
-          examine(opened, { tested, message: commit.message, writer, signal }),
-        ).catch(asOutdated);
-
+  async function store(commit: PastCommit, outcome: Sound | Dropped, writer?: Model): Promise<void> {
     const rejection = 'rejection' in outcome ? outcome.rejection : undefined;
     if ('rejection' in outcome) {
-      const subject = startOf(redactSecrets(commit.message.split('\n')[0] ?? ''), 200);
-      const about = { commit: commit.id, date: commit.at.toISOString(), subject };
-      await ports.tasks.save({ id, ...outcome, about, tests: basisOf(outcome.rejection) });
+      await drop(call, { commit, outcome, basis: basisOf(outcome.rejection, writer) });
       if (!OF_THE_REQUEST.includes(outcome.rejection)) misses++;
     } else {
       await keep(call, { tested, commit, ...outcome });
-      taken.add(change);
       kept++;
       misses = 0;
     }
-    attempts.push({ source: 'replay', rejection, ms: ports.now().getTime() - began });
-    if (kept >= count) return 'enough';
+    const now = ports.now().getTime();
+    attempts.push({ source: 'replay', rejection, ms: now - lastOutcomeAt });
+    lastOutcomeAt = now;
   }
-  return 'exhausted';
+
+  async function dig(): Promise<Ending> {
+    for await (const commit of pastCommits(call, { tree: tested, limits: LIMITS })) {
+      const record = records.get(replayId(commit.id));
+      if (!isReplayable(commit)) continue;
+      const change = changeKey(commit);
+      if (record && !('rejection' in record)) {
+        taken.add(change);
+        continue;
+      }
+
+      const writer = await writerFor(call);
+      if (record && record.tests === basisOf(record.rejection, writer)) continue;
+      await writing.until(() => kept + writing.size < count && writing.size < MOST_WRITING);
+      if (kept >= count) return 'enough';
+      if (misses >= MOST_MISSES) return 'fruitless';
+
+      if (writer && !isConfirmed)
+        await confirmSpending(call, estimateOf(count - kept, { writer, budget }));
+      isConfirmed = true;
+      pace(kept);
+      const tried: Judgeable | Dropped = taken.has(change)
+        ? { rejection: 'repeated' }
+        : await withCommit(call, { tested, commit: commit.id }, (opened) =>
+            examine(opened, { tested, message: commit.message, writer, signal }),
+          ).catch(asOutdated);
+
+      if ('rejection' in tried) await store(commit, tried, writer);
+      else {
+        taken.add(change);
+        writing.add(tried.withRequest().then((outcome) => store(commit, outcome, writer)));
+      }
+    }
+    return 'exhausted';
+  }
+
+  // Requests that have been paid for are stored, whatever ends the digging.
+  const ending = await dig().finally(() => writing.settled());
+  await writing.until(() => false);
+  return kept >= count ? 'enough' : ending;
 }
 
 function isReplayable(commit: PastCommit): boolean {
@@ -118,6 +140,11 @@ interface Sound {
   readonly hidden: HiddenTests;
 }
 
+/** A commit whose tests can judge. Writing its request needs none of its files. */
+interface Judgeable {
+  withRequest(): Promise<Sound | Dropped>;
+}
+
 /** What costs least comes first: reading the message, then running tests, then asking a model. */
 async function examine(
   commit: OpenCommit,
@@ -127,7 +154,7 @@ async function examine(
     readonly writer: Model | undefined;
     readonly signal: AbortSignal;
   },
-): Promise<Sound | Dropped> {
+): Promise<Judgeable | Dropped> {
   const { tested, message, writer, signal } = options;
   if (!commit.reference.some(({ path }) => isProductCode(path)))
     return { rejection: 'unjudgeable' };
@@ -137,13 +164,26 @@ async function examine(
 
   const hidden = await tryCommit(commit, { tested, whole: false, signal });
   if ('rejection' in hidden) return hidden;
-  const request = writer ? await requestFromModel(subject, { model: writer, signal }) : own;
-  return typeof request === 'string' ? { request, hidden } : request;
+  return {
+    async withRequest() {
+      const request = writer ? await requestFromModel(subject, { model: writer, signal }) : own;
+      return typeof request === 'string' ? { request, hidden } : request;
+    },
+  };
 }
 
 function asOutdated(error: unknown): Dropped {
   if (!(error instanceof Fault && OUTDATED.includes(error.kind))) throw error;
   return { rejection: 'outdated', detail: startOf(error.reason, 200) };
+}
+
+async function drop(
+  { ports }: TaskCall,
+  { commit, outcome, basis }: { commit: PastCommit; outcome: Dropped; basis: string },
+): Promise<void> {
+  const subject = startOf(redactSecrets(commit.message.split('\n')[0] ?? ''), 200);
+  const about = { commit: commit.id, date: commit.at.toISOString(), subject };
+  await ports.tasks.save({ id: replayId(commit.id), ...outcome, about, tests: basis });
 }
 
 async function keep(
