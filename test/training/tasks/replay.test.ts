@@ -80,6 +80,19 @@ describe('replay tasks', function () {
     assert.deepEqual([tasks.length, user.model.requests.length], [2, 2]);
   });
 
+  it('run no tests that the test command leaves out', async () => {
+    const user = await historian();
+    user.configure({ tests: { command: 'node --test test/ledger.test.js' } });
+    user.write({
+      'src/rates.js': 'exports.rate = 2;\n',
+      'test/live.test.js': "require('node:test')('is live', () => require('../src/rates.js'));\n",
+    });
+    user.commit('Export a rate from rates');
+    const { tasks } = JSON.parse((await user.start([...MINE, '--count', '1'], NO_MODEL)).stdout);
+    assert.equal(tasks[0].request, CENTS.message);
+    assert.match((await user.grpo('tasks', 'dropped')).stdout, /leaves its tests out/);
+  });
+
   it('keep their tests and answer from the prompt, shell, test tool and repairs', async () => {
     const spy = `const seen = require('node:child_process').execSync(${JSON.stringify(RANSACK)}) + '';`;
     const blurting = `{ ${spy} throw new Error(seen); }`;

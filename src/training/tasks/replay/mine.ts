@@ -57,7 +57,11 @@ export async function mineReplays(call: TaskCall, digging: Digging): Promise<End
   const basisOf = (rejection: Rejection, writer: Model | undefined): string =>
     OF_THE_REQUEST.includes(rejection) ? (writer?.name ?? 'message') : tested.testsKey;
 
-  async function store(commit: PastCommit, outcome: Sound | Dropped, writer?: Model): Promise<void> {
+  async function store(
+    commit: PastCommit,
+    outcome: Sound | Dropped,
+    writer?: Model,
+  ): Promise<void> {
     const rejection = 'rejection' in outcome ? outcome.rejection : undefined;
     if ('rejection' in outcome) {
       await drop(call, { commit, outcome, basis: basisOf(outcome.rejection, writer) });

@@ -15,6 +15,8 @@ interface Trying {
   readonly signal: AbortSignal;
 }
 
+const LEFT_OUT = 'The test command leaves its tests out.';
+
 /** The time that a run of an old tree is given. */
 export function timeoutOf({ baseline }: TestedTree): number {
   return Math.max(60_000, 5 * baseline.run.durationMs);
@@ -32,7 +34,8 @@ export async function tryCommit(
   const timeoutMs = timeoutOf(tested);
   const run = (patch: Patch, units?: readonly string[]): Promise<TestRun> =>
     suite.run({ patch: withTests(patch, commit), only: units && allOf(units), timeoutMs, signal });
-  const units = whole ? undefined : await unitsOf(commit, tested.baseline.run.results);
+  const units = whole ? undefined : await unitsOf(commit, tested);
+  if (units?.length === 0) return { rejection: 'unnoticed', detail: LEFT_OUT };
 
   const before = await run([], units);
   if (before.end === 'timeout') return { rejection: 'endless' };

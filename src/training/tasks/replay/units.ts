@@ -6,23 +6,36 @@ import { enclosingIds } from '../../../testing/comparison';
 import { functionNamesOf, titlesOf } from '../../../testing/locate-test';
 import type { TestResult } from '../../../testing/test-run';
 import type { Snapshot } from '../../../workspace/snapshot/snapshot';
+import type { TestedTree } from '../tested-tree';
 import type { Change } from './commit';
 
 /** Data that more test files than this read bears on the suite as a whole. */
 const MOST_READERS = 6;
 
-/** The units that the commit's changes to tests bear on; `undefined` where that cannot be told. */
+/**
+ * The units that the commit's changes to tests bear on; `undefined` where that cannot be told. There
+ * are none if today's test command leaves them all out.
+ */
 export async function unitsOf(
   { parent, tests }: Change,
-  today: readonly TestResult[],
+  { snapshot, baseline }: TestedTree,
 ): Promise<string[] | undefined> {
+  const today = baseline.run.results;
   const units = new Set<string>();
   for (const { path } of tests.filter(({ after }) => after)) {
     const files = isCodePath(path) ? [path] : await readersOf(path, parent);
     if (files.length > MOST_READERS) return undefined;
     for (const unit of files.flatMap((file) => unitOf(file, today) ?? [])) units.add(unit);
   }
-  return units.size > 0 ? [...units] : undefined;
+  if (units.size === 0) return undefined;
+
+  // Naming such a file to the runner would run tests that the user keeps out on purpose.
+  const ran = new Set(today.map(({ unit }) => unit));
+  const isLeftOut = (unit: string): boolean =>
+    !ran.has(unit) &&
+    snapshot.files.includes(unit) &&
+    snapshot.files.some((path) => ran.has(path) && posix.extname(path) === posix.extname(unit));
+  return [...units].filter((unit) => !isLeftOut(unit));
 }
 
 /** `undefined` for a file that holds no test, such as a helper. */
