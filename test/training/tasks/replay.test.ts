@@ -83,10 +83,9 @@ describe('replay tasks', function () {
   it('run no tests that the test command leaves out', async () => {
     const user = await historian();
     user.configure({ tests: { command: 'node --test test/ledger.test.js' } });
-    user.write({
-      'src/rates.js': 'exports.rate = 2;\n',
-      'test/live.test.js': "require('node:test')('is live', () => require('../src/rates.js'));\n",
-    });
+    user.write({ 'test/live.test.js': "require('node:fs').readFileSync('test/rates.sql');\n" });
+    user.commit('Test against the live rates');
+    user.write({ 'src/rates.js': 'exports.rate = 2;\n', 'test/rates.sql': 'SELECT 2;\n' });
     user.commit('Export a rate from rates');
     const { tasks } = JSON.parse((await user.start([...MINE, '--count', '1'], NO_MODEL)).stdout);
     assert.equal(tasks[0].request, CENTS.message);

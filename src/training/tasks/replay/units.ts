@@ -9,7 +9,7 @@ import type { Snapshot } from '../../../workspace/snapshot/snapshot';
 import type { TestedTree } from '../tested-tree';
 import type { Change } from './commit';
 
-/** Data that more test files than this read bears on the suite as a whole. */
+/** A fixture that more test files than this read bears on the suite as a whole. */
 const MOST_READERS = 6;
 
 /**
@@ -23,7 +23,7 @@ export async function unitsOf(
   const today = baseline.run.results;
   const units = new Set<string>();
   for (const { path } of tests.filter(({ after }) => after)) {
-    const files = isCodePath(path) ? [path] : await readersOf(path, parent);
+    const files = unitOf(path, today) ? [path] : await readersOf(path, parent);
     if (files.length > MOST_READERS) return undefined;
     for (const unit of files.flatMap((file) => unitOf(file, today) ?? [])) units.add(unit);
   }
@@ -47,7 +47,7 @@ export function unitOf(path: string, today: readonly TestResult[]): string | und
   return today.some(({ unit }) => unit === folder) ? folder : path;
 }
 
-/** The test files that name a file of data: in full, or failing that without its extension. */
+/** The test files that name a fixture: in full, or failing that without its extension. */
 async function readersOf(path: string, snapshot: Snapshot): Promise<string[]> {
   const { base, name } = posix.parse(path);
   const skip = (file: string): boolean => !isTestPath(file) || !isCodePath(file);
