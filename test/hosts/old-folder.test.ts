@@ -35,11 +35,14 @@ async function upgrader(cast = {}) {
   return { ...user, printsAsBefore };
 }
 
-/** Today's value without the keys that the old one lacks, since a release may add keys. */
-function keysOf(old, today) {
+/** Today's value without what a release may add: keys, and sentences at the end of a message. */
+function keysOf(old, today, key?: string) {
+  if (key === 'message' && today.startsWith(`${old} `)) return old;
   if (!(old instanceof Object && today instanceof Object)) return today;
   if (Array.isArray(today)) return today.map((item, index) => keysOf(old[index], item));
-  return Object.fromEntries(Object.keys(old).map((key) => [key, keysOf(old[key], today[key])]));
+  return Object.fromEntries(
+    Object.keys(old).map((key) => [key, keysOf(old[key], today[key], key)]),
+  );
 }
 
 function contentsOf(root: string) {

@@ -28,9 +28,8 @@ async function attempt(root: string, script, { confine = true, wrap = (same) => 
   const author = agentAuthoring(solver.agent).openGroup()({
     statement,
     guidance: { lessons: [], recalled: '' },
-    snapshot: wrap(snapshot),
+    testbed: { snapshot: wrap(snapshot), suite: { summary: { commands: [] } } },
     syntax: createSyntax(),
-    commands: [],
     tracker: { call: (work) => work({}) },
     signal: () => NEVER,
   });
