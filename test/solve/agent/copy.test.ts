@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { createPlayers } from '../../../src/app/connect-agent';
 import { createSyntax } from '../../../src/code/syntax/syntax';
 import { agentAuthoring } from '../../../src/solve/candidates/agent/delegation';
+import { overlay } from '../../../src/training/tasks/overlay';
 import { fingerprint } from '../../support/fingerprint';
 import { makeRepository } from '../../support/repository';
 import { NEVER, open } from '../../workspace/fixture';
@@ -49,16 +50,11 @@ describe("an agent's working copy", () => {
     });
     chmodSync(join(repository.root, 'run.sh'), 0o755);
     symlinkSync('a.js', join(repository.root, 'alias.js'));
-    const wrap = (snapshot) => ({
-      ...snapshot,
-      files: ['a.js', 'run.sh'],
-      read: async (path) =>
-        path === 'a.js'
-          ? Buffer.from('broken\n')
-          : path === 'run.sh'
-            ? snapshot.read(path)
-            : undefined,
-    });
+    const wrap = (snapshot) =>
+      overlay(snapshot, [
+        { path: 'a.js', before: Buffer.from('the ANSWER\n'), after: Buffer.from('broken\n') },
+        { path: 'hidden.test.js', before: Buffer.from('an ANSWER\n'), after: null },
+      ]);
 
     const { said } = await attempt(
       repository.root,
@@ -161,6 +157,9 @@ describe("an agent's working copy", () => {
       await attempt(root, 'cat'),
     ];
     assert.deepEqual(quitter.writing, { kind: 'gave-up', reason: 'no spec' });
-    assert.deepEqual(echo.writing, { kind: 'nothing', why: 'The agent changed nothing.' });
+    assert.deepEqual(
+      [echo.writing.kind, echo.writing.why],
+      ['nothing', 'The agent changed nothing.'],
+    );
   });
 });
