@@ -1,17 +1,12 @@
 import { execFile } from 'node:child_process';
 import { mkdir } from 'node:fs/promises';
 import { join } from 'node:path';
-import { findProgram } from './paths';
 
 export interface Bubblewrap {
   readonly program: string;
   /** It can lay a private, writable layer over a folder. */
   readonly overlays: boolean;
 }
-
-export type Probe =
-  | { readonly kind: 'works'; readonly bubblewrap: Bubblewrap }
-  | { readonly kind: 'unavailable'; readonly reason: string };
 
 /** Root keeps its capabilities unless told otherwise, and could then undo the mounts. */
 export const ISOLATION = [
@@ -23,33 +18,26 @@ export const ISOLATION = [
  * Tries bubblewrap out, since its version says little: kernels, containers and security modules all
  * have a say. `folder` is an empty one, on the file system where the slots are.
  */
-export async function probeBubblewrap(env: NodeJS.ProcessEnv, folder: string): Promise<Probe> {
-  if (process.platform !== 'linux') {
-    return unavailable(
-      'Confinement needs Linux. To have it here, open the repository in WSL or a dev container.',
-    );
-  }
-  const program = findProgram('bwrap', env);
-  if (!program) {
-    return unavailable(
-      'Bubblewrap is not installed. Install the "bubblewrap" package to have tests confined.',
-    );
-  }
-
+export async function probeBubblewrap(
+  program: string,
+  folder: string,
+): Promise<Bubblewrap | { readonly problem: string }> {
   const lower = join(folder, 'lower');
   const layer = [join(folder, 'upper'), join(folder, 'work')];
   await Promise.all([lower, ...layer].map((path) => mkdir(path)));
   const overlay = ['--overlay-src', lower, '--overlay', ...layer, lower];
   if (!(await complaint(program, overlay, `: > "$0/written"`, lower))) {
-    return { kind: 'works', bubblewrap: { program, overlays: true } };
+    return { program, overlays: true };
   }
 
   const problem = await complaint(program, [], ':');
-  if (!problem) return { kind: 'works', bubblewrap: { program, overlays: false } };
-  return unavailable(
-    `Bubblewrap is installed but cannot run here (${problem}). It needs unprivileged user ` +
-      'namespaces: allow them in your container, or on Ubuntu with an AppArmor profile for bwrap.',
-  );
+  if (!problem) return { program, overlays: false };
+  return {
+    problem:
+      `Bubblewrap is installed but cannot run here (${problem}). It needs unprivileged user ` +
+      'namespaces: allow them in your container, on Ubuntu with an AppArmor profile for bwrap, ' +
+      'and on Windows by using WSL 2.',
+  };
 }
 
 function complaint(
@@ -63,8 +51,4 @@ function complaint(
       resolve(error ? stderr.trim().split('\n')[0] || 'it gave no reason' : undefined);
     });
   });
-}
-
-function unavailable(reason: string): Probe {
-  return { kind: 'unavailable', reason };
 }

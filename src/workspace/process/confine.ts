@@ -4,13 +4,12 @@ import { ensureFolder, inspect } from '../../base/disk';
 import { parentsOf } from '../relative-path';
 import { ISOLATION, type Bubblewrap } from './bubblewrap';
 import type { TestLimits } from './limits';
-import { homeFolder, isWithin, outermost, realPath } from './paths';
+import { homeFolder, isWithin, outermost, realPath, realPaths } from './paths';
 import type { Launch } from './run-process';
 import type { Toolchains } from './toolchains';
 
 /** What a confined command may see and change. All else is read-only or hidden. */
 export interface Enclosure {
-  readonly bubblewrap: Bubblewrap;
   /** The user's own environment, which tells where the private folders are. */
   readonly env: NodeJS.ProcessEnv;
   readonly toolchains: Toolchains;
@@ -29,6 +28,10 @@ export interface Enclosure {
   /** Shown read-only, inside the writable folders. */
   readonly borrowed: readonly Mount[];
   readonly limits: TestLimits;
+}
+
+export interface MountedEnclosure extends Enclosure {
+  readonly bubblewrap: Bubblewrap;
 }
 
 export type Mounts = Pick<Enclosure, 'writable' | 'layered' | 'covered' | 'stateFolder'>;
@@ -56,7 +59,7 @@ status=$?
 { while read -r row; do echo "$row"; done </proc/net/snmp; } >&3 2>/dev/null
 exit $status`;
 
-export function confinedLaunch(line: string, cwd: string, enclosure: Enclosure): Launch {
+export function confinedLaunch(line: string, cwd: string, enclosure: MountedEnclosure): Launch {
   const args = [
     ...ISOLATION,
     ...(enclosure.network ? ['--share-net'] : []),
@@ -103,7 +106,7 @@ export function bubblewrapLaunch(
 }
 
 /** Hides the private folders, and then brings back the parts of them that tests need. */
-function surroundings(enclosure: Enclosure): string[] {
+function surroundings(enclosure: MountedEnclosure): string[] {
   const { toolchains, network } = enclosure;
   const secret = privateFolders(enclosure);
   const isHidden = (path: string): boolean => secret.some((folder) => isWithin(path, folder));
@@ -122,7 +125,7 @@ function surroundings(enclosure: Enclosure): string[] {
   const isVisible = (path: string): boolean =>
     !isReplaced(path, enclosure) &&
     (!isHidden(path) || restored.some((folder) => isWithin(path, folder)));
-  const blanked = existing([...toolchains.credentials, ...(network ? [] : listeningSockets())]);
+  const blanked = realPaths([...toolchains.credentials, ...(network ? [] : listeningSockets())]);
   const blank = join(enclosure.stateFolder, 'blank');
   writeFileSync(blank, '');
 
@@ -148,7 +151,7 @@ function surroundings(enclosure: Enclosure): string[] {
 /** Each gets an empty file system in memory. Outer ones come first. */
 function privateFolders({ env, hidden }: Enclosure): string[] {
   const own = [homeFolder(env), env.TMPDIR, env.XDG_RUNTIME_DIR].flatMap((path) => path || []);
-  return [...new Set(existing([...PRIVATE_FOLDERS, ...hidden, ...own]))]
+  return realPaths([...PRIVATE_FOLDERS, ...hidden, ...own])
     .filter((folder) => folder !== '/')
     .sort();
 }
@@ -182,14 +185,10 @@ function layer({ source, target }: Mount, folder: string): string[] {
 function listeningSockets(): string[] {
   try {
     const paths = readFileSync('/proc/net/unix', 'utf8').match(/(?<= )\/.*$/gm) ?? [];
-    return existing(paths).filter((path) => !isWithin(path, '/dev') && statSync(path).isSocket());
+    return realPaths(paths).filter((path) => !isWithin(path, '/dev') && statSync(path).isSocket());
   } catch {
     return [];
   }
-}
-
-function existing(paths: readonly string[]): string[] {
-  return [...new Set(paths)].flatMap((path) => realPath(path) ?? []);
 }
 
 /** A link is of no use without what it leads to. */

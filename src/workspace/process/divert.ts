@@ -1,7 +1,7 @@
-import { bubblewrapLaunch, mountsOf, type Enclosure, type Mounts } from './confine';
+import { bubblewrapLaunch, mountsOf, type MountedEnclosure, type Mounts } from './confine';
 import type { Launch } from './run-process';
 
-type Diversion = Pick<Enclosure, 'bubblewrap' | 'hidden'> & Mounts;
+type Diversion = Pick<MountedEnclosure, 'bubblewrap' | 'hidden'> & Mounts;
 
 /** Its own processes, so that all end with it. Without capabilities it cannot undo the mounts. */
 const SHARED_MACHINE = [

@@ -2,19 +2,28 @@
  * Watches what a confined command uses. Control groups would need rights that a user may lack, and
  * `ulimit` counts one process at a time, by address space, of which Node, Go and Java reserve plenty.
  */
+import { execFile } from 'node:child_process';
 import { readdirSync, readFileSync, statfsSync } from 'node:fs';
 import { totalmem } from 'node:os';
 import { setTimeout as sleep } from 'node:timers/promises';
 import * as z from 'zod';
+import { groupBy } from '../../base/collections';
 import { inspect, walk } from '../../base/disk';
 import { whole } from '../../base/settings-values';
 
 export interface Allowance {
   readonly limits: TestLimits;
-  /** Folders that are kept in memory, as the command sees them. */
-  readonly inMemory: readonly string[];
+  /** Folders that are kept in memory, as the command sees them. Absent where it has no mounts of its own. */
+  readonly inMemory?: readonly string[];
   /** Folders on the disk that it can write to, as we see them. */
   readonly onDisk: readonly string[];
+}
+
+/** What a command and all that it started use at one moment. */
+interface Sample {
+  readonly processes: number;
+  readonly filesInMemory: number;
+  readonly memoryExceeds: (bytes: number) => boolean;
 }
 
 const MEGABYTE = 1024 ** 2;
@@ -27,22 +36,19 @@ export async function watchUsage(
   over: AbortSignal,
 ): Promise<string | undefined> {
   const { processes, filesMb, memoryMb = halfOfMemory() } = limits;
-  const family = familyOf(pid);
+  const takeSample = inMemory ? namespaceSampler(pid, inMemory) : () => sampleByPs(pid);
   const writtenToDisk = diskMeter(onDisk);
-  // The outer process sees our own folders. Its child is the first inside, and lasts to the end.
-  const inside = family().find((member) => parentOf(member) === `${pid}`);
 
   while (!over.aborted) {
-    const members = family();
-    if (members.length > processes)
+    const sample = await takeSample();
+    if (sample.processes > processes) {
       return stopped(`ran more than ${processes} processes`, 'processes');
-
-    const temporary = sum(inMemory.map((folder) => bytesUsed(`/proc/${inside}/root${folder}`)));
-    const roomForFiles = filesMb * MEGABYTE - temporary;
+    }
+    const roomForFiles = filesMb * MEGABYTE - sample.filesInMemory;
     if (roomForFiles < 0 || (await writtenToDisk.exceeds(roomForFiles))) {
       return stopped(`wrote more than ${filesMb} MB of files`, 'filesMb');
     }
-    if (memoryExceeds(members, memoryMb * MEGABYTE - temporary)) {
+    if (sample.memoryExceeds(memoryMb * MEGABYTE - sample.filesInMemory)) {
       return stopped(`used more than ${memoryMb} MB of memory`, 'memoryMb');
     }
     await sleep(PAUSE_MS, undefined, { signal: over }).catch(() => undefined);
@@ -57,6 +63,40 @@ function stopped(what: string, key: keyof TestLimits): string {
 function halfOfMemory(): number {
   const container = process.constrainedMemory() || Infinity;
   return Math.floor(Math.min(totalmem(), container) / 2 / MEGABYTE);
+}
+
+function namespaceSampler(pid: number, inMemory: readonly string[]): () => Sample {
+  const family = familyOf(pid);
+  // The outer process sees our own folders. Its child is the first inside, and lasts to the end.
+  const inside = family().find((member) => parentOf(member) === `${pid}`);
+
+  return () => {
+    const members = family();
+    return {
+      processes: members.length,
+      filesInMemory: sum(inMemory.map((folder) => bytesUsed(`/proc/${inside}/root${folder}`))),
+      memoryExceeds: (bytes) => memoryExceeds(members, bytes),
+    };
+  };
+}
+
+/** Counts the process group and its descendants, with shared pages once for each process. */
+async function sampleByPs(leader: number): Promise<Sample> {
+  const columns = ['pid=', 'ppid=', 'pgid=', 'rss='].flatMap((column) => ['-o', column]);
+  const table = await new Promise<string>((resolve) => {
+    const options = { env: { PATH: '/bin:/usr/bin' }, maxBuffer: Infinity };
+    execFile('ps', ['-A', ...columns], options, (_error, output) => resolve(output));
+  });
+  const rows = table.split('\n').map((row) => {
+    const [pid = '', parent = '', group, kilobytes = 0] = row.trim().split(/\s+/);
+    return { pid, parent, group, kilobytes: Number(kilobytes) };
+  });
+
+  const children = groupBy(rows, ({ parent }) => parent);
+  const members = new Set(rows.filter(({ group }) => group === `${leader}`));
+  for (const { pid } of members) for (const child of children.get(pid) ?? []) members.add(child);
+  const used = 1024 * sum([...members].map(({ kilobytes }) => kilobytes));
+  return { processes: members.size, filesInMemory: 0, memoryExceeds: (bytes) => used > bytes };
 }
 
 /** Lists a process and its descendants. In a sandbox, orphans stay descendants. */

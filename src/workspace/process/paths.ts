@@ -1,6 +1,6 @@
 import { accessSync, constants, realpathSync, statSync } from 'node:fs';
 import { homedir } from 'node:os';
-import { delimiter, isAbsolute, join, sep } from 'node:path';
+import { delimiter, dirname, isAbsolute, join, sep } from 'node:path';
 
 /** Whether `path` is `folder` or lies under it. Both are absolute and normalised. */
 export function isWithin(path: string, folder: string): boolean {
@@ -14,6 +14,11 @@ export function realPath(path: string): string | undefined {
   } catch {
     return undefined;
   }
+}
+
+/** Of those that exist, each once. */
+export function realPaths(paths: readonly string[]): string[] {
+  return [...new Set([...new Set(paths)].flatMap((path) => realPath(path) ?? []))];
 }
 
 export function homeFolder(env: NodeJS.ProcessEnv): string {
@@ -49,4 +54,9 @@ function isExecutable(path: string): boolean {
   } catch {
     return false;
   }
+}
+
+export function foldersAbove(folder: string): string[] {
+  const parent = dirname(folder);
+  return parent === folder ? [] : [parent, ...foldersAbove(parent)];
 }

@@ -20,6 +20,8 @@ export interface Launch {
   readonly countsConnections?: boolean;
   /** From its start on, the command is stopped if it uses more. */
   readonly allowance?: Allowance;
+  /** Has the last word on the command's variables. */
+  readonly adjustEnv?: (env: ProcessOptions['env']) => ProcessOptions['env'];
 }
 
 export interface ProcessOptions {
@@ -66,8 +68,9 @@ export async function runProcess(launch: Launch, options: ProcessOptions): Promi
   signal.addEventListener('abort', stop);
 
   try {
-    child = await start(launch, { ...options.env, ...watchdog.mark }, options.inputFile);
-    if (child.pid !== undefined) watchdog.watch(child.pid);
+    const env = launch.adjustEnv?.(options.env) ?? options.env;
+    child = await start(launch, { ...env, ...watchdog.mark }, options.inputFile);
+    watchdog.watch(child);
     const drain = capture(child, { onLine: options.onLine, stop });
     let told = '';
     child.stdio[3]?.on('data', (chunk: Buffer) => (told += chunk.toString()));

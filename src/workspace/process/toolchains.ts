@@ -18,6 +18,7 @@ const UNDER_HOME = `
   .nvm .fnm .volta .nodenv .bun/bin .yarn/berry/cache .node_modules
   .pyenv .virtualenvs .conda/envs .local/lib .local/pipx/venvs
   .rustup .rbenv .rvm .gem/ruby .sdkman/candidates .jdks .jenv .asdf .tool-versions sdk
+  Library/Python Library/pnpm Library/Java/JavaVirtualMachines Library/Android/sdk
 `;
 const UNDER_DATA = `
   fnm mise/installs pnpm uv/python uv/tools pipx/venvs pypoetry/venv virtualenvs hatch/env
@@ -31,6 +32,7 @@ export function findToolchains(env: NodeJS.ProcessEnv): Toolchains {
   const home = homeFolder(env);
   const cargo = env.CARGO_HOME ?? join(home, '.cargo');
   const config = env.XDG_CONFIG_HOME ?? join(home, '.config');
+  const macData = join(home, 'Library', 'Application Support');
   const goPaths = pathList(env.GOPATH ?? join(home, 'go'));
   const programs = words(PROGRAMS)
     .flatMap((name) => findProgram(name, env) ?? [])
@@ -46,6 +48,8 @@ export function findToolchains(env: NodeJS.ProcessEnv): Toolchains {
       ...under(home, UNDER_HOME),
       ...under(env.XDG_DATA_HOME ?? join(home, '.local', 'share'), UNDER_DATA),
       ...under(env.XDG_CACHE_HOME ?? join(home, '.cache'), UNDER_CACHE),
+      ...under(macData, UNDER_DATA),
+      ...under(join(home, 'Library', 'Caches'), UNDER_CACHE),
       ...under(config, 'mise/config.toml'),
       ...under(cargo, 'bin'),
     ],
@@ -58,6 +62,7 @@ export function findToolchains(env: NodeJS.ProcessEnv): Toolchains {
       ...under(cargo, 'config config.toml'),
       ...under(home, '.m2/settings.xml .m2/toolchains.xml'),
       ...under(config, 'go/env'),
+      ...under(macData, 'go/env'),
     ].flatMap(redacted),
     credentials: [
       ...under(cargo, 'credentials credentials.toml'),

@@ -1,4 +1,4 @@
-import { execFile, spawn } from 'node:child_process';
+import { execFile, spawn, type ChildProcess } from 'node:child_process';
 import { randomUUID } from 'node:crypto';
 import { join } from 'node:path';
 
@@ -7,7 +7,7 @@ export interface Watchdog {
   /** To be added to the command's environment, where its descendants inherit it. */
   readonly mark: Readonly<Record<string, string>>;
   /** Names the command's first process, which must lead a process group. */
-  watch(pid: number): void;
+  watch(child: ChildProcess): void;
   /** Settles once the processes are gone. It may be called again. */
   endAll(): Promise<void>;
 }
@@ -74,7 +74,7 @@ function posixWatchdog(): Watchdog {
   return {
     // A name of its own keeps the mark of an enclosing run, when the tests themselves run us.
     mark: { [`GRPO_RUN_${token.slice(0, 8)}`]: token },
-    watch: (pid) => void shell.stdin.write(`${pid}\n`),
+    watch: ({ pid }) => void shell.stdin.write(`${pid ?? ''}\n`),
     async endAll() {
       shell.stdin.end();
       await finished;
@@ -82,19 +82,24 @@ function posixWatchdog(): Watchdog {
   };
 }
 
-/** Untried. `taskkill` finds descendants only through parents that are still alive. */
+/**
+ * Untried. `taskkill` finds descendants only through parents that are still alive. Once the first
+ * process has ended, Windows may give its id to any other, so nothing is killed by it then.
+ */
 function windowsWatchdog(): Watchdog {
   const taskkill = join(process.env.SystemRoot ?? 'C:\\Windows', 'System32', 'taskkill.exe');
-  let root: number | undefined;
+  let root: ChildProcess | undefined;
   let ending: Promise<void> | undefined;
 
   return {
     mark: {},
-    watch: (pid) => void (root = pid),
-    endAll: () =>
-      (ending ??= new Promise((resolve) => {
-        if (root === undefined) return resolve();
-        execFile(taskkill, ['/pid', `${root}`, '/t', '/f'], { windowsHide: true }, () => resolve());
-      })),
+    watch: (child) => void (root = child),
+    async endAll() {
+      if (root?.exitCode !== null || root.signalCode !== null) return ending;
+      const args = ['/pid', `${root.pid}`, '/t', '/f'];
+      await (ending ??= new Promise((resolve) => {
+        execFile(taskkill, args, { windowsHide: true }, () => resolve());
+      }));
+    },
   };
 }

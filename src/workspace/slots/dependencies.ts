@@ -1,8 +1,8 @@
 import { createHash } from 'node:crypto';
 import { readFileSync } from 'node:fs';
-import { basename, dirname, join } from 'node:path';
+import { basename, join } from 'node:path';
 import { entriesOf, inspect, unlessUnreachable, walk } from '../../base/disk';
-import { homeFolder, isWithin, outermost, realPath } from '../process/paths';
+import { foldersAbove, homeFolder, isWithin, outermost, realPath } from '../process/paths';
 import { installOf, packagesHolding } from '../process/toolchains';
 import { childOf, foldersOf, parentOf, parentsOf } from '../relative-path';
 import type { Frozen } from '../snapshot/frozen';
@@ -107,9 +107,4 @@ function isPackageOrProgram(path: string): boolean {
 function baseInterpreterFolder(environment: string): string | undefined {
   const settings = unlessUnreachable(() => readFileSync(join(environment, 'pyvenv.cfg'), 'utf8'));
   return /^home\s*=\s*(.+\/bin)\s*$/m.exec(settings ?? '')?.[1];
-}
-
-function foldersAbove(folder: string): string[] {
-  const parent = dirname(folder);
-  return parent === folder ? [] : [parent, ...foldersAbove(parent)];
 }

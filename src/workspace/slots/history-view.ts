@@ -63,7 +63,7 @@ export async function viewHistory(
   };
 }
 
-/** Under confinement the slot stands where the user's `.git` is, so the objects are shown inside it. */
+/** Under bubblewrap the slot stands where the user's `.git` is, so the objects are shown inside it. */
 export function historyMount(view: HistoryView, visibleTop: string): Mount {
   return { source: view.objects, target: join(visibleTop, '.git', MOUNT_POINT) };
 }

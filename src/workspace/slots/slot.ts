@@ -65,7 +65,7 @@ export interface SlotOptions {
 export interface Slot {
   /** The slot's copy of the workspace root, as we see it. */
   readonly root: string;
-  /** The same folder as commands see it. Under confinement this is `origin`. */
+  /** The same folder as commands see it. Under bubblewrap this is `origin`. */
   readonly visibleRoot: string;
   /** Empty at each loan, writable by commands, and at the same path for them and us. For reports. */
   readonly scratch: string;

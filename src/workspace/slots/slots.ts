@@ -1,16 +1,17 @@
 import { existsSync, mkdirSync, mkdtempSync } from 'node:fs';
-import { delimiter, join, posix, relative, resolve } from 'node:path';
+import { delimiter, dirname, join, posix, relative, resolve } from 'node:path';
 import { inspect, remove } from '../../base/disk';
 import { Fault } from '../../base/fault';
 import { shortHash } from '../../base/hash';
 import { withAnyLock } from '../../base/lock';
 import type { Patch } from '../../base/patch';
 import { slotLocksFolder } from '../cache-layout';
-import { probeBubblewrap, type Bubblewrap, type Probe } from '../process/bubblewrap';
-import { confinedLaunch } from '../process/confine';
+import type { Bubblewrap } from '../process/bubblewrap';
 import { testEnvironment } from '../process/environment';
 import { isWithin } from '../process/paths';
+import { probeConfinement, type Probe } from '../process/probe';
 import { runProcess, shellLaunch, type Launch } from '../process/run-process';
+import { refuseIfHindered } from '../process/seatbelt/refusals';
 import { findToolchains } from '../process/toolchains';
 import { fromRoot } from '../relative-path';
 import { explainCacheError, historyFolders, type Site } from '../site';
@@ -65,7 +66,8 @@ export async function openSlots(
   async function launch(command: SlotCommand, folders: SlotFolders): Promise<Launch> {
     const folder = join(site.prefix, command.folder);
     checkFolder(folders.tree, folder);
-    if (!bubblewrap) return shellLaunch(command.line, resolve(folders.tree, folder));
+    const cwd = resolve(bubblewrap ? site.top : folders.tree, folder);
+    if (probe.kind !== 'works') return shellLaunch(command.line, cwd);
 
     const readable = [
       ...survey.outside,
@@ -76,8 +78,7 @@ export async function openSlots(
       ...answers.filter(isLayered).map((path) => join(site.top, path)),
       ...(replay ? await installedElsewhere(snapshot, { site, readable }) : []),
     ];
-    return confinedLaunch(command.line, resolve(site.top, folder), {
-      bubblewrap,
+    return probe.confine(command.line, cwd, {
       env: site.env,
       toolchains: findToolchains(site.env),
       hidden: [site.cacheFolder, ...historyFolders(site)],
@@ -138,14 +139,25 @@ export async function openSlots(
       visibleRoot: resolve(visibleTop, site.prefix),
       scratch: folders.scratch,
       kept: folders.kept,
-      run: async (command) =>
-        runProcess(await launch(command, folders), {
+      async run(command) {
+        const result = await runProcess(await launch(command, folders), {
           env: { ...slotEnv, ...command.env },
           timeoutMs: command.timeoutMs,
           expiry: command.expiry,
           onLine: command.onLine,
           signal,
-        }),
+        });
+        const isSeatbelted = probe.kind === 'works' && !bubblewrap;
+        if (isSeatbelted && patch.length === 0 && result.exitCode !== 0) {
+          await refuseIfHindered({
+            output: result.output,
+            reports: folders.scratch,
+            own: dirname(folders.tree),
+            network: options.network,
+          });
+        }
+        return result;
+      },
     };
   }
 
@@ -193,7 +205,7 @@ export async function probeFor(
   if (!confine) return TURNED_OFF;
   mkdirSync(site.cache.folder, { recursive: true });
   const folder = mkdtempSync(join(site.cache.folder, 'probe-'));
-  return probeBubblewrap(site.env, folder).finally(() => remove(folder));
+  return probeConfinement(site.env, folder).finally(() => remove(folder));
 }
 
 /** An activated virtual environment, say, must be the slot's and not the user's. */

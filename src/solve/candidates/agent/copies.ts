@@ -52,6 +52,9 @@ interface CopyOptions {
 /** `GRPO_SLOT` keeps an agent's own test runs apart from the judging ones, and `grpo mcp` silent. */
 const SLOTS_BEFORE = 100;
 
+/** One sandbox of macOS cannot start inside another, and agents bring their own. */
+const NO_MOUNTS = 'Only bubblewrap, on Linux, can hide your tree from an agent.';
+
 export async function openCopies(
   workspace: WorkspaceOptions,
   { parallel, confine, steeredBy = [] }: CopyOptions,
@@ -95,8 +98,9 @@ export async function openCopies(
   const turns = Array.from({ length: parallel }, (_, index) =>
     join(site.cache.locks, `agent-${index + 1}`),
   );
+  const reason = probe.kind === 'works' ? NO_MOUNTS : probe.reason;
   return {
-    exposure: probe.kind === 'works' ? undefined : probe.reason,
+    exposure: bubblewrap ? undefined : reason,
     withCopy: (job, signal, use) =>
       withAnyLock(
         turns,

@@ -9,11 +9,10 @@ import { ignoredSourceMask } from '../../../testing/copy/ignored-source';
 import { environmentFor } from '../../../testing/environments/environment';
 import { openProject, type Project } from '../../../testing/project';
 import { quote } from '../../../testing/shell';
-import type { Bubblewrap } from '../../../workspace/process/bubblewrap';
-import { confinedLaunch } from '../../../workspace/process/confine';
 import { testEnvironment } from '../../../workspace/process/environment';
 import type { TestLimits } from '../../../workspace/process/limits';
 import { findProgram } from '../../../workspace/process/paths';
+import type { Probe } from '../../../workspace/process/probe';
 import { runProcess, shellLaunch, type Launch } from '../../../workspace/process/run-process';
 import { findToolchains } from '../../../workspace/process/toolchains';
 import { fromRoot } from '../../../workspace/relative-path';
@@ -48,7 +47,7 @@ interface SandboxOptions {
 interface Shared {
   readonly view: View;
   readonly project: Project;
-  readonly bubblewrap: Bubblewrap | undefined;
+  readonly probe: Probe;
   readonly limits: TestLimits;
   /** What the dependencies lead to outside the repository. */
   readonly outside: readonly string[];
@@ -101,7 +100,7 @@ export function createSandboxes(options: SandboxOptions): OpenSandboxes {
       );
       const mask = (output: string): string =>
         redactSecrets(withoutSource(stripVTControlCharacters(output)));
-      return { view, project, bubblewrap, outside, mask, limits: await options.limits() };
+      return { view, project, probe, outside, mask, limits: await options.limits() };
     }
 
     let shared: Promise<Shared> | undefined;
@@ -162,7 +161,8 @@ function openSandbox(share: () => Promise<Shared>, syntax: Syntax): Sandbox {
 }
 
 async function openShell(shared: Shared, signal: AbortSignal): Promise<Shell> {
-  const { view, project, bubblewrap, limits } = shared;
+  const { view, project, probe, limits } = shared;
+  const bubblewrap = probe.kind === 'works' ? probe.bubblewrap : undefined;
   const { site } = view.frozen;
   const copy = await makeCopy(view, { kind: 'shell', bubblewrap, signal });
   const { folders, visibleTop } = copy;
@@ -190,10 +190,9 @@ async function openShell(shared: Shared, signal: AbortSignal): Promise<Shell> {
     const toolchains = findToolchains(site.env);
     const launch = async (line: string): Promise<Launch> => {
       const start = await inBash(line, { site, folder: folders.scratch });
-      if (!bubblewrap) return shellLaunch(start, visibleRoot);
-      return confinedLaunch(start, visibleRoot, {
+      if (probe.kind !== 'works') return shellLaunch(start, visibleRoot);
+      return probe.confine(start, visibleRoot, {
         ...copy.mounts,
-        bubblewrap,
         env: site.env,
         toolchains,
         hidden: [site.cacheFolder, ...historyFolders(site)],
