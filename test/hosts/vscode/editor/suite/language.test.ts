@@ -137,7 +137,7 @@ describe('in the editor', () => {
         /^2 Error: "lookups" is not valid/,
         /^3 Warning: .*never chooses/,
       );
-      await eventually(async () => assert.match(await hoverIn(CONFIG, 1), /READ.and.FIND/));
+      await eventually(async () => assert.match(await hoverIn(CONFIG, 1), /read.or.search/));
     });
 
     it('is diagnosed again after a crash, with no command to restart the server', async () => {
