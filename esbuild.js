@@ -1,5 +1,7 @@
+const { createHash } = require('node:crypto');
+const { readdirSync, readFileSync } = require('node:fs');
 const { cp, rm, writeFile } = require('node:fs/promises');
-const { resolve } = require('node:path');
+const { join, resolve } = require('node:path');
 const v8 = require('node:v8');
 const esbuild = require('esbuild');
 
@@ -49,6 +51,14 @@ const moduleRequired = {
   },
 };
 
+/** What one build has cached in `.grpo/` means nothing to another, whose rules may differ. */
+function sourceHash() {
+  const names = readdirSync('src', { recursive: true }).filter((name) => name.endsWith('.ts'));
+  const hash = createHash('sha256').update(readFileSync('package.json'));
+  for (const name of names.sort()) hash.update(readFileSync(join('src', name)));
+  return hash.digest('hex');
+}
+
 const forNode = {
   ...shared,
   platform: 'node',
@@ -58,8 +68,11 @@ const forNode = {
   plugins: [pricesApart],
   // Several dependencies ship a UMD build that cannot be bundled beside an ES module that can.
   mainFields: ['module', 'main'],
-  // Dependencies written as ES modules ask for their own address, which CommonJS lacks.
-  define: { 'import.meta.url': 'moduleUrl' },
+  define: {
+    // Dependencies written as ES modules ask for their own address, which CommonJS lacks.
+    'import.meta.url': 'moduleUrl',
+    'process.env.GRPO_SOURCE_HASH': JSON.stringify(sourceHash()),
+  },
   banner: { js: "const moduleUrl = require('node:url').pathToFileURL(__filename).href;" },
   entryPoints: {
     server: 'src/hosts/vscode/server/main.ts',

@@ -171,7 +171,7 @@ export function bestInstruction(population: Population): Variant | undefined {
   );
 
   function beats(challenger: Variant, holder: Variant): boolean {
-    const pairs = pairsIn(population.groups, { child: challenger.id, parent: holder.id });
+    const pairs = pairsIn(population.groups(), { child: challenger.id, parent: holder.id });
     const standing = standingOf(pairs.map(({ child, parent }) => child - parent));
     return standing === 'helps' || (challenger.gate?.result === 'promoted' && standing !== 'hurts');
   }

@@ -7,7 +7,7 @@ import type { Lesson, LessonContent, LessonEdit } from './lessons/lesson';
 export interface Library {
   readonly lessons: readonly (Lesson & { readonly file: string })[];
   readonly instructions: readonly Instruction[];
-  /** Sorted by time and id, each id once. */
+  /** Sorted by time and id, each id once. In a large library, the first look at it is slow. */
   readonly evidence: readonly EvidenceEvent[];
   /** The ids of those events that git does not see yet. */
   readonly waiting: ReadonlySet<string>;

@@ -3,9 +3,10 @@ import { rm } from 'node:fs/promises';
 import { join, posix } from 'node:path';
 import { Fault } from '../base/fault';
 import type { FileProblem } from '../base/file-problem';
+import type { Loaded } from '../base/store/folder-parts';
 import { LIMITS } from '../base/store/limits';
 import { checkWritable, type Format } from '../base/store/stored-file';
-import { openFolder, rememberLast, type Loaded } from '../base/store/stored-folder';
+import { openFolder, rememberLast } from '../base/store/stored-folder';
 import type { Reading } from '../base/text/saved-text';
 
 type Filed<Content> = Content & { readonly id: string; readonly file: string };
@@ -13,6 +14,9 @@ type Filed<Content> = Content & { readonly id: string; readonly file: string };
 export interface Pages<Content> {
   readonly items: readonly Filed<Content>[];
   readonly problems: readonly FileProblem[];
+  /** A hash of the files. */
+  readonly content: string;
+  readonly isLarge: boolean;
 }
 
 /** A write that has been checked, so that a change with one bad part writes nothing. */
@@ -47,7 +51,15 @@ export function openPages<Content>(options: {
     },
   };
   const extensions = ['.md', '.markdown'];
-  const stored = openFolder({ root, folder, format, extensions, maxFiles: LIMITS.pagesPerFolder });
+  const stored = openFolder({
+    root,
+    folder,
+    format,
+    extensions,
+    maxFiles: LIMITS.pagesPerFolder,
+    sharedStart: 1,
+    cacheName: posix.basename(folder),
+  });
   const identify = rememberLast(withIds<Content>);
 
   function plan(file: string, bytes: Uint8Array): PlannedWrite {
@@ -57,9 +69,9 @@ export function openPages<Content>(options: {
 
   return {
     async read() {
-      const { files, problems } = await stored.read();
+      const { files, problems, ...state } = await stored.read();
       const pages = identify(files);
-      return { items: pages.items, problems: problems.concat(pages.problems) };
+      return { ...state, items: pages.items, problems: problems.concat(pages.problems) };
     },
 
     planAdding({ items, problems }, texts) {
@@ -93,7 +105,9 @@ export function idOf(file: string): string {
   return posix.parse(file).name.normalize('NFC');
 }
 
-function withIds<Content>(files: readonly Loaded<Source<Content>>[]): Pages<Content> {
+function withIds<Content>(
+  files: readonly Loaded<Source<Content>>[],
+): Pick<Pages<Content>, 'items' | 'problems'> {
   const items = new Map<string, Filed<Content>>();
   const problems: FileProblem[] = [];
 

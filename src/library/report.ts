@@ -1,9 +1,11 @@
 import type { FileProblem } from '../base/file-problem';
 import { reportOf } from './edit-instructions';
 import { listLessons } from './edit-lessons';
+import { folded } from './folds';
 import type { InstructionReport } from './instructions/instruction';
 import { populationOf } from './instructions/population';
 import type { LessonReport } from './lessons/lesson';
+import { lessonIndexOf } from './lessons/lesson-index';
 import { libraryEffect, type LibraryEffect } from './lessons/library-effect';
 import type { LibraryPorts } from './ports';
 import { configOrDefaults } from './store';
@@ -29,8 +31,10 @@ export async function reportLibrary(
   return {
     lessons,
     instructions: populationOf(library, config.instructions).variants.map(reportOf),
-    effect: libraryEffect(library.evidence),
-    trend: trendOf(library.evidence, lessons),
+    effect: folded(library, { name: 'effect' }, () => libraryEffect(library.evidence)),
+    trend: folded(library, { name: 'trend' }, () =>
+      trendOf(library.evidence, lessonIndexOf(library).lessons),
+    ),
     problems: [...(options.findStale ? await store.leftOut() : []), ...library.problems],
   };
 }

@@ -1,14 +1,16 @@
 import { firstOfEach } from '../base/collections';
 import { Fault } from '../base/fault';
 import type { FileProblem } from '../base/file-problem';
-import { explainingDiskErrors } from '../base/store/local-folder';
+import { openCache } from '../base/store/cache';
+import { explainingDiskErrors, inspectFolder } from '../base/store/local-folder';
 import { withLock } from '../base/store/lock';
 import { openFile } from '../base/store/stored-file';
-import { inspectFolder, rememberLast } from '../base/store/stored-folder';
+import { rememberLast } from '../base/store/stored-folder';
 import { DEFAULT_CONFIG, type Config } from './config';
 import { CONFIG_FILE, CONFIG_FORMAT } from './config-file';
 import { evidenceEventSchema } from './evidence/evidence';
 import { openEvidence, type Evidence } from './evidence/evidence-store';
+import { rememberFolds } from './folds';
 import {
   formatInstruction,
   instructionId,
@@ -21,7 +23,7 @@ import type { Library, LibraryChange } from './library';
 import { idOf, openPages, type Pages, type PlannedWrite } from './pages';
 import { leftOutOfCheckout } from './sparse';
 
-/** Reading creates no file. Any number of processes may write at once. */
+/** Reading creates no file, but for a large library's cache. Any number of processes may write at once. */
 export interface Store {
   /** The defaults when there is no file. Throws a `Fault` with file and line when it is broken. */
   config(): Promise<Config>;
@@ -57,6 +59,7 @@ export function openStore({ root }: { root: string }): Store {
     parse: parseInstruction,
   });
   const evidenceFolders = openEvidence(root);
+  const tieToFolds = rememberFolds();
   const withoutFiles = rememberLast((items: Pages<InstructionContent>['items']) =>
     items.map(({ id, text, parent }) => ({ id, text, ...(parent && { parent }) })),
   );
@@ -79,11 +82,18 @@ export function openStore({ root }: { root: string }): Store {
     const library = {
       lessons: lessons.items,
       instructions: withoutFiles(instructions.items),
-      evidence: evidence.events,
+      get evidence() {
+        return evidence.events();
+      },
       waiting: new Set(evidence.waiting.map(({ id }) => id)),
       // Each folder reports it when `.grpo` itself is at fault.
       problems: firstOfEach(problems, (one) => JSON.stringify(one)),
     };
+    const isNeeded = lessons.isLarge || evidence.isLarge;
+    tieToFolds(library, {
+      content: [lessons, instructions, evidence].map(({ content }) => content).join(),
+      cache: await openCache(root, { name: 'folds', isNeeded }),
+    });
     return { library, lessons, instructions, evidence };
   }
 

@@ -13,6 +13,7 @@ import { basename, join, resolve } from 'node:path';
 import { parseArgs } from 'node:util';
 import { createSyntax } from '../../src/code/syntax/syntax';
 import { DEFAULT_CONFIG } from '../../src/library/config';
+import { catalogueOf, volumeOf } from '../../src/library/episodes/catalogue';
 import { openMemory } from '../../src/library/episodes/memory';
 import { seedFromCommits } from '../../src/library/episodes/seed';
 import { gatherContext } from '../../src/solve/context/gather';
@@ -35,14 +36,14 @@ const syntax = createSyntax();
 const now = () => new Date();
 
 async function seededFrom(root: string) {
-  const stored = { episodes: [], problems: [] };
+  const stored = { catalogue: catalogueOf([]), problems: [] };
   const store = {
     load: async () => stored,
-    change: async (change) => void (stored.episodes = change([]).put),
+    change: async (change) => void (stored.catalogue = catalogueOf([volumeOf(change([]).put)])),
   };
   await seedFromCommits({ history: openHistory({ root }), store, config, now, signal });
   const memory = await openMemory({ store, config, now, onNotice: console.error });
-  return { memory, size: stored.episodes.length };
+  return { memory, size: stored.catalogue.outlines.length };
 }
 
 /** Each task with its context. Gathering is most of the time, so it is done once. */

@@ -1,6 +1,7 @@
 /**
- * Loading and retrieval with 500 lessons, 5,000 evidence files and 10,000 episodes, times each
- * scale. The targets at scale 1 are 500 ms for a warm load and 50 ms for selection plus retrieval.
+ * Opening and retrieval with 500 lessons, 5,000 evidence files and 10,000 episodes, times each scale.
+ * To open is to check every file, fold the evidence and index the episodes, in a new process. The
+ * targets are 1 s and 300 MB at scale 10 with the cache, and 50 ms for a selection at scale 1.
  *
  *   library [scale ...]
  */
@@ -32,38 +33,49 @@ async function medianMs(times: number, work: (index: number) => Promise<unknown>
   return Number((1000 * median(durations)).toFixed(1));
 }
 
-/** Runs in a process of its own, so that its first load is a real one. */
-async function measure(root: string, size: LibrarySize) {
+const peakMb = () => Math.round(process.resourceUsage().maxRSS / 1024);
+
+/** Each stage runs in a process of its own, on what the one before has left. */
+const STAGES = ['with no cache', 'with the cache', 'after a run'] as const;
+
+async function measure(root: string, size: LibrarySize, stage: (typeof STAGES)[number]) {
   const store = openStore({ root });
   const episodes = openEpisodeStore({ root });
   const config = { ...DEFAULT_CONFIG.episodes, capacity: size.episodes };
-  const open = () =>
-    openMemory({ store: episodes, config, now: () => new Date(), onNotice: assert.fail });
   const { signal } = new AbortController();
-  const figures: Record<string, number> = {};
 
-  figures['first load, library (ms)'] = await medianMs(1, () => store.library());
-  figures['first load, episodes (ms)'] = await medianMs(1, open);
-  // A copy of the evidence is folded afresh, as it is after every run.
-  figures['warm load and fold, both (ms)'] = await medianMs(5, async () => {
-    const loaded = await store.library();
-    lessonIndexOf({ ...loaded, evidence: [...loaded.evidence] });
-    populationOf(loaded, DEFAULT_CONFIG.instructions);
-    await open();
-  });
+  async function open() {
+    const library = await store.library();
+    populationOf(library, DEFAULT_CONFIG.instructions);
+    const options = { store: episodes, config, now: () => new Date(), onNotice: assert.fail };
+    return { library, ...lessonIndexOf(library), memory: await openMemory(options) };
+  }
 
-  const library = await store.library();
-  const stored = (await episodes.load()).episodes;
+  const before = process.cpuUsage();
+  const [{ library, lessons, search, memory }, seconds] = await timed(open);
+  const { user, system } = process.cpuUsage(before);
+  const figures: Record<string, number> = {
+    [`open ${stage} (ms)`]: Math.round(1000 * seconds),
+    [`open ${stage}, CPU of all threads (ms)`]: Math.round((user + system) / 1000),
+    [`open ${stage}, peak memory (MB)`]: peakMb(),
+  };
+
+  const { catalogue } = await episodes.load();
   assert.deepEqual(library.problems, []);
-  assert.equal(library.lessons.length, size.lessons);
-  assert.equal(library.evidence.length, 2 * size.evidenceFiles);
-  assert.equal(stored.length, size.episodes);
+  assert.equal(lessons.length, size.lessons);
+  assert.equal(catalogue.outlines.length, size.episodes);
+  // Each group gave three lessons to two candidates each.
+  const uses = lessons.reduce((total, lesson) => total + lesson.uses, 0);
+  assert.equal(uses, 12 * size.evidenceFiles);
+  if (stage !== 'with the cache') return figures;
 
-  const memory = await open();
+  figures['open again, in the same process (ms)'] = await medianMs(3, open);
   const text = textSource(777);
-  const { lessons, search } = lessonIndexOf(library);
+  figures['first search of the lessons (ms)'] = await medianMs(1, async () =>
+    search(text.words(14)),
+  );
   figures['selection and retrieval (ms)'] = await medianMs(31, async (index) => {
-    const { situation, id } = stored[Math.floor((index * stored.length) / 31)];
+    const { situation, id } = catalogue.episode(Math.floor((index * size.episodes) / 31));
     const similar = { ...situation, task: text.words(14) };
     const { trials } = selectLessons({
       lessons,
@@ -78,11 +90,12 @@ async function measure(root: string, size: LibrarySize) {
     assert.ok(recalled.some(({ episode }) => episode.id === id));
   });
 
-  figures['record a run (ms)'] = await medianMs(3, async (index) => {
-    await store.change(() => ({ events: [sampleGroup(`new-${index}`)] }));
-    await memory.remember(sampleRun(`new-${index}`, [sampleStep(text.situation())]), signal);
+  figures['record a run and fold again (ms)'] = await medianMs(1, async () => {
+    await store.change(() => ({ events: [sampleGroup('new')] }));
+    await memory.remember(sampleRun('new', [sampleStep(text.situation())]), signal);
+    await open();
   });
-  figures['peak memory (MB)'] = Math.round(process.resourceUsage().maxRSS / 1024);
+  figures['record a run, peak memory (MB)'] = peakMb();
   return figures;
 }
 
@@ -93,10 +106,12 @@ async function compare(scales: number[]) {
     const root = temporaryFolder('library');
     await writeLargeLibrary(root, sizeAt(scale));
 
-    const script = [...process.execArgv, fileURLToPath(import.meta.url)];
-    const output = execFileSync(process.execPath, [...script, '--measure', root, String(scale)]);
-    for (const [name, figure] of Object.entries<number>(JSON.parse(String(output)))) {
-      table[name] = { ...table[name], [`scale ${scale}`]: figure };
+    const script = [...process.execArgv, fileURLToPath(import.meta.url), '--measure'];
+    for (const stage of STAGES) {
+      const output = execFileSync(process.execPath, [...script, root, String(scale), stage]);
+      for (const [name, figure] of Object.entries<number>(JSON.parse(String(output)))) {
+        table[name] = { ...table[name], [`scale ${scale}`]: figure };
+      }
     }
     rmSync(root, { recursive: true });
   }
@@ -105,7 +120,7 @@ async function compare(scales: number[]) {
 
 const given = process.argv.slice(2);
 if (given[0] === '--measure') {
-  console.log(JSON.stringify(await measure(given[1], sizeAt(Number(given[2])))));
+  console.log(JSON.stringify(await measure(given[1], sizeAt(Number(given[2])), given[3])));
 } else {
   await compare(given.length > 0 ? given.map(Number) : [1, 10]);
 }

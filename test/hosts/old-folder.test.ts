@@ -86,7 +86,8 @@ describe('a .grpo/ that commit 94f9d13 wrote', () => {
     const stored = (path: string) => JSON.parse(read(`.grpo/local/${path}`));
     const byId = (a, b) => a.id.localeCompare(b.id);
 
-    const { episodes, problems } = await openEpisodeStore({ root }).load();
+    const { catalogue, problems } = await openEpisodeStore({ root }).load();
+    const episodes = catalogue.all();
     const written = readdirSync(join(root, '.grpo/local/episodes'))
       .flatMap((name) => stored(`episodes/${name}`).episodes)
       .sort(byId);

@@ -52,7 +52,7 @@ async function setUp(options: { config?: object; embedder?: Embedder; root?: str
     });
   return {
     ...{ root, notices, clock, remember, recall },
-    stored: async () => (await store.load()).episodes,
+    stored: async () => (await store.load()).catalogue.all(),
     runsFor: async (situation: object, more = {}) =>
       (await recall(situation, more)).map(({ episode }) => episode.run),
     fill: () => remember('others', ...OTHER_TASKS.map((task) => [sampleStep({ task })])),

@@ -49,7 +49,7 @@ describe('seeding from commits', () => {
     assert.deepEqual(await seed(root), { found: 1, added: 1 });
     assert.deepEqual(await seed(root), { found: 1, added: 0 });
 
-    const [{ situation, diff }] = (await openEpisodeStore({ root }).load()).episodes;
+    const [{ situation, diff }] = (await openEpisodeStore({ root }).load()).catalogue.all();
     assert.deepEqual(situation, {
       task: 'Sum prices in cents',
       targets: ['test/price.test.js'],

@@ -60,7 +60,7 @@ describe('several processes', () => {
         `event ${id}`,
       );
       assert.ok(
-        stored.episodes.some(({ run }) => run === id),
+        stored.catalogue.all().some(({ run }) => run === id),
         `episode ${id}`,
       );
       assert.equal(

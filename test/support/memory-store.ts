@@ -1,4 +1,5 @@
 import { configSchema } from '../../src/library/config';
+import { catalogueOf } from '../../src/library/episodes/catalogue';
 import { instructionId } from '../../src/library/instructions/instruction';
 import { lessonId } from '../../src/library/lessons/lesson-file';
 import type { Library } from '../../src/library/library';
@@ -53,7 +54,7 @@ export function memoryStores(settings: object) {
       update: async (change) => void (buffer = change(buffer)),
     },
     episodes: {
-      load: async () => ({ episodes: [], problems: [] }),
+      load: async () => ({ catalogue: catalogueOf([]), problems: [] }),
       change: async () => {},
       vectors: async () => new Map(),
       saveVectors: async () => {},

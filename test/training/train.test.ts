@@ -105,7 +105,7 @@ describe('grpo train and grpo eval', () => {
   it('keep the reference as an episode where no candidate solved the task', async () => {
     const user = await trainee(PUPIL, { episodes: { minEpisodes: 1 } });
     await user.grpo('train', ...ONCE, '--tasks', '1', '--candidates', '1');
-    const { episodes } = await openEpisodeStore({ root: user.root }).load();
+    const episodes = (await openEpisodeStore({ root: user.root }).load()).catalogue.all();
     assert.deepEqual(episodes.map(({ kind }) => kind).sort(), ['dead-end', 'fix']);
   });
 

@@ -1,6 +1,8 @@
+import { lstatSync } from 'node:fs';
 import { lstat, mkdir, readdir, readFile, rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { codeOf, Fault, messageOf } from '../fault';
+import type { FileProblem } from '../file-problem';
 
 export const LOCAL = '.grpo/local';
 
@@ -69,4 +71,29 @@ export async function explainingDiskErrors<Result>(work: () => Promise<Result>):
       'Check that the folder is writable and that the disk has room.',
     );
   }
+}
+
+/** Whether a folder can be read without following a link; if not, and it exists, the problem. */
+export function inspectFolder(root: string, folder: string): 'real' | 'missing' | FileProblem {
+  const parts = folder.split('/');
+
+  for (let depth = 1; depth <= parts.length; depth++) {
+    const file = parts.slice(0, depth).join('/');
+    try {
+      if (!lstatSync(join(root, file)).isDirectory()) return notAFolder(file);
+    } catch (error) {
+      return codeOf(error) === 'ENOENT' ? 'missing' : notListed(file, error);
+    }
+  }
+  return 'real';
+}
+
+export function notAFolder(file: string): FileProblem {
+  const message = 'This is a link or a file, and is not followed. Put a real folder here.';
+  return { file, line: 1, severity: 'error', message };
+}
+
+export function notListed(file: string, error: unknown): FileProblem {
+  const message = `The folder cannot be read (${messageOf(error)}). Check its permissions.`;
+  return { file, line: 1, severity: 'error', message };
 }

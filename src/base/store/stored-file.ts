@@ -117,7 +117,7 @@ class FileAdapter<Value> implements Adapter<Data<Value>> {
 }
 
 /** A file changed within the current tick of the disk's clock can change again unstamped. */
-function isFresh({ ctimeMs }: Stats): boolean {
+export function isFresh({ ctimeMs }: Stats): boolean {
   const tickMs = ctimeMs % 10 === 0 ? 2000 : 50;
   return Date.now() - ctimeMs < tickMs;
 }

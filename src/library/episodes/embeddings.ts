@@ -1,7 +1,8 @@
 /** Keeps the episodes' vectors up to date. A model that fails is given up on, with one notice. */
 import { messageOf } from '../../base/fault';
 import type { Embedder } from '../../models/model';
-import type { Episode, Situation } from './episode';
+import type { Catalogue } from './catalogue';
+import type { Situation } from './episode';
 import type { EpisodeStore } from './episode-store';
 import { embeddingText } from './situation';
 import { quantise, type Vector } from './vector';
@@ -16,10 +17,10 @@ export interface Embeddings {
   /** The situation's vector and each episode's; `undefined` once the model has failed. */
   compare(
     situation: Situation,
-    episodes: readonly Episode[],
+    catalogue: Catalogue,
     signal: AbortSignal,
   ): Promise<{ query: Vector; vectors: (Vector | undefined)[] } | undefined>;
-  catchUp(episodes: readonly Episode[], signal: AbortSignal): Promise<void>;
+  catchUp(catalogue: Catalogue, signal: AbortSignal): Promise<void>;
 }
 
 export function openEmbeddings(options: {
@@ -47,14 +48,11 @@ export function openEmbeddings(options: {
     return embeddings.map(quantise);
   }
 
-  async function fill(
-    episodes: readonly Episode[],
-    most: number,
-    signal: AbortSignal,
-  ): Promise<void> {
+  async function fill(catalogue: Catalogue, most: number, signal: AbortSignal): Promise<void> {
     const vectors = await known();
     // A server can swap the model behind a name, which shows as vectors of another width.
-    const missing = episodes
+    const missing = catalogue.outlines
+      .map(({ id, at }, position) => ({ id, at, position }))
       .filter(({ id }) => !vectors.has(id) || (width && vectors.get(id)?.length !== width))
       .sort((a, b) => (a.at < b.at ? 1 : -1))
       .slice(0, most);
@@ -64,7 +62,7 @@ export function openEmbeddings(options: {
       for (let from = 0; from < missing.length; from += BATCH) {
         const batch = missing.slice(from, from + BATCH);
         const made = await embed(
-          batch.map(({ situation }) => embeddingText(situation)),
+          batch.map(({ position }) => embeddingText(catalogue.episode(position).situation)),
           signal,
         );
         batch.forEach(({ id }, at) => fresh.set(id, made[at]!));
@@ -93,14 +91,14 @@ export function openEmbeddings(options: {
   }
 
   return {
-    compare: (situation, episodes, signal) =>
+    compare: (situation, catalogue, signal) =>
       unlessFailed(signal, async () => {
         const text = embeddingText(situation);
         const query = queries.get(text) ?? (await embed([text], signal))[0]!;
         queries.set(text, query);
 
         // Siblings share one fill, and the caller who cancels it takes no one else along.
-        firstFill ??= fill(episodes, MOST_BEFORE_RECALL, signal).catch((error: unknown) => {
+        firstFill ??= fill(catalogue, MOST_BEFORE_RECALL, signal).catch((error: unknown) => {
           firstFill = undefined;
           if (!signal.aborted) throw error;
         });
@@ -108,10 +106,10 @@ export function openEmbeddings(options: {
         signal.throwIfAborted();
 
         const vectors = await known();
-        return { query, vectors: episodes.map(({ id }) => vectors.get(id)) };
+        return { query, vectors: catalogue.outlines.map(({ id }) => vectors.get(id)) };
       }),
 
-    catchUp: (episodes, signal) =>
-      unlessFailed(signal, () => fill(episodes, MOST_AFTER_RUN, signal)),
+    catchUp: (catalogue, signal) =>
+      unlessFailed(signal, () => fill(catalogue, MOST_AFTER_RUN, signal)),
   };
 }

@@ -47,6 +47,9 @@ export const episodeSchema = z.object({
 
 export type Episode = Readonly<z.output<typeof episodeSchema>>;
 
+/** All that it takes to rank an episode, beside its words. */
+export type Outline = Pick<Episode, 'id' | 'kind' | 'reward' | 'at' | 'runs' | 'use'>;
+
 export interface Recalled {
   readonly episode: Episode;
   /** For the run view. */
@@ -86,15 +89,15 @@ const PRIOR_SHOWINGS = 2;
 const DAY_MS = 24 * 60 * 60 * 1000;
 
 /** How much it helped when it was shown, from -1 to 1. */
-export function helpOf({ use }: Episode): number {
+export function helpOf({ use }: Outline): number {
   return use.gain / (use.compared + PRIOR_SHOWINGS);
 }
 
-export function ageInDays(episode: Episode, now: Date): number {
+export function ageInDays(episode: Outline, now: Date): number {
   return Math.max(0, (now.getTime() - Date.parse(episode.at)) / DAY_MS || 0);
 }
 
 /** 1 today, and half of that for each half-life since. */
-export function recencyOf(episode: Episode, now: Date, halfLifeDays: number): number {
+export function recencyOf(episode: Outline, now: Date, halfLifeDays: number): number {
   return 0.5 ** (ageInDays(episode, now) / halfLifeDays);
 }

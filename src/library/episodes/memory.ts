@@ -3,6 +3,7 @@ import { estimateTokens } from '../../base/text/text';
 import type { Embedder } from '../../models/model';
 import type { Secret } from '../answers';
 import type { Config } from '../config';
+import type { Catalogue } from './catalogue';
 import { openEmbeddings } from './embeddings';
 import type { Episode, FinishedRun, Recalled, Situation } from './episode';
 import type { EpisodeStore } from './episode-store';
@@ -10,13 +11,7 @@ import { notableEpisodes } from './notable';
 import { choose, explain, rank, rankBlindly, type RankOptions } from './ranking';
 import { renderEpisodes } from './render';
 import { absorb, showingsOf } from './retention';
-import {
-  fused,
-  indexEpisodes,
-  sharedWords,
-  wordSimilarities,
-  type EpisodeIndex,
-} from './similarity';
+import { fused, sharedWords, wordSimilarities } from './similarity';
 import { condense } from './situation';
 
 /** Trouble with the store or the embedding model becomes a notice, and never fails a solve. */
@@ -48,9 +43,6 @@ export interface MemoryOptions {
   readonly onNotice: (text: string) => void;
 }
 
-/** An index lasts as long as the store hands out the same episodes, across runs too. */
-const indexes = new WeakMap<readonly Episode[], EpisodeIndex>();
-
 export async function openMemory(options: MemoryOptions): Promise<Memory> {
   const { store, config, embedder, now } = options;
   const notices = new Set<string>();
@@ -61,24 +53,21 @@ export async function openMemory(options: MemoryOptions): Promise<Memory> {
   const usesMeaning = embedder && config.embeddingWeight > 0;
   const embeddings = usesMeaning ? openEmbeddings({ embedder, store, onNotice }) : undefined;
 
-  async function currentIndex(): Promise<EpisodeIndex> {
-    const { episodes, problems } = await store.load();
+  async function current(): Promise<Catalogue> {
+    const { catalogue, problems } = await store.load();
     for (const { file, message } of problems) onNotice(`${file} is skipped. ${message}`);
-
-    const index = indexes.get(episodes) ?? indexEpisodes(episodes);
-    indexes.set(episodes, index);
-    return index;
+    return catalogue;
   }
 
   async function recall(given: Situation, request: RecallOptions): Promise<Recalled[]> {
     request.signal.throwIfAborted();
-    const index = await currentIndex();
-    const { episodes } = index;
-    if (episodes.length < config.minEpisodes || config.perPrompt === 0) return [];
+    const catalogue = await current();
+    if (catalogue.outlines.length < config.minEpisodes || config.perPrompt === 0) return [];
 
+    const index = catalogue.index();
     const situation = condense(given);
     const byWords = wordSimilarities(index, situation);
-    const meaning = await embeddings?.compare(situation, episodes, request.signal);
+    const meaning = await embeddings?.compare(situation, catalogue, request.signal);
     const weight = config.embeddingWeight;
     const similarities = meaning ? fused(byWords, { ...meaning, weight }) : byWords;
 
@@ -90,11 +79,11 @@ export async function openMemory(options: MemoryOptions): Promise<Memory> {
     const ranking = { ...request, config, now: now() };
     const ranked =
       order === 'similar'
-        ? rank(episodes, similarities, ranking)
-        : rankBlindly(episodes, { ...ranking, order });
+        ? rank(catalogue, similarities, ranking)
+        : rankBlindly(catalogue, { ...ranking, order });
     return choose(ranked, { most: config.perPrompt, fits }).map((one) => ({
-      episode: one.episode,
-      why: explain(one, { now: now(), sharedWords: sharedWords(index, situation, one.episode) }),
+      episode: one.episode(),
+      why: explain(one, { now: now(), sharedWords: sharedWords(index, situation, one.episode()) }),
     }));
   }
 
@@ -112,12 +101,15 @@ export async function openMemory(options: MemoryOptions): Promise<Memory> {
       if (!(error instanceof Fault)) throw error;
       return onNotice(`This run's episodes were not kept. ${error.message}`);
     }
-    if (embeddings) await embeddings.catchUp((await store.load()).episodes, signal);
+    // Indexed now, after the verdict, so that the next solve finds the index in the cache.
+    const catalogue = await current();
+    catalogue.index();
+    await embeddings?.catchUp(catalogue, signal);
   }
 
   if (!config.enabled) {
     return { recall: () => Promise.resolve([]), remember: () => Promise.resolve() };
   }
-  await currentIndex();
+  (await current()).index();
   return { recall, remember };
 }

@@ -1,17 +1,14 @@
 /** How alike a situation is to each episode's, from 0 to 1. */
 import { wordsOf } from '../../base/text/words';
-import { indexTexts, type Bm25 } from './bm25';
+import { searchOf, startIndex, type Bm25, type Postings } from './bm25';
 import type { Episode, Situation } from './episode';
 import { codeWords, searchWords, symbolWords } from './situation';
 import { cosine, type Vector } from './vector';
 
-export interface EpisodeIndex {
-  readonly episodes: readonly Episode[];
-  readonly tasks: Bm25;
-  readonly files: Bm25;
-  readonly failures: Bm25;
-  readonly code: Bm25;
-}
+type Field = 'tasks' | 'files' | 'failures' | 'code';
+
+export type EpisodeWords = Readonly<Record<Field, Postings>>;
+export type EpisodeIndex = Readonly<Record<Field, Bm25>>;
 
 /** What went wrong says more about the next edit than what was asked. */
 const FAILURE_SHARE = 0.6;
@@ -25,13 +22,28 @@ const CODE_SCALE = 2;
 /** Fewer vectors than this say nothing of what an ordinary cosine is. */
 const MIN_VECTORS = 3;
 
-export function indexEpisodes(episodes: readonly Episode[]): EpisodeIndex {
+export function indexEpisodes(episodes: Iterable<Episode>): EpisodeWords {
+  const [tasks, files, failures, code] = [startIndex(), startIndex(), startIndex(), startIndex()];
+  for (const episode of episodes) {
+    tasks.add(episode.words.task);
+    files.add(episode.words.files);
+    failures.add(episode.words.failure);
+    code.add(codeOf(episode));
+  }
   return {
-    episodes,
-    tasks: indexTexts(episodes.map(({ words }) => words.task)),
-    files: indexTexts(episodes.map(({ words }) => words.files)),
-    failures: indexTexts(episodes.map(({ words }) => words.failure)),
-    code: indexTexts(episodes.map(codeOf)),
+    tasks: tasks.finish(),
+    files: files.finish(),
+    failures: failures.finish(),
+    code: code.finish(),
+  };
+}
+
+export function searchable({ tasks, files, failures, code }: EpisodeWords): EpisodeIndex {
+  return {
+    tasks: searchOf(tasks),
+    files: searchOf(files),
+    failures: searchOf(failures),
+    code: searchOf(code),
   };
 }
 
@@ -52,7 +64,7 @@ export function wordSimilarities(index: EpisodeIndex, situation: Situation): Flo
 
   return index.tasks.similarities(words.task).map((byTask, at) => {
     const inCode = Math.min(1, CODE_SCALE * Math.max(byCode[at]!, bySymbols[at]!));
-    const share = words.failure && index.episodes[at]?.words.failure ? FAILURE_SHARE : 0;
+    const share = words.failure && !index.failures.isEmpty(at) ? FAILURE_SHARE : 0;
     // Two short requests share a word or two by chance, so only a close match counts for much.
     const bySubject = Math.max(byTask ** 2, inCode);
     const byText = share * byFailure[at]! + (1 - share) * bySubject;

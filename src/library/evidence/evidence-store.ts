@@ -7,9 +7,12 @@ import { lstat, rm, utimes } from 'node:fs/promises';
 import { join } from 'node:path';
 import { firstOfEach } from '../../base/collections';
 import type { FileProblem } from '../../base/file-problem';
+import { openParts, type Loaded, type Parts } from '../../base/store/folder-parts';
 import { LIMITS } from '../../base/store/limits';
 import { LOCAL } from '../../base/store/local-folder';
-import { openFolder, rememberLast, type Loaded } from '../../base/store/stored-folder';
+import { pack, unpack, type Packed } from '../../base/store/packed';
+import { openFile } from '../../base/store/stored-file';
+import { openFolder, rememberLast } from '../../base/store/stored-folder';
 import type { EvidenceEvent } from './evidence';
 import {
   LOCAL_EVIDENCE,
@@ -25,11 +28,22 @@ const COPY_LIFE_MS = 30 * 24 * 60 * 60 * 1000;
 
 type Files = readonly Loaded<EvidenceFile>[];
 
+/** What is kept of one day's shared files. */
+interface Day {
+  /** Of all its events, those that this release does not understand too. */
+  readonly ids: Packed<string[]>;
+  readonly events: Packed<EvidenceEvent[]>;
+}
+
 export interface Evidence {
-  readonly events: readonly EvidenceEvent[];
+  /** Unpacked at the first call, which most readers are spared by the folds that are cached. */
+  readonly events: () => readonly EvidenceEvent[];
+  /** A hash of the files. */
+  readonly content: string;
+  readonly isLarge: boolean;
   readonly waiting: readonly WrittenEvent[];
   readonly problems: readonly FileProblem[];
-  readonly sharedIds: ReadonlySet<string>;
+  readonly isShared: (id: string) => boolean;
   readonly localFiles: Files;
 }
 
@@ -43,19 +57,31 @@ export interface EvidenceFolders {
 
 export function openEvidence(root: string): EvidenceFolders {
   const common = { root, extensions: ['.json'], maxFiles: LIMITS.evidenceFiles };
-  const shared = openFolder({ ...common, folder: SHARED_FOLDER, format: SHARED_EVIDENCE });
+  const readShared = openParts({
+    ...common,
+    folder: SHARED_FOLDER,
+    format: SHARED_EVIDENCE,
+    sharedStart: 'yyyy-mm/dd'.length,
+    summarise: dayOf,
+    cacheName: 'evidence',
+  });
   const local = openFolder({ ...common, folder: LOCAL_FOLDER, format: LOCAL_EVIDENCE });
   const fold = rememberLast(foldEvidence);
 
   return {
     async read() {
-      const [theirs, ours] = [await shared.read(), await local.read()];
-      return { ...fold(theirs.files, ours.files), problems: theirs.problems.concat(ours.problems) };
+      const [theirs, ours] = [await readShared(), await local.read()];
+      return {
+        ...fold(theirs.parts, ours.files),
+        content: theirs.parts.content + ours.content,
+        isLarge: theirs.isLarge || ours.isLarge,
+        problems: theirs.problems.concat(ours.problems),
+      };
     },
 
-    async record({ sharedIds, waiting }, events) {
+    async record({ isShared, waiting }, events) {
       const waitingIds = new Set(waiting.map(({ id }) => id));
-      const fresh = onceEach(events).filter(({ id }) => !sharedIds.has(id) && !waitingIds.has(id));
+      const fresh = onceEach(events).filter(({ id }) => !isShared(id) && !waitingIds.has(id));
 
       for (const { month, name, text } of formatEvidence(fresh)) {
         await local.file(`${LOCAL_FOLDER}/${month}-${name}`).write(text);
@@ -65,7 +91,8 @@ export function openEvidence(root: string): EvidenceFolders {
 
     async share(known, recorded) {
       for (const { month, name, text } of formatEvidence([...known.waiting, ...recorded])) {
-        const file = shared.file(`${SHARED_FOLDER}/${month}/${name}`);
+        const path = `${SHARED_FOLDER}/${month}/${name}`;
+        const file = openFile({ root, file: path, format: SHARED_EVIDENCE });
         // A damaged file of this name is left for a person, and its events go on waiting.
         if ((await file.read()).flaws.length === 0) await file.write(text);
       }
@@ -74,18 +101,42 @@ export function openEvidence(root: string): EvidenceFolders {
   };
 }
 
-function foldEvidence(sharedFiles: Files, localFiles: Files): Omit<Evidence, 'problems'> {
-  const sharedIds = new Set<string>();
-  for (const { value } of sharedFiles) for (const { id } of value.written) sharedIds.add(id);
-
-  const written = localFiles.flatMap(({ value }) => value.written);
-  const events = [...sharedFiles, ...localFiles].flatMap(({ value }) => value.events);
+function dayOf(files: Files): Day {
   return {
-    events: onceEach(byTimeAndId(events)),
-    waiting: onceEach(written).filter(({ id }) => !sharedIds.has(id)),
-    sharedIds,
+    ids: pack(files.flatMap(({ value }) => value.written.map(({ id }) => id))),
+    events: pack(files.flatMap(({ value }) => value.events)),
+  };
+}
+
+function foldEvidence(
+  { summaries: days }: Parts<Day>,
+  localFiles: Files,
+): Pick<Evidence, 'events' | 'waiting' | 'isShared' | 'localFiles'> {
+  let sharedIds: Set<string> | undefined;
+  const isShared = (id: string): boolean =>
+    (sharedIds ??= new Set(days.flatMap(({ ids }) => unpack(ids)))).has(id);
+
+  const ours = localFiles.map(({ value }) => value);
+  let events: EvidenceEvent[] | undefined;
+  const unpackAll = (): EvidenceEvent[] => [
+    ...days.flatMap(eventsOfDay),
+    ...ours.flatMap((file) => file.events),
+  ];
+  return {
+    events: () => (events ??= onceEach(byTimeAndId(unpackAll()))),
+    waiting: onceEach(ours.flatMap(({ written }) => written)).filter(({ id }) => !isShared(id)),
+    isShared,
     localFiles,
   };
+}
+
+/** A solve changes the evidence several times, and only the changed days are unpacked again. */
+const unpacked = new WeakMap<Day, EvidenceEvent[]>();
+
+function eventsOfDay(day: Day): EvidenceEvent[] {
+  const events = unpacked.get(day) ?? unpack(day.events);
+  unpacked.set(day, events);
+  return events;
 }
 
 function onceEach<Event extends WrittenEvent>(events: readonly Event[]): Event[] {
@@ -93,12 +144,12 @@ function onceEach<Event extends WrittenEvent>(events: readonly Event[]): Event[]
 }
 
 /** A local file's time says when it last went out, and it is dropped a month after that. */
-async function ageCopies(root: string, { localFiles, sharedIds }: Evidence): Promise<void> {
+async function ageCopies(root: string, { localFiles, isShared }: Evidence): Promise<void> {
   const now = new Date();
 
   for (const { file, value } of localFiles) {
     const path = join(root, file);
-    if (!value.written.every(({ id }) => sharedIds.has(id))) await utimes(path, now, now);
+    if (!value.written.every(({ id }) => isShared(id))) await utimes(path, now, now);
     else if (now.getTime() - (await lstat(path)).mtimeMs > COPY_LIFE_MS) await rm(path);
   }
 }

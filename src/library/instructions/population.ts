@@ -3,6 +3,7 @@ import { softmax, sum } from '../../base/statistics';
 import { NEAR_DUPLICATE, similarity } from '../../base/text/similarity';
 import type { Config } from '../config';
 import { eventsOf, type EvidenceEvent, type GroupEvent } from '../evidence/evidence';
+import { folded } from '../folds';
 import type { Library } from '../library';
 import { BUILT_IN, ORIGINAL } from './built-in';
 import type { Instruction, InstructionReport } from './instruction';
@@ -20,7 +21,8 @@ export interface Variant extends InstructionReport {
 export interface Population {
   /** Every variant there has been, the original first. */
   readonly variants: readonly Variant[];
-  readonly groups: readonly GroupEvent[];
+  /** Those that an instruction can be judged by. */
+  readonly groups: () => readonly GroupEvent[];
   /** One variant takes nearly all samples, or all say much the same. */
   readonly collapsed: boolean;
 }
@@ -32,10 +34,19 @@ export function populationOf(
   library: Pick<Library, 'instructions' | 'evidence'>,
   config: Config['instructions'],
 ): Population {
+  let known: GroupEvent[] | undefined;
+  const groups = (): GroupEvent[] =>
+    (known ??= eventsOf(library.evidence, 'group').filter((group) => instructed(group).length > 0));
+  const fold = { name: 'population', settings: config };
+  return { ...folded(library, fold, () => foldVariants(library, groups(), config)), groups };
+}
+
+function foldVariants(
+  library: Pick<Library, 'instructions' | 'evidence'>,
+  groups: readonly GroupEvent[],
+  config: Config['instructions'],
+): Omit<Population, 'groups'> {
   const stored = new Map([...BUILT_IN, ...library.instructions].map((one) => [one.id, one]));
-  const groups = eventsOf(library.evidence, 'group').filter(
-    (group) => instructed(group).length > 0,
-  );
   const memberships = membershipsIn(library.evidence);
   const allLeads = leadsIn(groups);
   const uses = samplesIn(groups);
@@ -70,7 +81,7 @@ export function populationOf(
     ...variant,
     share: shares[active.indexOf(variant)] ?? 0,
   });
-  return { variants: variants.map(withShare), groups, collapsed };
+  return { variants: variants.map(withShare), collapsed };
 }
 
 export function withStatus({ variants }: Population, status: Variant['status']): Variant[] {

@@ -9,7 +9,7 @@ import { stepsIn } from './weights';
 /** What the population's latest step calls for: rulings on trials, halving, and a fresh variant. */
 export function upkeepOf(population: Population, config: Config['instructions']): NewEvent[] {
   const active = withStatus(population, 'active');
-  const isDue = stepsIn(population.groups).length % config.halveEvery === 0;
+  const isDue = stepsIn(population.groups()).length % config.halveEvery === 0;
 
   const leaving = new Set([
     ...(isDue ? weakerHalf(active, config) : []),
@@ -26,7 +26,7 @@ export function upkeepOf(population: Population, config: Config['instructions'])
     ...withStatus(population, 'trial').flatMap((variant): NewEvent[] => {
       const { id: child, parent = '' } = variant;
       if (!opponentOf(variant, population)) return [change(variant, 'dropped')];
-      const ruling = ruleOnTrial(variant, population.groups, config);
+      const ruling = ruleOnTrial(variant, population.groups(), config);
       return ruling ? [{ type: 'gate', child, parent, ...ruling }] : [];
     }),
     ...[...leaving].map((variant) => change(variant, 'dropped')),
@@ -45,15 +45,15 @@ export function evolutionAllowance(
 ): number | undefined {
   const evolutions = eventsOf(evidence, 'evolution');
   const last = evolutions.at(-1)?.at ?? '';
-  const stepsSince = stepsIn(population.groups.filter(({ at }) => at > last)).length;
+  const stepsSince = stepsIn(population.groups().filter(({ at }) => at > last)).length;
   if (stepsSince < config.evolveEvery || withStatus(population, 'trial').length > 0)
     return undefined;
 
   const tokensOf = (events: readonly { tokens: number }[]): number =>
     sum(events.map(({ tokens }) => tokens));
-  const unspent = config.costShare * tokensOf(population.groups) - tokensOf(evolutions);
+  const unspent = config.costShare * tokensOf(population.groups()) - tokensOf(evolutions);
   // The evidence is the whole team's, and what it has saved up must not fall on one person's key.
-  const lately = config.costShare * tokensOf(population.groups.slice(-config.evolveEvery));
+  const lately = config.costShare * tokensOf(population.groups().slice(-config.evolveEvery));
   const allowance = Math.min(unspent, lately);
   return allowance > 0 ? Math.floor(allowance) : undefined;
 }

@@ -1,3 +1,4 @@
+import { folded, hasFolds } from '../folds';
 import type { Library } from '../library';
 import type { LessonReport } from './lesson';
 import { indexLessons, type LessonSearch } from './relevance';
@@ -9,17 +10,33 @@ export interface LessonIndex {
   readonly search: LessonSearch;
 }
 
-const lessonIndexes = new WeakMap<Library['lessons'], LessonIndex & Pick<Library, 'evidence'>>();
+const searches = new WeakMap<Library['lessons'], LessonSearch>();
+const reports = new WeakMap<
+  Library['lessons'],
+  Pick<LessonIndex, 'lessons'> & Pick<Library, 'evidence'>
+>();
 
 /** Folded once for as long as the store's files are unchanged. */
 export function lessonIndexOf(library: Library): LessonIndex {
-  const known = lessonIndexes.get(library.lessons);
-  if (known?.evidence === library.evidence) return known;
+  const { lessons } = library;
+  return {
+    lessons: hasFolds(library)
+      ? folded(library, { name: 'lessons' }, () => reportLessons(library))
+      : reportsOfCopy(library),
+    search(text) {
+      const search = searches.get(lessons) ?? indexLessons(lessons);
+      searches.set(lessons, search);
+      return search(text);
+    },
+  };
+}
 
-  const search = known?.search ?? indexLessons(library.lessons);
-  const lessonIndex = { lessons: reportLessons(library), search, evidence: library.evidence };
-  lessonIndexes.set(library.lessons, lessonIndex);
-  return lessonIndex;
+function reportsOfCopy(library: Library): readonly LessonReport[] {
+  const { evidence } = library;
+  let known = reports.get(library.lessons);
+  if (known?.evidence !== evidence) known = { lessons: reportLessons(library), evidence };
+  reports.set(library.lessons, known);
+  return known.lessons;
 }
 
 export function sizeOf({ lessons }: LessonIndex): number {
