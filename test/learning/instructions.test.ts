@@ -160,16 +160,19 @@ describe("a candidate's merit", () => {
     assert.deepEqual(meritsOf([passer(undefined), { firstReward: 0.5, reward: 1 }]), [1, 0.5]);
   });
 
-  it('sends a pass to evolution when it met an objection, or took twice as long as a rival', () => {
+  it('sends a pass to evolution when it met an objection, or took needless steps', () => {
     const tried = (steps, objections = []) => ({
       attempts: [{ reward: 1, objections }],
       effort: { steps, tokens: 0 },
       trajectory: `${steps} steps`,
     });
-    const group = [tried(4), tried(8), tried(5, [{ text: 'F401 unused import' }])];
+    const group = [tried(3), tried(8), tried(5, [{ text: 'F401 unused import' }])];
     const [quick, slow, objected] = group.map((one) => shortfallOf(one, group));
     assert.equal(quick, undefined);
-    assert.deepEqual([slow.trajectory, slow.quicker], ['8 steps', '4 steps']);
+    assert.deepEqual([slow.trajectory, slow.quicker], ['8 steps', '3 steps']);
     assert.match(objected.failures, /F401/);
+
+    const alike = [tried(5), tried(5)];
+    assert.match(shortfallOf(alike[0], alike).failures, /took 5 steps .* Three steps can do/);
   });
 });

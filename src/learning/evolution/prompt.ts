@@ -23,7 +23,7 @@ export function evolutionPrompt(input: EvolutionInput): Prompt {
   const room = window / (5 * failures.length);
   const rules = `You improve the instruction that tells a coding model how to work. The model is given a task and some likely files. In each step it reads, searches, edits, or runs commands and tests, and can do several of those at once. Each step sends the whole conversation again, so steps and long outputs are what cost.
 
-You are shown one instruction and some first attempts that fell short, under it or under another: they failed, or passed with a fault that a reviewer would object to, or took far more steps than a rival. Where the task was solved, the change that passed follows. Diagnose the habits behind that: what would have led to a sound change, in fewer steps? Then write ${config.children} new instructions, each with a different remedy. One of them will be given in place of the present one, and is judged by passing, by objections and by effort.
+You are shown one instruction and some first attempts that fell short, under it or under another: they failed, or passed with a fault that a reviewer would object to, or took more steps than they needed. Where the task was solved, the change that passed follows. Diagnose the habits behind that: what would have led to a sound change, in fewer steps? Then write ${config.children} new instructions, each with a different remedy. One of them will be given in place of the present one, and is judged by passing, by objections and by effort.
 
 An instruction:
 - is a way of working that holds for any task in this repository. It may name a file that many tasks here should consult, but it quotes no fix;

@@ -22,7 +22,7 @@ const pastTask = z.object({
   practice: z.string().optional(),
 });
 
-/** A first attempt that failed, met objections, or took far more effort than a rival. */
+/** A first attempt that failed, met objections, or took needless effort. */
 const failure = z.object({
   task: pastTask,
   instruction: z.string(),

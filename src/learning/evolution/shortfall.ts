@@ -1,13 +1,13 @@
 import { clip, count } from '../../base/text/text';
 import { paragraphs } from '../../code/fence';
-import { tookFarLonger } from '../../library/evidence/effort';
+import { tookDetour, tookFarLonger, type Effort } from '../../library/evidence/effort';
 import type { Try } from '../reflection/contrast';
 import type { Failure } from './replay-buffer';
 
 const LONGEST_FAILURE = 1000;
 const LONGEST_TRAJECTORY = 2500;
 
-/** What a better instruction might have spared it: a failure, an objection, or twice a rival's effort. */
+/** What a better instruction might have spared it: a failure, an objection, or needless effort. */
 export function shortfallOf(
   own: Try,
   group: readonly Try[],
@@ -23,19 +23,23 @@ export function shortfallOf(
     return { failures: clip(`The tests passed, but:\n${objections}`, LONGEST_FAILURE), trajectory };
   }
 
+  if (!effort) return undefined;
   const rival = group.find(
     (other) =>
-      other.attempts[0]?.reward === 1 &&
-      effort &&
-      other.effort &&
-      tookFarLonger(effort, other.effort),
+      other.attempts[0]?.reward === 1 && other.effort && tookFarLonger(effort, other.effort),
   );
-  if (!effort || !rival?.effort) return undefined;
-  const [slow, quick] = [effort, rival.effort].map(
-    ({ steps, tokens }) => `${count(steps, 'step')} and ${count(tokens, 'token')}`,
-  );
-  const failures = `It passed, but took ${slow}, where another took ${quick}.`;
-  return { failures, trajectory, quicker: briefly(rival.trajectory) };
+  if (rival?.effort) {
+    const failures = `It passed, but took ${spent(effort)}, where another took ${spent(rival.effort)}.`;
+    return { failures, trajectory, quicker: briefly(rival.trajectory) };
+  }
+  // A strong model's candidates share its habits, so none of them need stand out as slow.
+  if (!trajectory || !tookDetour(effort)) return undefined;
+  const failures = `It passed, but took ${spent(effort)}. Three steps can do: one to look, one to change and test, and one to sum up.`;
+  return { failures, trajectory };
+}
+
+function spent({ steps, tokens }: Effort): string {
+  return `${count(steps, 'step')} and ${count(tokens, 'token')}`;
 }
 
 function briefly(trajectory: string | undefined): string | undefined {

@@ -41,6 +41,10 @@ export function hadToFindOut({ steps }: Effort): boolean {
   return steps >= FEWEST_WITH_SEARCHING;
 }
 
+export function tookDetour({ steps }: Effort): boolean {
+  return steps > FEWEST_WITH_SEARCHING;
+}
+
 /** Twice the steps or tokens is well past the usual noise. */
 export function tookFarLonger(slow: Effort, quick: Effort): boolean {
   return (
