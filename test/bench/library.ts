@@ -90,6 +90,8 @@ async function measure(root: string, size: LibrarySize, stage: (typeof STAGES)[n
     assert.ok(recalled.some(({ episode }) => episode.id === id));
   });
 
+  figures['selection, peak memory (MB)'] = peakMb();
+
   figures['record a run and fold again (ms)'] = await medianMs(1, async () => {
     await store.change(() => ({ events: [sampleGroup('new')] }));
     await memory.remember(sampleRun('new', [sampleStep(text.situation())]), signal);
