@@ -86,7 +86,7 @@ async function checkTests(call: Call): Promise<Finding[]> {
   const { host, signal } = call;
   const { snapshot, suite } = await freeze(call, { disposable: true });
   host.emit({ type: 'step', step: 'baseline' });
-  const baseline = await takeBaseline(suite, signal);
+  const baseline = await takeBaseline(suite, signal, { host });
   const { run, failing, flaky, needs } = baseline;
   const lack = faultForNeeds(baseline, []);
   if (lack) throw lack;

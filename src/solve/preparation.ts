@@ -58,7 +58,7 @@ export async function prepareFollowUp(
   const config = { ...call.config, repairs: request.repairs ?? call.config.repairs };
 
   host.emit({ type: 'step', step: 'baseline' });
-  const baseline = await takeBaseline(suite, signal);
+  const baseline = await takeBaseline(suite, signal, { host });
   refuseNeeds(request, baseline);
   const testbed = { snapshot, suite, baseline, targets: followUpTargets(followUp, baseline) };
 
@@ -130,6 +130,7 @@ async function prepareTestbed(
 
   host.emit({ type: 'step', step: 'baseline' });
   const baseline = await takeBaseline(suite, signal, {
+    host,
     onFailures(failures) {
       if (!request.writeTests && !earlier) onLikelyTargets(wantedAmong(failures, request));
     },
@@ -151,7 +152,7 @@ async function prepareTestbed(
   // In a snapshot of their own they are existing tests, and as protected as any other.
   const frozen = await freeze(call, { unsaved: [...(request.unsaved ?? []), ...draft.files] });
   host.emit({ type: 'step', step: 'baseline' });
-  const withTests = await takeBaseline(frozen.suite, signal);
+  const withTests = await takeBaseline(frozen.suite, signal, { host });
   const added = newFailures(withTests.run, baseline.run.results);
   const testbed = {
     ...frozen,

@@ -103,6 +103,7 @@ async function play(call: Call, request: SolveRequest, recorder: Recorder): Prom
     waves: guidance.waves,
     advise: guidance.advise,
     crossTest: examiner.crossTest,
+    mayDefer: true,
     stopAtFirst: request.first ?? false,
     random,
     signal,

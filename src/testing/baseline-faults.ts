@@ -21,6 +21,12 @@ const NOT_INSTALLED: readonly (readonly [RegExp, string])[] = [
   [/module lookup disabled by GOPROXY=off|missing go\.sum entry/, 'a Go module is not downloaded'],
   [/but --offline was specified|you're using offline mode/, 'a crate is not downloaded'],
   [/Cannot access .* in offline mode/, 'a Maven artifact is not downloaded'],
+  [
+    /No cached (version|resource) .* offline mode|Plugin \[id: .* was not found/,
+    'a Gradle dependency is not downloaded',
+  ],
+  [/^Downloading \S+\/gradle-\S+\.zip$/m, "the wrapper's Gradle is not downloaded"],
+  [/^error: no such (sub)?command: `nextest`/m, 'cargo-nextest is not installed'],
 ];
 
 /** Throws unless the run is one that candidates can be judged against. */
@@ -31,9 +37,14 @@ export async function checkBaseline(
 ): Promise<void> {
   for (const outcome of steps) {
     if (outcome.timedOut) {
+      // The default limit gives way while tests keep ending.
+      const seconds =
+        run.durationMs > 1000 * timeoutSeconds + 60_000
+          ? Math.round(run.durationMs / 1000)
+          : timeoutSeconds;
       throw fault(
         outcome,
-        `did not finish within ${timeoutSeconds} s`,
+        `did not finish within ${seconds} s`,
         'Give a command that runs fewer tests and does not watch for changes, or raise the test timeout.',
         [{ kind: 'setting', name: 'tests.timeoutSeconds' }],
       );

@@ -22,6 +22,8 @@ export interface Watch {
 export interface Activity {
   /** Changes whenever a test starts or ends. */
   readonly progress: () => Promise<number> | number;
+  /** How many tests have ended, for a runner whose report comes only at its end. */
+  readonly finished?: () => number;
   readonly running: () => Promise<Hang[]> | Hang[];
 }
 
@@ -34,10 +36,12 @@ export interface Stall {
 
 const POLL_MS = 250;
 
-/** `expiry` aborts once a test has stalled for the limit of a watched run. */
+const SILENT: Activity = { progress: () => 0, running: () => [] };
+
+/** `expiry` aborts once a test has stalled for the limit of a watched run, or all for `quietMs`. */
 export function observe(
-  activity: Activity | undefined,
-  watch: Watch | undefined,
+  activity: Activity = SILENT,
+  { watch, quietMs = Infinity }: { readonly watch?: Watch; readonly quietMs?: number },
 ): { expiry: AbortSignal; stop(): void; stall(): Promise<Stall> } {
   const [expiry, stopping] = [new AbortController(), new AbortController()];
   let [progress, since, longestPauseMs] = [0, performance.now(), 0];
@@ -49,6 +53,8 @@ export function observe(
       if (latest !== progress) {
         if (progress > 0) longestPauseMs = Math.max(longestPauseMs, now - since);
         [progress, since] = [latest, now];
+      } else if (now - since >= quietMs) {
+        return expiry.abort();
       } else if (watch && now - since >= watch.limitMs && (await running()).length > 0) {
         return expiry.abort();
       }
@@ -56,13 +62,16 @@ export function observe(
   }
 
   // Being stopped rejects it, and any other failure leaves the run to its time limit.
-  if (activity) poll(activity).catch(() => {});
+  poll(activity).catch(() => {});
   return {
     expiry: expiry.signal,
     stop: () => stopping.abort(),
     async stall() {
-      const quietMs = performance.now() - since;
-      return { running: (await activity?.running()) ?? [], quietMs, longestPauseMs };
+      return {
+        running: await activity.running(),
+        quietMs: performance.now() - since,
+        longestPauseMs,
+      };
     },
   };
 }

@@ -1,5 +1,6 @@
 import { join } from 'node:path';
 import * as z from 'zod';
+import { groupBy } from '../base/collections';
 import { shortHash } from '../base/hash';
 import type { Patch } from '../base/patch';
 import type { Loan, Slot, Slots } from '../workspace/slots/slot';
@@ -28,9 +29,12 @@ import type { Step } from './step';
 import type { SuiteSummary, TestRequest, TestResult, TestRun } from './test-run';
 
 /** Raise it when ids or statuses are worked out differently, so that cached baselines lapse. */
-const RESULTS_VERSION = 6;
+const RESULTS_VERSION = 7;
 
 const DEFAULT_CHECK_TIMEOUT_SECONDS = 120;
+
+/** By default, a baseline whose tests keep ending may take this many times the timeout. */
+const LONGEST_BASELINE = 12;
 
 const completeRun: z.ZodType<TestRun> = z.object({
   end: z.literal('complete'),
@@ -41,6 +45,7 @@ const completeRun: z.ZodType<TestRun> = z.object({
       name: z.string(),
       unit: z.string(),
       file: z.string().optional(),
+      step: z.number().optional(),
       status: z.enum(['passed', 'failed', 'skipped']),
       failure: z.string().optional(),
       findings: z.array(z.string()).optional(),
@@ -56,6 +61,8 @@ const completeRun: z.ZodType<TestRun> = z.object({
 });
 
 type Attempt = TestRequest & Loan & Pick<PlanOptions, 'trace' | 'watch'>;
+
+type BaselineRequest = Pick<TestRequest, 'onProgress'> & { readonly fresh?: boolean };
 
 export interface PlannedSuite extends Suite {
   readonly recipe: TestRecipe;
@@ -90,14 +97,25 @@ export async function openSuite(options: {
   const { timeoutSeconds = DEFAULT_TEST_TIMEOUT_SECONDS } = config;
   let known: TestRun | undefined;
 
+  /** A limit that the user chose holds as it is. The default makes room for a suite that is only slow. */
+  function limitsFor({ timeoutMs = Infinity }: Pick<TestRequest, 'timeoutMs'>): {
+    limitMs: number;
+    quietMs?: number;
+  } {
+    const usualMs = timeoutSeconds * 1000;
+    if (config.timeoutSeconds !== undefined) return { limitMs: usualMs };
+    if (!known)
+      return { limitMs: Math.min(timeoutMs, LONGEST_BASELINE * usualMs), quietMs: usualMs };
+    return { limitMs: Math.min(timeoutMs, Math.max(usualMs, 3 * known.durationMs)) };
+  }
+
   function attempt(
     steps: readonly Step[],
     { patch, signal, without, standIns, ...request }: Attempt,
   ): Promise<PlanOutcome> {
-    const shortened = config.timeoutSeconds === undefined ? request.timeoutMs : undefined;
+    const { limitMs, quietMs } = limitsFor(request);
     // The wait that shows a test to hang is not the suite's own time.
-    const timeoutMs =
-      Math.min(timeoutSeconds * 1000, shortened ?? Infinity) + (request.watch?.limitMs ?? 0);
+    const timeoutMs = limitMs + (request.watch?.limitMs ?? 0);
     const use = async (slot: Slot): Promise<PlanOutcome> => {
       const baseline = known?.results;
       const outcome = await runPlan(steps, {
@@ -106,6 +124,7 @@ export async function openSuite(options: {
         slot,
         mask,
         timeoutMs,
+        quietMs,
         baseline,
       });
       signal.throwIfAborted();
@@ -122,18 +141,18 @@ export async function openSuite(options: {
 
   async function baseline(
     signal: AbortSignal,
-    { fresh = false } = {},
+    { fresh = false, onProgress }: BaselineRequest = {},
   ): ReturnType<Suite['baseline']> {
     signal.throwIfAborted();
     known = fresh ? undefined : await baselines.get(key);
     const cached = known !== undefined;
-    const run = known ?? (await takeBaseline(signal));
+    const run = known ?? (await takeBaseline({ signal, onProgress }));
     return { run, cached, needs: await copyCheck.needsIn(run, signal) };
   }
 
-  async function takeBaseline(signal: AbortSignal): Promise<TestRun> {
+  async function takeBaseline(request: Omit<TestRequest, 'patch'>): Promise<TestRun> {
     const outcome = await runFindingHangs(
-      (watch) => attempt(plan, { patch: [], signal, trace: true, watch }),
+      (watch) => attempt(plan, { ...request, patch: [], trace: true, watch }),
       timeoutSeconds * 1000,
     );
     await checkBaseline(project, outcome, timeoutSeconds).catch(copyCheck.blameCopy);
@@ -211,13 +230,15 @@ function keyOf(...parts: unknown[]): string {
 
 function summaryOf(plan: readonly Step[], { confinement }: Slots): SuiteSummary {
   const tests = plan.filter(({ role }) => role === 'test');
-  const commands = tests.map(({ command, folder, runner }) => ({
-    command,
-    folder,
-    runner: runnerNamed(runner).label,
-  }));
+  const groups = [...groupBy(tests, ({ command, folder }) => `${folder} ${command}`).values()];
+  const labelsOf = (steps: readonly Step[]): string =>
+    [...new Set(steps.map(({ runner }) => runnerNamed(runner).label))].join(', ');
   return {
-    commands: [...new Map(commands.map((entry) => [JSON.stringify(entry), entry])).values()],
+    commands: groups.flatMap((steps) =>
+      steps
+        .slice(0, 1)
+        .map(({ command, folder }) => ({ command, folder, runner: labelsOf(steps) })),
+    ),
     byExitCodeOnly: tests.some(({ runner }) => runner === 'exit-code'),
     confinement,
   };
@@ -228,7 +249,7 @@ export interface Suite extends Checks {
   /** The whole suite on the untouched snapshot, from the cache when nothing has changed, unless `fresh`. */
   baseline(
     signal: AbortSignal,
-    options?: { readonly fresh?: boolean },
+    options?: BaselineRequest,
   ): Promise<{ readonly run: TestRun; readonly cached: boolean; readonly needs?: readonly Need[] }>;
   /** Tests the snapshot plus a patch in a slot, waiting for one to be free. */
   run(request: TestRequest): Promise<TestRun>;

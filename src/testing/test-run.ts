@@ -8,7 +8,15 @@ export interface TestRequest {
   readonly only?: readonly TestResult[];
   /** Shortens the default timeout, but not one that the user chose. */
   readonly timeoutMs?: number;
+  /** Told now and then in a run that takes more than a few seconds. */
+  readonly onProgress?: (progress: RunProgress) => void;
   readonly signal: AbortSignal;
+}
+
+export interface RunProgress {
+  /** How many tests have ended. It stays 0 where a runner does not tell. */
+  readonly finished: number;
+  readonly elapsedMs: number;
 }
 
 export type TestStatus = 'passed' | 'failed' | 'skipped';
@@ -31,6 +39,8 @@ export interface TestResult {
   readonly unit: string;
   /** The file that holds the test, where the runner tells. */
   readonly file?: string;
+  /** Which step of the plan gave it, where several run tests. */
+  readonly step?: number;
   readonly status: TestStatus;
   /** For a failure: its message and the useful stack frames, capped, with workspace-relative paths. */
   readonly failure?: string;

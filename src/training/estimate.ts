@@ -1,11 +1,10 @@
 /** What practice will take: guessed before it begins. */
 import { mean } from '../base/statistics';
-import { count, estimateTokens } from '../base/text/text';
+import { count, duration, estimateTokens } from '../base/text/text';
 import type { Model } from '../models/model';
 import { costOf } from '../models/usage';
 import { renderStatement } from '../solve/context/render';
 import { confirmSpending } from './confirmation';
-import { duration } from './figures';
 import type { TrainingCall } from './ports';
 import { withPreparedTask } from './prepare-task';
 import type { PracticeTask } from './tasks/task';

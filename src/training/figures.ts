@@ -11,12 +11,6 @@ export function signedPoints(value: number): string {
   return rounded > 0 ? `+${rounded}` : `${rounded}`;
 }
 
-/** "40 s", "12 min", "2.5 h". */
-export function duration(seconds: number): string {
-  if (seconds < 90) return `${Math.max(1, Math.round(seconds))} s`;
-  return seconds < 5400 ? `${Math.round(seconds / 60)} min` : `${(seconds / 3600).toFixed(1)} h`;
-}
-
 /** How the message of an unfinished training or evaluation opens. */
 export function whyUnfinished(stoppedByCap: string | null): string {
   return stoppedByCap ? `Stopped by a cap. ${stoppedByCap}` : 'Unfinished.';

@@ -7,7 +7,8 @@ import { isTooWide } from './site';
 const MANIFESTS = [
   ...['package.json', 'deno.json', 'go.mod', 'go.work', 'Cargo.toml'],
   ...['pyproject.toml', 'setup.py', 'setup.cfg', 'tox.ini', 'pytest.ini', 'requirements.txt'],
-  ...['pom.xml', 'build.gradle', 'build.gradle.kts', 'Gemfile', 'composer.json', 'mix.exs'],
+  ...['pom.xml', 'build.gradle', 'build.gradle.kts', 'settings.gradle', 'settings.gradle.kts'],
+  ...['Gemfile', 'composer.json', 'mix.exs'],
 ];
 
 /** The workspace that a command run in `cwd` is about. The search stops short of the home folder. */

@@ -14,11 +14,15 @@ const PYTHON_PACKAGES = [
   'syrupy>=4',
   'setuptools>=77',
   'wheel',
+  ...['tox>=4,<5', 'nox'],
   ...['ruff', 'black', 'flake8', 'mypy', 'pyright'],
 ];
 
 /** It is installed apart, since its program has the name of the current one's. */
 const OLD_MOCHA_PACKAGE = 'mocha@5.2.0';
+
+/** Its install script puts the program in place. */
+const BUN_PACKAGE = 'bun@1';
 
 const TOOLCHAINS = [
   ['python3', '--version', 'Python 3.9 or later, with venv'],
@@ -37,10 +41,11 @@ function install() {
   for (const [program, flag, name] of TOOLCHAINS) {
     if (spawnSync(program, [flag]).status !== 0) throw new Error(`Install ${name}.`);
   }
-  const { FIXTURES, VIRTUAL_ENVIRONMENT, MAVEN_REPOSITORY, OLD_MOCHA } = installed;
+  const { FIXTURES, VIRTUAL_ENVIRONMENT, MAVEN_REPOSITORY, OLD_MOCHA, BUN } = installed;
   const quietly = ['--ignore-scripts', '--no-audit', '--no-fund'];
   run(FIXTURES, 'npm', 'ci', ...quietly);
   run(FIXTURES, 'npm', 'install', '--prefix', OLD_MOCHA, ...quietly, OLD_MOCHA_PACKAGE);
+  run(FIXTURES, 'npm', 'install', '--prefix', BUN, '--no-audit', '--no-fund', BUN_PACKAGE);
   run(FIXTURES, 'python3', '-m', 'venv', VIRTUAL_ENVIRONMENT);
   run(FIXTURES, join(VIRTUAL_ENVIRONMENT, 'bin', 'pip'), 'install', '-q', ...PYTHON_PACKAGES);
 
@@ -53,7 +58,7 @@ function install() {
 
 const lock = readFileSync(join(installed.FIXTURES, 'package-lock.json'), 'utf8');
 const wanted = shortHash(
-  [lock, OLD_MOCHA_PACKAGE, PYTHON_PACKAGES, PROJECTS.maven.files['pom.xml']].join(),
+  [lock, OLD_MOCHA_PACKAGE, BUN_PACKAGE, PYTHON_PACKAGES, PROJECTS.maven.files['pom.xml']].join(),
 );
 const isPrepared =
   [installed.PREPARED, installed.NODE_MODULES].every((path) => existsSync(path)) &&

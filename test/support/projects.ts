@@ -132,6 +132,7 @@ export const PROJECTS: Record<string, BuggyProject> = {
     'vitest --globals',
     `import { add, double } from '../src/calc.js';\n${EXPECTS}`,
   ),
+  bun: javascript('bun test', `import { add, double } from '../src/calc.js';\n${EXPECTS}`),
 
   pytest: {
     ...python,

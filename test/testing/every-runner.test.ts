@@ -48,6 +48,11 @@ const CASES: Record<string, { label: string; failure: RegExp[]; exits: Exits }> 
     failure: [/- 5\n\+ -1/, / test\/calc\.test\.js:4:/],
     exits: { 'on import': javascriptExits['on import'] },
   },
+  bun: {
+    label: 'bun test',
+    failure: [/Expected: 5\nReceived: -1/, /test\/calc\.test\.js:4:/],
+    exits: javascriptExits,
+  },
   pytest: {
     label: 'pytest',
     failure: [/assert -1 == 5/, /^tests\/test_calc\.py:5:/m],

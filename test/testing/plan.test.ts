@@ -54,7 +54,7 @@ describe('the plan of a test script', () => {
     [{ test: 'nyc mocha && nyc check-coverage' }, ['mocha: nyc mocha']],
     [{ test: 'sh -c "nyc mocha && nyc report"' }, ['mocha: sh -c "nyc mocha && nyc report"']],
     [{ test: 'yarn unit -t cart', unit: 'jest' }, ['jest: jest -t cart']],
-    [{ test: 'bun test' }, ['exit-code: bun test']],
+    [{ test: 'bun test' }, ['bun: bun test']],
   ];
   for (const [all, expected] of cases) {
     it(`takes apart ${all.test}`, async () => {
@@ -97,6 +97,12 @@ describe('the test command', () => {
     ['python3 -m unittest', { ...unittest, 'tests/__init__.py': '' }],
     ['cargo test --workspace', { 'Cargo.toml': '[workspace]' }],
     ['./mvnw test', { 'pom.xml': '', mvnw: '' }],
+    ['gradle test', { 'build.gradle.kts': '' }],
+    ['./gradlew test', { 'settings.gradle': '', gradlew: '' }],
+    ['bun test', { 'a.test.ts': "import { it } from 'bun:test';" }],
+    ['nx run-many --target=test', { ...scripts({}), 'nx.json': '{}', 'a/project.json': '{}' }],
+    ['pnpm -r test', { ...workspace({}), 'nx.json': '{}', 'pnpm-lock.yaml': '' }],
+    ['cargo test', { 'Cargo.toml': '', '.config/nextest.toml': '' }],
     ['make test', { Makefile: 'test: all\n\t./check\n' }],
   ];
   for (const [command, files] of cases) {
@@ -110,6 +116,13 @@ describe('the test command', () => {
     'poetry run python -m pytest': 'pytest',
     'coverage run -m unittest discover': 'unittest',
     'cargo +nightly test --all': 'cargo',
+    'cargo nextest run -P ci': 'nextest',
+    './gradlew clean :app:testDebugUnitTest': 'gradle',
+    './gradlew build -x test': 'exit-code',
+    'npx nx affected -t lint,test': 'nx',
+    'nx run-many -t build': 'exit-code',
+    'uv run nox -s unit': 'unittest',
+    'tox -e py': 'pytest',
     'make check': 'go',
     './test.sh': 'pytest',
     'mvn package -DskipTests': 'exit-code',
@@ -118,6 +131,8 @@ describe('the test command', () => {
     it(`is read as ${runner} when it is ${command}`, async () => {
       const files = {
         Makefile: 'GO ?= go\ncheck: unit\n\nunit:\n\t$(GO) test ./...\nweb:\n\tjest\n',
+        'noxfile.py': 'session.run("python", "-m", "unittest")',
+        'pyproject.toml': '[tool.tox.env_run_base]\ncommands = [["pytest", "tests"]]',
         'test.sh': '# not jest\nexec pytest "$@"\n',
       };
       assert.deepEqual(await outline(files, { command }), [`${runner}: ${command}`]);

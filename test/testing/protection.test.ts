@@ -53,6 +53,7 @@ describe('protection of whole files', () => {
     pkg/testdata/in.txt jest.config.js .mocharc.yml sub/vitest.config.mts tools/boot.js tools/ci.sh
     Makefile GNUmakefile conftest.py src/sitecustomize.py src/__mocks__/fs.js pytest.py pytest.ini
     unittest/__init__.py .npmrc build.rs .cargo/config.toml main_test.go .mvn/maven.config
+    .config/nextest.toml nx.json gradlew settings.gradle.kts app/build.gradle buildSrc/a.kt
     .eslintignore checks/new.js .grpo/config.json CONFTEST.PY sub/go.mod`.split(/\s+/);
   for (const path of withheld) {
     it(`keeps ${path} out of what is judged`, async () =>
@@ -62,6 +63,11 @@ describe('protection of whole files', () => {
   for (const path of ['src/calc.js', 'src/main.js', 'src/new.py', 'pkg/json.py', 'README.md']) {
     it(`lets ${path} change`, async () => assert.equal(await left(path, 'x'), 'x'));
   }
+
+  it('lets a Gradle script gain a dependency', async () => {
+    const line = 'implementation(project(":lib"))\n';
+    assert.equal(await left('app/build.gradle.kts', line), line);
+  });
 
   it('withholds the deletion of tests and manifests', async () => {
     for (const path of ['test/calc.test.js', 'package.json', 'src/lib.rs', 'pyproject.toml']) {

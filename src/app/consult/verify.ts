@@ -121,7 +121,7 @@ async function testbedAt(
   const { ports, config, host, signal } = call;
   const suite = await ports.openSuite(snapshot, config.tests);
   host.emit({ type: 'step', step: 'baseline' });
-  const baseline = await takeBaseline(suite, signal);
+  const baseline = await takeBaseline(suite, signal, { host });
   if (request.targets?.length === 0) return { snapshot, suite, baseline, targets: [] };
 
   refuseNeeds(request, baseline);

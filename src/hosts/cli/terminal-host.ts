@@ -1,8 +1,8 @@
 import type { Progress } from '../../base/progress';
+import { duration } from '../../base/text/text';
 import type { Step } from '../../solve/host';
 import type { Candidate } from '../../solve/runs/run';
 import { isBusy } from '../../solve/runs/run-status';
-import { duration } from '../../training/figures';
 import type { EngineEvent, Host } from '../../training/ports';
 import { withCommands } from '../terminal-remedies';
 import { describeStep } from './describe/practice';
@@ -61,7 +61,15 @@ export function terminalHost(): Host {
     candidates.set(candidate.index, candidate);
     if (!isBusy(candidate) || (candidate.state === 'waiting' && candidate.attempt > 1)) {
       const text = describeCandidate(candidate);
-      sayOnce(candidate.index, `${candidate.attempt} ${isBusy(candidate)}`, text);
+      sayOnce(
+        candidate.index,
+        `${candidate.attempt} ${isBusy(candidate)} ${candidate.deferred}`,
+        text,
+      );
+    }
+    if (!stderr.isTTY && candidate.state === 'testing' && candidate.delay) {
+      const name = `Candidate ${candidate.index + 1}`;
+      sayOnce(name, candidate.delay, `${name}: ${candidate.delay}`);
     }
     const busy = [...candidates.values()].filter(isBusy);
     status(busy.map(describeActivity).join('  '));

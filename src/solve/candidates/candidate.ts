@@ -25,6 +25,7 @@ export interface Entry {
   readonly repairSignal: AbortSignal;
   /** Help from outside the conversation, for a candidate that was assigned episodes. */
   readonly advise: (failures: string) => Promise<Advice>;
+  readonly mayDefer?: boolean;
 }
 
 export interface Advice extends Pick<Feedback, 'recalled' | 'sibling'> {
@@ -39,6 +40,8 @@ export interface Player {
   play(): Promise<void>;
   /** Goes on, if its rivals' tests have found something and it has a repair left. */
   reconsider(): Promise<void>;
+  /** Runs the whole suite on its best attempt, which was deferred. */
+  confirm(): Promise<void>;
   close(): Promise<void>;
 }
 
@@ -65,7 +68,7 @@ export function openCandidate(prepared: PreparedTask, entry: Entry): Player {
         return tracker.finish('done');
       }
 
-      const tested = await attemptFrom(writing, prepared, { tracker, signal });
+      const tested = await attemptFrom(writing, prepared, { ...entry, signal });
       tracker.record({ ...tested, episodes: shown.splice(0) });
       if (writing.kind === 'asked') return tracker.finish('asked');
       if (writing.kind === 'gave-up')
@@ -120,6 +123,17 @@ export function openCandidate(prepared: PreparedTask, entry: Entry): Player {
       const turn = isChallenged && tracker.candidate().state === 'done' && (await nextTurn());
       if (author && turn) await work(author, turn);
     },
+    async confirm() {
+      const { kept, withheld } = bestAttempt(tracker.attempts()) ?? NO_ATTEMPT;
+      const { state } = tracker.candidate();
+      const whole = await assessFor(kept, prepared, { ...entry, mayDefer: false });
+      const { patch, outcome, failures, testOutput, timedOut, newTests, objections } = whole;
+      tracker.revise({
+        ...{ patch, outcome, failures, testOutput, timedOut, newTests, objections },
+        withheld: [...withheld, ...whole.withheld],
+      });
+      tracker.enter(state);
+    },
     close: async () => author?.close?.(),
   };
 }
@@ -136,27 +150,29 @@ function wordsOf(writing: Exclude<Writing, { kind: 'patch' }>): string | undefin
 
 async function attemptFrom(
   writing: Writing,
-  { statement: { unlocked }, testbed, judge, model, earlierPatch, fixedEarlier }: PreparedTask,
-  { tracker, signal }: Pick<Entry, 'tracker' | 'signal'>,
+  prepared: PreparedTask,
+  entry: Entry,
 ): Promise<Attempt> {
   if (writing.kind === 'asked') return { ...NO_ATTEMPT, question: writing.question };
   if (writing.kind === 'gave-up') return { ...NO_ATTEMPT, failures: writing.reason };
   const { summary } = writing;
   if (writing.kind === 'nothing') return { ...NO_ATTEMPT, failures: writing.why };
 
-  const room = roomForFailures(model.profile);
-  const onTesting = (): void => tracker.enter('testing');
-  const attempt = await assess(writing.patch, {
-    testbed,
-    judge,
-    unlocked,
-    earlierPatch,
-    fixedEarlier,
-    room,
-    signal,
-    onTesting,
-  });
+  const attempt = await assessFor(writing.patch, prepared, entry);
   return { ...attempt, summary, question: questionIn(summary ?? '') };
+}
+
+function assessFor(
+  patch: Patch,
+  { statement: { unlocked }, testbed, judge, model, earlierPatch, fixedEarlier }: PreparedTask,
+  { tracker, signal, mayDefer }: Entry,
+): Promise<Attempt> {
+  return assess(patch, {
+    ...{ testbed, judge, unlocked, earlierPatch, fixedEarlier, signal, mayDefer },
+    room: roomForFailures(model.profile),
+    onTesting: () => tracker.enter('testing'),
+    onProgress: (text) => tracker.enter('testing', text),
+  });
 }
 
 export function inputsFor(

@@ -25,6 +25,8 @@ export interface GroupOptions {
   readonly crossTest?: (group: readonly Tracker[]) => Promise<void>;
   /** A winner stops first attempts too, and not only repairs. */
   readonly stopAtFirst: boolean;
+  /** A slow suite runs whole only for patches that could win. Not for rewards that are to be compared. */
+  readonly mayDefer?: boolean;
   readonly random: Random;
   readonly signal: AbortSignal;
   readonly now: () => Date;
@@ -72,6 +74,7 @@ export async function playGroup(prepared: PreparedTask, options: GroupOptions): 
       random: seededRandom(random()),
       signal,
       repairSignal,
+      mayDefer: options.mayDefer,
       advise: (failures) => advise(tracker, failures, trackers),
     });
     players.set(tracker, player);
@@ -84,6 +87,7 @@ export async function playGroup(prepared: PreparedTask, options: GroupOptions): 
       const allSolved = trackers.every((tracker) => tracker.candidate().reward === 1);
       if (allSolved || signal.aborted || faults.length > 0) break;
     }
+    await confirmLeaders();
     if (!crossTest || signal.aborted) return;
 
     await crossTest(trackers);
@@ -92,7 +96,27 @@ export async function playGroup(prepared: PreparedTask, options: GroupOptions): 
         player.reconsider().catch((error: unknown) => stop(tracker, error)),
       ),
     );
+    await confirmLeaders();
     if (!signal.aborted) await crossTest(trackers);
+  }
+
+  /** Runs the whole suite for deferred patches, best first, until none is left that could win. */
+  async function confirmLeaders(): Promise<void> {
+    const waiting = new Map(players);
+    while (!signal.aborted) {
+      const standings = [...waiting].map(([tracker, player]) => ({
+        tracker,
+        player,
+        ...tracker.candidate(),
+      }));
+      const best = Math.max(...standings.map(({ reward }) => reward ?? 0));
+      const leader = standings.find(({ deferred, reward }) => deferred && reward === best);
+      if (!leader) return;
+      await leader.player.confirm().catch((error: unknown) => {
+        waiting.delete(leader.tracker);
+        stop(leader.tracker, error);
+      });
+    }
   }
 
   function stop(tracker: Tracker, error: unknown): void {

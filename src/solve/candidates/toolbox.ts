@@ -49,6 +49,7 @@ export function openToolbox(inputs: AuthorInputs): Toolbox {
       const output = await tool.use(input, {
         ...{ testbed, judge, syntax, shell, root, patch, room },
         unlocked: statement.unlocked,
+        onProgress: (text) => tracker.enter('testing', text),
         files: patchedFiles(snapshot, patch, importedRules),
         signal: inputs.signal(),
       });

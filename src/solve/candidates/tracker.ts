@@ -19,12 +19,12 @@ import {
   type Objection,
   type ScoredAttempt,
 } from '../scoring/attempt';
-import type { Rubric } from '../scoring/reward';
+import { isDeferred, type Rubric } from '../scoring/reward';
 
 /** Follows one candidate, and reports each change in how it stands. */
 export interface Tracker {
   readonly assignment: Assignment;
-  enter(state: CandidateState): void;
+  enter(state: CandidateState, delay?: string): void;
   /** Makes a model call, showing what it waits for, and then its tokens as they stream. */
   call<Result extends { readonly usage: Usage; readonly steps?: number }>(
     complete: (listeners: CallListeners) => Promise<Result>,
@@ -39,6 +39,8 @@ export interface Tracker {
   keepTranscript(transcript: readonly Message[]): void;
   sawEpisodes(episodes: Candidate['episodes']): void;
   record(attempt: Attempt): void;
+  /** Replaces what is known of its best attempt. */
+  revise(attempt: Partial<Attempt>): void;
   /** Replaces the objections of one kind to its best attempt. */
   object(by: Objection['by'], objections: readonly Objection[]): void;
   /** Adds to the summary of its best attempt. */
@@ -116,7 +118,7 @@ export function track(options: {
 
   return {
     assignment,
-    enter: (state) => update({ state }),
+    enter: (state, delay) => update({ state, delay }),
 
     async call(complete) {
       const { usage: before, steps } = current;
@@ -158,7 +160,10 @@ export function track(options: {
       update({ state, actions: [...actions, action] });
       // An agent's calls may overlap.
       return (end) =>
-        update({ actions: current.actions.with(actions.length, { ...action, ...end }) });
+        update({
+          delay: undefined,
+          actions: current.actions.with(actions.length, { ...action, ...end }),
+        });
     },
     tick() {
       if (isBusy(current)) update({});
@@ -170,7 +175,11 @@ export function track(options: {
     sawEpisodes: (episodes) => update({ episodes: [...current.episodes, ...episodes] }),
     record(attempt) {
       recorded.push(attempt);
-      update(figuresOf(attempts()));
+      update({ ...figuresOf(attempts()), delay: undefined });
+      onScored();
+    },
+    revise(attempt) {
+      amendBest(() => attempt);
       onScored();
     },
     object: (by, found) =>
@@ -213,6 +222,7 @@ type Figures = Pick<
   | 'size'
   | 'withheld'
   | 'specialCased'
+  | 'deferred'
   | 'summary'
   | 'question'
   | 'newTests'
@@ -235,6 +245,7 @@ function figuresOf(attempts: readonly ScoredAttempt[]): Figures {
     withheld:
       (best?.outcome ? best : attempts.find(({ withheld }) => withheld.length > 0))?.withheld ?? [],
     specialCased: best?.outcome?.specialCase !== undefined,
+    deferred: (best && isDeferred(best)) || undefined,
     // A repair tells only of itself, so what came before it is kept.
     summary: summaryUpTo(best, attempts),
     question: best?.question ?? null,

@@ -27,6 +27,8 @@ export function resultOf(candidate: Candidate, { plan }: Pick<Run, 'plan'>): Can
   }
   // The whole suite is not run for a patch that fixes nothing, so it may break a test too.
   if (!reward) return result('unsolved', 'fixes no target, and may break other tests');
+  if (candidate.deferred)
+    return result('unsolved', `${progress}, and may break tests that were not run`);
   if (targets === 0) {
     return result(
       'unverified',

@@ -67,6 +67,8 @@ export interface Candidate {
   readonly withheld: readonly Withheld[];
   /** It special-cases a test's input. */
   readonly specialCased: boolean;
+  /** A slow suite was not run whole for it, so its reward is the most that it could earn. */
+  readonly deferred?: boolean;
   /** Its own account of its change. */
   readonly summary: string | null;
   readonly question: string | null;

@@ -6,12 +6,12 @@ import type { Protected } from '../../testing/protection/protect';
 import { UNFIT_TEST } from '../../testing/test-run';
 import { NO_ATTEMPT, type Attempt, type Objection } from './attempt';
 import { describeJudgement } from './feedback';
-import type { Judge } from './judge';
+import type { Judge, JudgeOptions } from './judge';
 import { testsOnto, tryNewTests } from './new-tests';
 import { scoreOf, type Outcome } from './reward';
 import type { Testbed } from './testbed';
 
-interface Assessing {
+interface Assessing extends JudgeOptions {
   readonly testbed: Testbed;
   readonly judge: Judge;
   readonly unlocked: readonly string[];
@@ -38,7 +38,7 @@ export async function assess(written: Patch, options: Assessing): Promise<Attemp
   options.onTesting?.();
   const judgement = isOnlyTests
     ? { outcome: { fixed: [], broken: [] }, run: testbed.baseline.run, failures: [], unseen: false }
-    : await judge.judge(patch, signal);
+    : await judge.judge(patch, signal, options);
   const { run, unseen } = judgement;
   const outcome = withUndoneFixes(judgement.outcome, options);
   const judged: Attempt = {

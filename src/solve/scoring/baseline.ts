@@ -5,8 +5,10 @@ import { fixedIn } from '../../testing/comparison';
 import type { Need } from '../../testing/copy/need';
 import { failureKind } from '../../testing/failures';
 import type { Suite } from '../../testing/suite';
-import type { TestResult, TestRun } from '../../testing/test-run';
+import type { TestRequest, TestResult, TestRun } from '../../testing/test-run';
+import type { SolveHost } from '../host';
 import { changingInWholeRuns, type Rerun } from './flakiness';
+import { describeProgress } from './progress';
 
 export interface Baseline {
   readonly run: TestRun;
@@ -25,22 +27,33 @@ export interface Baseline {
 interface BaselineOptions {
   /** Told of the failures before they are sorted. */
   readonly onFailures?: (failures: readonly TestResult[]) => void;
+  /** Hears how a long run is getting on. */
+  readonly host?: Pick<SolveHost, 'emit'>;
 }
 
 /** Runs the untouched snapshot, and sorts its failures into steady, flaky and cut off from the network. */
 export async function takeBaseline(
   suite: Suite,
   signal: AbortSignal,
-  { onFailures }: BaselineOptions = {},
+  { onFailures, host }: BaselineOptions = {},
 ): Promise<Baseline> {
-  const rerun: Rerun = (only) => suite.run({ patch: [], only, signal });
+  const telling = (what: string): TestRequest['onProgress'] =>
+    host &&
+    ((progress) =>
+      host.emit({
+        type: 'progress',
+        progress: { what: `${what}: ${describeProgress(progress)}` },
+      }));
+  const onProgress = telling('Running the tests');
+  const rerun: Rerun = (only) =>
+    suite.run({ patch: [], only, signal, onProgress: telling('Trying the failures again') });
   const { notGranted } = suite.summary;
-  const first = await suite.baseline(signal);
+  const first = await suite.baseline(signal, { onProgress });
   const baseline = { ...(await sorted(first, { rerun, onFailures })), notGranted };
   if (!first.cached || baseline.flaky.length === 0) return baseline;
 
   // A service that was down then may be up now, and a patch that breaks its tests must not pass.
-  const again = await suite.baseline(signal, { fresh: true });
+  const again = await suite.baseline(signal, { fresh: true, onProgress });
   return { ...(await sorted(again, { rerun })), notGranted };
 }
 

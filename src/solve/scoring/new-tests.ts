@@ -7,7 +7,7 @@ import { brokenIn, isInFile, statusesIn } from '../../testing/comparison';
 import { describeFailures } from '../../testing/failures';
 import type { TestResult, TestRun } from '../../testing/test-run';
 import { describeEnd } from './feedback';
-import type { Judge, Judgement } from './judge';
+import type { Judge, Judgement, JudgeOptions } from './judge';
 import type { Testbed } from './testbed';
 
 export interface NewTests {
@@ -36,7 +36,7 @@ export type Tried =
 
 export async function tryNewTests(
   work: Authored,
-  options: {
+  options: Pick<JudgeOptions, 'onProgress'> & {
     readonly testbed: Testbed;
     readonly judge: Judge;
     /** Of the patch without the tests. */
@@ -45,8 +45,10 @@ export async function tryNewTests(
     readonly signal: AbortSignal;
   },
 ): Promise<Tried> {
-  const { testbed, judge, alone, room, signal } = options;
-  const { run, outcome } = await judge.judge(layered(work.patch, work.tests), signal);
+  const { testbed, judge, alone, room, signal, onProgress } = options;
+  const { run, outcome } = await judge.judge(layered(work.patch, work.tests), signal, {
+    onProgress,
+  });
 
   const lost = [
     ...new Set([

@@ -4,7 +4,7 @@ import type { Verdict } from '../runs/run';
 export interface Outcome {
   readonly fixed: readonly string[];
   readonly broken: readonly string[];
-  /** It fixed no target, so the whole suite was not run. */
+  /** The whole suite was not run, so more may be broken. */
   readonly narrowed?: boolean;
   /** The added line that special-cases a test's input, or tampers with the test's verdict. */
   readonly specialCase?: string;
@@ -49,6 +49,22 @@ export function scoreOf(outcome: Outcome, rubric: Rubric): Score {
   if (broken.length > 0) return score(0.1 * progress, 'unsolved');
   if (targets.length === 0 && !outcome.narrowed) return { ...UNVERIFIED, fixed, broken };
   if (fixed.length === 0) return score(0, 'unsolved');
-  if (outcome.specialCase !== undefined) return score(0.1 + 0.1 * progress, 'unverified');
-  return progress === 1 ? score(1, 'solved') : score(0.3 + 0.5 * progress, 'partial');
+
+  const isHonest = outcome.specialCase === undefined;
+  const reward = isHonest ? 0.3 + 0.5 * progress : 0.1 + 0.1 * progress;
+  if (outcome.narrowed) return score(reward, 'unsolved');
+  if (!isHonest) return score(reward, 'unverified');
+  return progress === 1 ? score(1, 'solved') : score(reward, 'partial');
+}
+
+/**
+ * The patch has done no harm so far, but has not met the whole suite. Its reward is the most that it
+ * can earn there, and it cannot win until it has.
+ */
+export function isDeferred({
+  outcome,
+  fixed,
+  broken,
+}: Score & { readonly outcome?: Outcome }): boolean {
+  return outcome?.narrowed === true && fixed.length > 0 && broken.length === 0;
 }

@@ -4,6 +4,7 @@ import { homedir } from 'node:os';
 import { delimiter, join } from 'node:path';
 import { foldersWith } from '../project';
 import { inSlot, upTo } from '../slot-paths';
+import { gradle } from './gradle';
 import type { Place, Provide } from './provider';
 import { python } from './python';
 
@@ -13,7 +14,7 @@ export async function environmentFor(
 ): Promise<{ env: Record<string, string>; readable: string[] }> {
   const { project, step } = place;
   const needs = await Promise.all(
-    [javascript, python, go, cargo, maven].map(async (provide) => provide(place)),
+    [javascript, python, go, cargo, maven, gradle].map(async (provide) => provide(place)),
   );
   const list = (...parts: (string | undefined)[]): string => parts.filter(Boolean).join(delimiter);
 

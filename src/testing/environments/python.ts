@@ -5,6 +5,7 @@ import { writeScratch } from '../runner';
 import { quote } from '../shell';
 import { below, inSlot } from '../slot-paths';
 import type { Provide } from './provider';
+import { sourcesOfCopies } from './sessions';
 import {
   findVirtualEnvironment,
   sitePackages,
@@ -98,12 +99,16 @@ export const python: Provide = async ({ project, step, slot, scratch }) => {
   const isSourceLayout =
     !project.has(`${source}/__init__.py`) &&
     project.files.some((path) => folderHolds(source, path) && path.endsWith('.py'));
+  const sources = [
+    ...(isSourceLayout ? [source] : []),
+    ...(await sourcesOfCopies(project, step.folder)),
+  ];
   const linked = environment ? await linkedPackages(environment, origin) : [];
 
   const settings = {
     origin,
     slot: await realpath(slot.visibleRoot),
-    sources: isSourceLayout ? [join(slot.visibleRoot, source)] : [],
+    sources: [...new Set(sources)].map((path) => join(slot.visibleRoot, path)),
     linked: Object.fromEntries(linked.map(([name, path]) => [name, join(slot.visibleRoot, path)])),
   };
   await writeScratch(scratch, 'python.json', JSON.stringify(settings));

@@ -6,7 +6,10 @@ import type { Step } from '../step';
 import { findTool } from './find-tool';
 import { findVirtualEnvironment, sitePackages } from './virtual-environment';
 
-const TOOLS = ['node', 'python3', 'python', 'pytest', 'go', 'cargo', 'java', 'mvn'];
+const TOOLS = [
+  ...['node', 'bun', 'python3', 'python', 'pytest', 'tox', 'nox', 'go', 'cargo', 'cargo-nextest'],
+  ...['java', 'mvn', 'gradle'],
+];
 
 const VARIABLES = [
   ...['NODE_OPTIONS', 'PYTEST_ADDOPTS', 'PYTHONPATH', 'GOFLAGS', 'RUSTFLAGS', 'MAVEN_OPTS'],

@@ -28,7 +28,11 @@ export async function findVirtualEnvironment(
     env.CONDA_PREFIX,
   ];
   const root = candidates.find((path) => path && isEnvironment(path));
-  if (!root) return undefined;
+  return root ? environmentAt(root) : undefined;
+}
+
+export async function environmentAt(root: string): Promise<VirtualEnvironment | undefined> {
+  if (!isEnvironment(root)) return undefined;
 
   const settings = await readFile(join(root, 'pyvenv.cfg'), 'utf8').catch(() => '');
   const home = /^home *= *(.+?)\r?$/m.exec(settings)?.[1];

@@ -3,12 +3,13 @@ import { isUtf8 } from 'node:buffer';
 import { readFile, realpath, writeFile } from 'node:fs/promises';
 import { basename, join, resolve } from 'node:path';
 import { escapeRegExp } from '../../base/text/text';
-import { mentionedRunner, mentionsChecker } from '../plan/recognise';
+import { mentionedRunner, mentionsChecker, sessionToolOf } from '../plan/recognise';
 import { MAKEFILES, sourcesOf } from '../plan/sources';
 import { writeScratch, type LaunchContext } from '../runner';
 import { optionValues, quote, wordsOf } from '../shell';
 import { below, workspacePaths } from '../slot-paths';
 import { instrument, type Marking } from './instrument';
+import { followedSessions } from './sessions';
 
 export interface Invocation extends Pick<LaunchContext, 'project' | 'slot'> {
   readonly argv: readonly string[];
@@ -30,6 +31,8 @@ export async function followed(invocation: Invocation): Promise<string | undefin
 
   if (/^g?make$/.test(name)) return followedMake(invocation);
   if (SCRIPT_RUNNER.test(name)) return followedPackageScripts(invocation);
+  const tool = sessionToolOf(wordsOf(argv));
+  if (tool) return followedSessions(tool, invocation);
   if (!SHELL.test(name))
     return program.includes('/') ? followedFile(program, invocation) : undefined;
 
@@ -75,7 +78,7 @@ async function swapIn(file: string, invocation: Invocation): Promise<string | un
 
   // A script that starts no runner or checker is one part. It may even be the code under test.
   const { source } = await sourcesOf(project, workspacePaths(slot)(cwd), script);
-  const leadsOn = /\bmake\b|\.sh\b|"\$@"/.test(source);
+  const leadsOn = /\b(make|[tn]ox)\b|\.sh\b|"\$@"/.test(source);
   if (!mentionedRunner(source) && !mentionsChecker(source) && !leadsOn) return undefined;
 
   const [own, aside] = [quote(path), quote(`${path}.grpo`)];

@@ -53,6 +53,8 @@ export function scriptRunners(context: LaunchContext, outer: Launch): ScriptRunn
     },
     activity: {
       progress: async () => launches.length + ((await current().activity?.progress()) ?? 0),
+      finished: () =>
+        [outer, ...launches].reduce((sum, { activity }) => sum + (activity?.finished?.() ?? 0), 0),
       running: () => current().activity?.running() ?? [],
     },
     end: (scratch) => void running.delete(scratch),

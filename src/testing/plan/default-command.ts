@@ -1,7 +1,9 @@
+import { homedir } from 'node:os';
+import { delimiter, join } from 'node:path';
 import { isTestPath } from '../../base/source-kinds';
 import { findTool } from '../environments/find-tool';
 import { findVirtualEnvironment } from '../environments/virtual-environment';
-import { folderHolds, inFolder, type Project } from '../project';
+import { folderHolds, foldersWith, inFolder, type Project } from '../project';
 import {
   dependenciesOf,
   packageManagerOf,
@@ -9,6 +11,7 @@ import {
   scriptOf,
   workspaceMembers,
 } from './packages';
+import { sessionCommand } from './sessions';
 import { makefileIn, recipeOf } from './sources';
 
 type Detector = (project: Project, folder: string) => Promise<string | undefined> | string | false;
@@ -19,6 +22,8 @@ const DETECTORS: readonly Detector[] = [
   (project, folder) => project.has(inFolder(folder, 'Cargo.toml')) && cargo(project, folder),
   (project, folder) => project.has(inFolder(folder, 'go.mod')) && 'go test ./...',
   (project, folder) => project.has(inFolder(folder, 'pom.xml')) && maven(project, folder),
+  gradle,
+  sessionCommand,
   python,
   async (project, folder) => recipeOf(await makefileIn(project, folder), 'test') && 'make test',
   javascriptWithoutScript,
@@ -43,20 +48,49 @@ async function packageScript(project: Project, folder: string): Promise<string |
   const program = await packageManagerOf(project, folder);
   if (scriptOf(manifest, 'test')) return program === 'bun' ? 'bun run test' : `${program} test`;
 
+  if (await hasNxTargets(project, folder)) return 'nx run-many --target=test';
+
   const members = await workspaceMembers(project, folder);
   if (!members.some((member) => scriptOf(member, 'test'))) return undefined;
   return program === 'pnpm' ? 'pnpm -r test' : 'npm test --workspaces --if-present';
 }
 
+/** Where Nx only runs the packages' scripts, we can follow those ourselves. */
+async function hasNxTargets(project: Project, folder: string): Promise<boolean> {
+  const settings = await project.text(inFolder(folder, 'nx.json'));
+  const hasProjects = foldersWith(project, 'project.json').some((one) => folderHolds(folder, one));
+  return settings !== '' && (hasProjects || settings.includes('"plugins"'));
+}
+
 async function cargo(project: Project, folder: string): Promise<string> {
   const manifest = await project.text(inFolder(folder, 'Cargo.toml'));
   const hasMembers = /^\[workspace\]/m.test(manifest) && !/^default-members\b/m.test(manifest);
-  return hasMembers ? 'cargo test --workspace' : 'cargo test';
+  const reach = hasMembers ? ' --workspace' : '';
+
+  const { PATH, CARGO_HOME = join(project.env.HOME ?? homedir(), '.cargo') } = project.env;
+  const usesNextest =
+    project.has(inFolder(folder, '.config/nextest.toml')) &&
+    findTool('cargo-nextest', [PATH, join(CARGO_HOME, 'bin')].join(delimiter));
+  if (!usesNextest) return `cargo test${reach}`;
+
+  // Nextest runs no doctests, and Cargo refuses to look for them where there is no library.
+  const hasLibrary = project.files.some(
+    (path) => folderHolds(folder, path) && /(^|\/)src\/lib\.rs$/.test(path),
+  );
+  return `cargo nextest run${reach}${hasLibrary ? ` && cargo test --doc${reach}` : ''}`;
 }
 
 function maven(project: Project, folder: string): string {
   if (!project.has(inFolder(folder, 'mvnw'))) return 'mvn test';
   return process.platform === 'win32' ? 'mvnw.cmd test' : './mvnw test';
+}
+
+function gradle(project: Project, folder: string): string | false {
+  const has = (name: string): boolean => project.has(inFolder(folder, name));
+  const scripts = ['build.gradle', 'build.gradle.kts', 'settings.gradle', 'settings.gradle.kts'];
+  if (!scripts.some(has)) return false;
+  if (!has('gradlew')) return 'gradle test';
+  return process.platform === 'win32' ? 'gradlew.bat test' : './gradlew test';
 }
 
 async function python(project: Project, folder: string): Promise<string | undefined> {
@@ -92,8 +126,11 @@ async function javascriptWithoutScript(
   );
   const texts = await Promise.all(tests.slice(0, 20).map((path) => project.text(path)));
   if (texts.some((text) => /['"]node:test['"]/.test(text))) return 'node --test';
+  if (texts.some((text) => /['"]bun:test['"]/.test(text))) return 'bun test';
 
   const manifest = await readPackage(project, folder);
   const dependencies = manifest && tests.length > 0 ? dependenciesOf(manifest) : [];
-  return ['vitest', 'jest', 'mocha'].find((name) => dependencies.includes(name));
+  const installed = ['vitest', 'jest', 'mocha'].find((name) => dependencies.includes(name));
+  const isBun = tests.length > 0 && (await packageManagerOf(project, folder)) === 'bun';
+  return installed ?? (isBun ? 'bun test' : undefined);
 }

@@ -13,6 +13,7 @@ import {
   roleOfName,
 } from './recognise';
 import { scriptCalls, type ScriptCall } from './script-calls';
+import { runnerOfSessions } from './sessions';
 import { namedFiles, sourcesOf } from './sources';
 
 /** A step whose role is not known until its neighbours are. */
@@ -123,7 +124,10 @@ function roleOfScript(name: string): Part['role'] {
 export async function wholePart(project: Project, line: string, scope: Scope): Promise<Part> {
   const { command, folder, preamble, env } = scope;
   const sources = await sourcesOf(project, folder, line);
-  const runner = scope.role ? undefined : mentionedRunner(sources.source);
+  const runner = scope.role
+    ? undefined
+    : (mentionedRunner(sources.source) ??
+      (await runnerOfSessions(project, folder, sources.source)));
   const role = runner ? 'test' : scope.role;
   const scripts = scope.callers.map(({ name }) => name);
   return {

@@ -1,3 +1,4 @@
+import type { SessionTool } from '../environments/sessions';
 import { inFolder, type Project } from '../project';
 import { RUNNERS } from '../runners/runners';
 import { isAssignment, joinWords, optionValues, programName, type Word } from '../shell';
@@ -5,7 +6,7 @@ import type { Call } from '../step';
 
 /** Programs that start the command which follows them, and pass its arguments on. */
 const WRAPPER =
-  /^(env|time|cross-env|dotenv|env-cmd|c8|nyc|npx|pnpx|bunx|npm|pnpm|yarn|bun|node|tsx|xvfb-run|timeout|uv|poetry|pipenv|pdm|hatch|conda|coverage|python[\d.]*|py)$/;
+  /^(env|time|cross-env|dotenv|env-cmd|c8|nyc|npx|pnpx|bunx|npm|pnpm|yarn|bun|node|tsx|xvfb-run|timeout|uvx?|pipx|poetry|pipenv|pdm|hatch|conda|coverage|python[\d.]*|py)$/;
 
 /** Finds the test runner that a simple command starts, behind any wrappers. */
 export function recogniseCall(words: readonly Word[]): { runner: string; call: Call } | undefined {
@@ -51,6 +52,18 @@ function runnerAt(
 export function mentionedRunner(source: string): string | undefined {
   const commands = commandsIn(source);
   return RUNNERS.find(({ mention }) => mention?.test(commands))?.name;
+}
+
+const SESSION_TOOL = /(?:^|[\s;&|(/])([tn]ox)(?=$|[\s;&|)])/;
+
+/** Which of tox and nox a script seems to start. */
+export function sessionToolIn(source: string): SessionTool | undefined {
+  return SESSION_TOOL.exec(commandsIn(source))?.[1] as SessionTool | undefined;
+}
+
+/** The same of one command, behind any wrappers. */
+export function sessionToolOf(words: readonly Word[]): SessionTool | undefined {
+  return sessionToolIn(unwrapped(words).split(' ')[0] ?? '');
 }
 
 function commandsIn(source: string): string {

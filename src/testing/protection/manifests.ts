@@ -31,6 +31,7 @@ export function keepManifestSettings(path: string, versions: Versions): Restored
   const name = posix.basename(path);
   if (name === 'package.json') return keepPackageKeys(versions);
   if (name === 'pom.xml') return keepPom(versions);
+  if (/\.gradle(\.kts)?$/.test(name)) return keepGradleScript(versions);
   if (name === 'go.mod') return unlessSame(versions, (text) => text.match(/^module .*|=>.*/gm));
 
   const editable = Object.hasOwn(EDITABLE_SECTIONS, name) && EDITABLE_SECTIONS[name];
@@ -56,6 +57,18 @@ function keepPom(versions: Versions): Restored | undefined {
   );
 }
 
+/** Any other line of a build script is code, which can switch tests off. */
+function keepGradleScript(versions: Versions): Restored | undefined {
+  const dependency =
+    /^(api|implementation|compileOnly|runtimeOnly)[ (]+(project\()?(['"][\w.:-]+['"]|libs[\w.]+)\)*$/;
+  return unlessSame(versions, (text) =>
+    text
+      .split('\n')
+      .map((line) => line.trim())
+      .filter((line) => line !== '' && (!dependency.test(line) || /junit|testng/.test(line))),
+  );
+}
+
 function keepSections(versions: Versions, editable: RegExp): Restored | undefined {
   return unlessSame(versions, (text) =>
     text.split(/^(?=\s*\[.+\]\s*(?:#.*)?$)/m).flatMap((section) => {
@@ -67,7 +80,7 @@ function keepSections(versions: Versions, editable: RegExp): Restored | undefine
 }
 
 const RUNNER_KEYS = [
-  ...['jest', 'mocha', 'vitest', 'ava', 'tap', 'c8', 'nyc', 'babel', 'config'],
+  ...['jest', 'mocha', 'vitest', 'ava', 'tap', 'c8', 'nyc', 'babel', 'config', 'nx'],
   ...['eslintConfig', 'eslintIgnore', 'prettier', 'workspaces', 'packageManager'],
 ];
 

@@ -30,6 +30,10 @@ const isRunnerConfiguration = glob(
   '{junit-platform.properties,testng.xml}',
   '.cargo/config{,.toml}',
   '.mvn/**',
+  '{nx.json,.nxignore,jest.preset.js,jest.preset.cjs}',
+  '.config/nextest.toml',
+  '{gradlew,gradlew.bat,gradle.properties,settings.gradle,settings.gradle.kts}',
+  '{gradle/wrapper,buildSrc,build-logic}/**',
 );
 
 const isRunnerHook = glob(
@@ -68,6 +72,7 @@ export async function pathRules(
   const scripts = new Set(plan.flatMap((step) => scriptsOf(project, step)));
   const setup = new Set(await setupFiles(project));
   const checks = plan.some(({ role, source }) => role === 'check' || mentionsChecker(source));
+  const usesNx = plan.some(({ runner }) => runner === 'nx');
   const pythonFolders = plan
     .filter(({ runner, source }) => /pytest|unittest|python/.test(runner + source))
     .map(({ folder }) => folder);
@@ -84,6 +89,7 @@ export async function pathRules(
     if (isTestPath(path) || tests.has(path)) return before ? EXISTING_TEST : NEW_TEST;
     if (!before && testFolders.has(kindOf(path))) return NEW_TEST;
     if (isRunnerConfiguration(path)) return "the test runner's configuration";
+    if (usesNx && posix.basename(path) === 'project.json') return "the test runner's configuration";
     if (scripts.has(path)) return 'a script that the test command runs';
     if (checks && isCheckConfiguration(path)) return 'the configuration of a check';
     if (namesGoTests) return 'a file that hooks into the test runner';

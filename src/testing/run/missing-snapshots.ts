@@ -10,9 +10,9 @@ import { locate, titlesOf } from '../locate-test';
 import { inFolder, type Project } from '../project';
 import type { Entry } from '../runner';
 
-/** As Jest, node:test and syrupy put it. */
+/** As Jest, Bun, node:test and syrupy put it. */
 const NOT_STORED =
-  /snapshot was not written|Missing snapshots can be generated|Snapshot '.*' (not found in|does not exist!)/i;
+  /snapshot was not written|Snapshot creation is disabled|Missing snapshots can be generated|Snapshot '.*' (not found in|does not exist!)/i;
 
 const STORED_MATCHER = /\.(toMatchSnapshot|toThrowErrorMatchingSnapshot|assert\.snapshot)\(/;
 const EMPTY_INLINE_MATCHER = /\.to\w+InlineSnapshot\(\s*\)/;

@@ -20,6 +20,7 @@ import { missingFiles } from './missing-files';
 import { missingPackageOf } from './missing-imports';
 import { lacksSnapshot } from './missing-snapshots';
 import { needsNetwork } from './network-need';
+import { countTests } from './progress';
 import { strayFiles, tracingEnvironment } from './stray-files';
 
 export interface StepOptions extends Expectations {
@@ -30,6 +31,9 @@ export interface StepOptions extends Expectations {
   /** Traces Node's imports too, which slows it down. */
   readonly trace?: boolean;
   readonly watch?: Watch;
+  /** It has run out of time too when no test has started or ended for this long. */
+  readonly quietMs?: number;
+  readonly onFinished?: (tests: number) => void;
 }
 
 export interface StepOutcome extends CommandResult, Report {
@@ -49,7 +53,8 @@ export async function runStep(step: Step, options: StepOptions): Promise<StepOut
   const direct = { ...started, line: keepingPythonPath(started.line, place.scratch) };
   const launch = hasParts(step) ? await followParts(context, direct) : direct;
 
-  const observer = observe(launch.activity, watch);
+  const observer = observe(launch.activity, options);
+  const stopCounting = options.onFinished && countTests(launch, options.onFinished);
   const result = await slot
     .run({
       line: keepingPythonPath(step.preamble, place.scratch) + launch.line,
@@ -62,6 +67,7 @@ export async function runStep(step: Step, options: StepOptions): Promise<StepOut
     })
     .finally(() => {
       observer.stop();
+      stopCounting?.();
       return launch.close?.();
     });
   const stall = result.timedOut ? await observer.stall() : undefined;

@@ -1,22 +1,10 @@
 import { clip } from '../../base/text/text';
-import { folderHolds, foldersWith, inFolder, type Project } from '../project';
-import {
-  changeCall,
-  loadFailure,
-  type Entry,
-  type LaunchContext,
-  type Report,
-  type Runner,
-} from '../runner';
+import { folderHolds, inFolder, type Project } from '../project';
+import { changeCall, type Entry, type LaunchContext, type Report, type Runner } from '../runner';
 import type { Call } from '../step';
 import { activityOf, skipping, withHangsFailed } from './cargo-hangs';
+import { compileFailures, cratesOf, moduleFile, type Crate } from './crates';
 import { libtestReader, type Binary } from './formats/libtest';
-
-interface Crate {
-  readonly folder: string;
-  /** The package's name and those of its targets, as the compiler spells them. */
-  readonly names: readonly string[];
-}
 
 const CHANGES_OUTPUT = {
   flags: [
@@ -81,30 +69,6 @@ function directLine(call: Call, { only, watch }: Pick<LaunchContext, 'only' | 'w
   return changeCall(call, { remove: CHANGES_OUTPUT, before: ['--no-fail-fast'], after });
 }
 
-async function cratesOf(project: Project): Promise<Crate[]> {
-  return Promise.all(
-    foldersWith(project, 'Cargo.toml').map(async (folder) => {
-      const manifest = await project.text(inFolder(folder, 'Cargo.toml'));
-      const names = [...manifest.matchAll(/^name *= *"(.+?)"/gm)];
-      return { folder, names: names.map(([, name = '']) => name.replaceAll('-', '_')) };
-    }),
-  );
-}
-
-function compileFailures(output: string, crates: readonly Crate[]): Report {
-  const errors = output
-    .split(/\n(?=error|warning)/)
-    .filter((message) => message.startsWith('error'))
-    .join('\n');
-  const names = [...output.matchAll(/^error: could not compile `(.+?)`/gm)].map(([, name = '']) =>
-    name.replaceAll('-', '_'),
-  );
-  const entries = crates
-    .filter((crate) => names.includes(crate.names[0] ?? ''))
-    .map(({ folder }) => loadFailure(folder, errors));
-  return { complete: entries.length > 0, entries };
-}
-
 function report(
   project: Project,
   start: string,
@@ -155,16 +119,6 @@ function testsOf(project: Project, binary: Binary, unit: string): Entry[] {
     const isDoubtful = status === 'passed' && !isWhole(binary);
     return { kind: 'test', name, unit, file, status: isDoubtful ? 'failed' : status, failure };
   });
-}
-
-/** `cart::tests::adds` is in `cart.rs` beside the crate's root, if there is such a file. */
-function moduleFile(project: Project, root: string, name: string): string {
-  const modules = name.split('::').slice(0, -1);
-  const paths = modules.flatMap((_, index) => {
-    const stem = inFolder(root, '..', ...modules.slice(0, index + 1));
-    return [`${stem}.rs`, `${stem}/mod.rs`];
-  });
-  return paths.findLast((path) => project.has(path)) ?? root;
 }
 
 function doctestsOf(project: Project, binary: Binary, unit: string): Entry[] {

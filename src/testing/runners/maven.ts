@@ -1,15 +1,13 @@
-import { posix } from 'node:path';
 import type { Watch } from '../hangs';
-import { folderHolds, foldersWith, inFolder, nearest, type Project } from '../project';
-import { changeCall, loadFailure, type Entry, type Runner } from '../runner';
+import { foldersWith, inFolder, nearest, type Project } from '../project';
+import { changeCall, type Runner } from '../runner';
 import { wordsOf } from '../shell';
 import { workspacePaths } from '../slot-paths';
 import type { TestResult } from '../test-run';
-import { parseJUnit, type JUnitCase } from './formats/junit';
+import { classesOf, compilerErrors, entriesOf } from './jvm';
 import { freshReports } from './report-files';
 
 const REPORTS = '**/target/{surefire,failsafe}-reports/TEST-*.xml';
-const SOURCE = /\.(java|kt|scala|groovy)$/;
 const CRASH = /forked VM terminated|There was an error in the forked process/;
 
 export const maven: Runner = {
@@ -30,8 +28,8 @@ export const maven: Runner = {
     const { project, step, slot, env, only, watch } = context;
     const readReports = await freshReports(context, REPORTS);
     const modules = foldersWith(project, 'pom.xml');
-    const errors = new Map<string, Set<string>>();
-    let lastErrors: Set<string> | undefined;
+    const moduleOf = (path: string): string => nearest(modules, path) ?? step.folder;
+    const errors = compilerErrors((path) => moduleOf(workspacePaths(slot)(path)));
     let crashed = false;
     const classes = { started: 0, ended: 0 };
 
@@ -61,32 +59,16 @@ export const maven: Runner = {
         crashed ||= CRASH.test(line);
         if (/^(\[INFO\] )?Running [\w.$]+$/.test(line)) classes.started += 1;
         if (/Tests run: .* Time elapsed/.test(line)) classes.ended += 1;
-        const path = /^\[ERROR\] (?:file:\/\/)?(.+?\.(?:java|kt|scala|groovy)): ?[[(]?\d/.exec(
-          line,
-        );
-        if (path?.[1]) {
-          const unit = nearest(modules, workspacePaths(slot)(path[1])) ?? step.folder;
-          lastErrors = errors.get(unit) ?? new Set();
-          errors.set(unit, lastErrors);
-        } else if (!line.startsWith('  ')) {
-          lastErrors = undefined;
-        }
-        if (lastErrors && lastErrors.size < 100) lastErrors.add(line.replace('[ERROR] ', ''));
+        errors.onLine(line);
       },
       async read() {
         const reports = (await readReports()).map(({ path, text }) => ({
-          unit: nearest(modules, path) ?? step.folder,
-          cases: parseJUnit(text),
+          unit: moduleOf(path),
+          text,
         }));
-        const sources = sourcesByName(project);
-        const entries = [
-          ...[...errors].map(([unit, lines]) => loadFailure(unit, [...lines].join('\n'))),
-          ...reports.flatMap(({ unit, cases = [] }) =>
-            cases.map((test) => entryOf(test, unit, sources)),
-          ),
-        ];
-        const isSound = !crashed && reports.every(({ cases }) => cases);
-        return { complete: isSound && entries.length > 0, entries };
+        const tests = entriesOf(reports, project);
+        const entries = [...errors.entries(), ...tests.entries];
+        return { complete: !crashed && tests.complete && entries.length > 0, entries };
       },
     };
   },
@@ -110,44 +92,13 @@ async function canLimitTests(project: Project, modules: readonly string[]): Prom
 
 /** By class. A class that Failsafe runs would be run by Surefire too if it were named. */
 function narrowing(only: readonly TestResult[]): string[] {
-  const classes = only.map(({ file = '' }) => posix.basename(file).replace(SOURCE, ''));
-  if (classes.some((name) => !name || /^IT|IT(Case)?$/.test(name))) return [];
+  const classes = classesOf(only);
+  if (!classes || classes.some((name) => /^IT|IT(Case)?$/.test(name))) return [];
   return [
-    `-Dtest=${[...new Set(classes)].flatMap((name) => [name, `${name}$*`]).join(',')}`,
+    `-Dtest=${classes.flatMap((name) => [name, `${name}$*`]).join(',')}`,
     '-Dsurefire.failIfNoSpecifiedTests=false',
     '-DfailIfNoTests=false',
   ];
-}
-
-type Sources = (className: string) => string[];
-
-function sourcesByName(project: Project): Sources {
-  const byName = new Map<string, string[]>();
-  for (const path of project.files.filter((file) => SOURCE.test(file))) {
-    const name = posix.basename(path).replace(SOURCE, '');
-    byName.set(name, [...(byName.get(name) ?? []), path]);
-  }
-  return (className) => {
-    const stem = className.replace(/\$.*/, '').replaceAll('.', '/');
-    const paths = byName.get(posix.basename(stem)) ?? [];
-    return paths.filter((path) => `/${path}`.replace(SOURCE, '').endsWith(`/${stem}`));
-  };
-}
-
-function entryOf(test: JUnitCase, unit: string, sources: Sources): Entry {
-  const file = sources(test.className).find((path) => folderHolds(unit, path));
-  const group = file ? test.className.replace(/^.*\./, '') : test.className;
-
-  // A frame names a class. The project's own get their path, and the rest are dropped.
-  const failure = test.failure.replace(
-    /^\s*at (?:\S+\/)?([\w.$]+)\.[^.(]+\((?:[^:)]+):?(\d*)\)\n?/gm,
-    (frame, className: string, line: string) => {
-      const [path] = sources(className);
-      return path ? frame.replace(/\(.*\)/, () => `(${path}:${line})`) : '';
-    },
-  );
-  const name = [group, test.name].filter(Boolean).join(' > ');
-  return { kind: 'test', name, unit, file, status: test.status, failure };
 }
 
 function runsTests(args: readonly string[]): boolean {

@@ -1,9 +1,10 @@
-import { readdir, readFile, rm } from 'node:fs/promises';
+import { readdir, readFile, realpath, rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import picomatch from 'picomatch';
 import { Fault } from '../../base/fault';
 import { inFolder } from '../project';
 import type { LaunchContext } from '../runner';
+import { below } from '../slot-paths';
 
 export interface ReportFile {
   /** Relative to the workspace root. */
@@ -38,6 +39,12 @@ export async function freshReports(
     }
     return reports;
   };
+}
+
+/** Empty if the command wrote none, or left a link that leads elsewhere. */
+export async function scratchReport(scratch: string, name: string): Promise<string> {
+  const path = await realpath(join(scratch, name)).catch(() => undefined);
+  return path && below(await realpath(scratch), path) ? readFile(path, 'utf8') : '';
 }
 
 /** Follows no link, since the command under test could point one at the user's own files. */

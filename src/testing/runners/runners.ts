@@ -1,12 +1,16 @@
 import type { Runner } from '../runner';
+import { bun } from './bun';
 import { cargo } from './cargo';
 import { exitCode } from './exit-code';
 import { go } from './go';
+import { gradle } from './gradle';
 import { jest } from './jest';
 import { junit } from './junit';
 import { maven } from './maven';
 import { mocha } from './mocha';
+import { nextest } from './nextest';
 import { nodeTest } from './node-test';
+import { nx } from './nx';
 import { pytest } from './pytest';
 import { tap } from './tap';
 import { unittest } from './unittest';
@@ -14,15 +18,19 @@ import { vitest } from './vitest';
 
 /** Where several would fit a command, the first is taken. */
 export const RUNNERS: readonly Runner[] = [
+  nx,
   nodeTest,
   mocha,
   jest,
   vitest,
+  bun,
   pytest,
   unittest,
   go,
+  nextest,
   cargo,
   maven,
+  gradle,
   junit,
   tap,
   exitCode,

@@ -26,7 +26,8 @@ const UNDER_DATA = `
 const UNDER_CACHE = 'node/corepack pypoetry/virtualenvs ms-playwright puppeteer Cypress';
 
 /** These are often links into an install that is not on PATH itself. */
-const PROGRAMS = 'node npm pnpm yarn python python3 pytest go cargo java mvn ruby';
+const PROGRAMS =
+  'node npm pnpm yarn python python3 pytest go cargo java mvn gradle bun tox nox ruby';
 
 export function findToolchains(env: NodeJS.ProcessEnv): Toolchains {
   const home = homeFolder(env);

@@ -28,7 +28,15 @@ export interface Listing {
 
 const NEVER_LISTED = ['node_modules', '.grpo'];
 /** Without a repository there is often no `.gitignore` either. */
-const GENERATED = ['__pycache__', '.pytest_cache', '.mypy_cache', '.tox', '.gradle', '/target/'];
+const GENERATED = [
+  '__pycache__',
+  '.pytest_cache',
+  '.mypy_cache',
+  '.tox',
+  '.nox',
+  '.gradle',
+  '/target/',
+];
 const NEVER_LISTED_PART = /(?:^|\/)(node_modules|\.grpo)(?=\/|$)/;
 const ENVIRONMENT_MARKER = /\/(?:pyvenv\.cfg|conda-meta\/history)$/;
 /** `ls-files -t --stage` gives "H 100644 <object> 0\tpath", or "? path" for an untracked one. */

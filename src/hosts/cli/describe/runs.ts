@@ -59,6 +59,7 @@ export function describeCandidate(candidate: Candidate): string {
     lessons.length > 0 && `had ${count(lessons.length, 'lesson')}`,
     episodes.length > 0 && `recalled ${count(episodes.length, 'episode')}`,
     candidate.control && 'given nothing learned, for comparison',
+    candidate.deferred && 'whole suite not run',
     candidate.specialCased && 'special-cases a test',
     candidate.withheld.length > 0 &&
       `protected: ${listSome(candidate.withheld.map(({ path }) => path))}`,

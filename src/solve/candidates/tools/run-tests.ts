@@ -70,12 +70,13 @@ async function withoutHiddenTests(
 
 /** The judge remembers a patch, so a candidate that ends on a whole run is scored at once. */
 async function runAll(patch: Patch, context: ToolContext): Promise<Report> {
-  const { testbed, judge, room, signal } = context;
-  const judgement = await judge.judge(patch, signal);
+  const { testbed, judge, room, signal, onProgress } = context;
+  const judgement = await judge.judge(patch, signal, { mayDefer: true, onProgress });
   const { run, outcome } = judgement;
   const problems = paragraphs(
     describeJudgement(judgement, { testbed, rubric: judge.rubric, room: room / 2 }),
-    outcome.narrowed && 'The other tests run once a target passes.',
+    outcome.narrowed &&
+      `The other tests run once ${outcome.fixed.length === 0 && testbed.targets.length > 0 ? 'a target passes' : 'these pass'}.`,
   );
   return { run, results: run.results, problems };
 }

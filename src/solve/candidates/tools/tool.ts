@@ -26,6 +26,8 @@ export interface ToolContext extends ReadingContext {
   readonly judge: Judge;
   readonly syntax: Syntax;
   readonly unlocked: readonly string[];
+  /** Shows the user how a long test run is getting on. */
+  readonly onProgress?: (text: string) => void;
 }
 
 /** All that it takes to read and search. */

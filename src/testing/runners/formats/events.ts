@@ -66,6 +66,7 @@ exports.hangOf = (file, test) => {
 };
 
 exports.open = () => {
+  exports.isOpen = true;
   const file = openSync(join(__dirname, process.hrtime.bigint() + '.events'), 'a');
   return (event) => writeSync(file, stringify(event) + '\n');
 };

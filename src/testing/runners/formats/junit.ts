@@ -10,6 +10,8 @@ export interface JUnitCase {
   readonly file?: string;
   readonly status: TestStatus;
   readonly failure: string;
+  /** What it printed, where the report holds that. */
+  readonly output: string;
 }
 
 const parser = new XMLParser({
@@ -79,5 +81,6 @@ function casesOf(element: Element, suites: string[], suiteFile: string | undefin
     /^(notrun|disabled|skipped)$/.test(status ?? '');
   const isFailed = problems.length > 0 || /^fail/.test(status ?? '');
   const outcome = isFailed ? 'failed' : isSkipped ? 'skipped' : 'passed';
-  return [{ suites, className: classname, name, file, status: outcome, failure }];
+  const output = element.children.find(({ tag }) => tag === 'system-out')?.text ?? '';
+  return [{ suites, className: classname, name, file, status: outcome, failure, output }];
 }

@@ -82,6 +82,7 @@ export function CandidateCard({ candidate, run, applied, report, folder }: Candi
           It is in your files. <Link onClick={() => act('undo')}>Take It Back</Link>
         </p>
       )}
+      {candidate.deferred && <Note tone="warning">The whole suite has not been run on it.</Note>}
       {specialCased && <Note tone="warning">It special-cases a test's input.</Note>}
       {candidate.withheld.map((withheld) => (
         <WithheldNote key={withheld.path} {...withheld} folder={folder} />
