@@ -7,7 +7,8 @@ import type { TestResult, TestRun, TestStatus } from './test-run';
 /** Stands among the broken tests for a run that crashed, exited early or timed out. */
 export const UNFINISHED = 'the test run did not finish';
 
-const SKIPPING = /skip|ignore|todo|xfail|pending|assum|disabled/i;
+/** Gradle calls a test skipped if its process exits with 0. */
+const SKIPPING = /skip|ignore|todo|xfail|pending|assum|disabled|\b(exit\w*|halt)\(/i;
 
 /** The targets that a run shows to be fixed. A missing or skipped test is not. */
 export function fixedIn(run: TestRun, targets: readonly TestResult[], patch: Patch): string[] {

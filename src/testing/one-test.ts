@@ -1,4 +1,5 @@
 import { posix } from 'node:path';
+import { sessionToolIn } from './plan/recognise';
 import { folderHolds } from './project';
 import { runnerNamed } from './runners/runners';
 import { quote } from './shell';
@@ -11,11 +12,15 @@ export function oneTestCommand(plan: readonly Step[], test: TestResult): string 
   const isNamedBy = ({ line, folder }: Step): number =>
     Number(line.includes(posix.dirname(posix.relative(folder, test.unit))));
 
-  return plan
-    .filter(({ role, folder }) => role === 'test' && folderHolds(folder, test.unit))
-    .sort((a, b) => b.folder.length - a.folder.length || isNamedBy(b) - isNamedBy(a))
-    .map((step) => lineIn(step, test))
-    .find((line) => line !== undefined);
+  return (
+    plan
+      .filter(({ role, folder }) => role === 'test' && folderHolds(folder, test.unit))
+      // The runner is installed only in a session of tox or nox.
+      .filter(({ source }) => !sessionToolIn(source))
+      .sort((a, b) => b.folder.length - a.folder.length || isNamedBy(b) - isNamedBy(a))
+      .map((step) => lineIn(step, test))
+      .find((line) => line !== undefined)
+  );
 }
 
 function lineIn(

@@ -22,6 +22,8 @@ interface Options {
   cacheFolder?: string;
   /** Go compiles its standard library anew for each cache, which takes longer than the tests. */
   sharesBuilds?: boolean;
+  /** A folder whose programs come first on the path. */
+  programs?: string;
 }
 
 /** A real repository of these files, at a path that needs quoting. */
@@ -43,6 +45,7 @@ export function suiteOf(files: Record<string, string>, options: Options = {}) {
 export async function suiteAt(root: string, options: Options = {}) {
   const { confine = true, cacheFolder = temporaryFolder('a cache') } = options;
   const env = runnerEnvironment();
+  if (options.programs) env.PATH = `${options.programs}:${env.PATH}`;
   const config = configSchema.parse({ tests: options.config ?? {} }).tests;
   const workspace = openWorkspace({ root, cacheFolder, env });
   const snapshot = await workspace.snapshot({});

@@ -24,6 +24,7 @@ def with_reporter(given):
     env = {**{name: os.environ[name] for name in ("CI", "PYTHONDONTWRITEBYTECODE") if name in os.environ}, **given}
     env.update({name: value for name, value in os.environ.items() if name.startswith("GRPO_")})
     env["GRPO_PYTHON_IMPORT"] = wanted_import
+    env["PYTEST_ADDOPTS"] = "--tb=short " + env.get("PYTEST_ADDOPTS", "")
     needed = [("PYTHONPATH", os.pathsep, ours), ("PYTEST_PLUGINS", ",", os.environ.get("PYTEST_PLUGINS"))]
     for name, separator, first in needed:
         env[name] = separator.join(filter(None, dict.fromkeys([first, *env.get(name, "").split(separator)])))

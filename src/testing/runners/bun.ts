@@ -106,6 +106,9 @@ function consoleReader(): {
   let [file, text, finished, hasEnded] = ['', '', 0, false];
 
   function onLine(line: string): void {
+    // It follows the result that it explains, and the report says the same.
+    if (line.startsWith('  ^ this test timed out')) return;
+
     const heading = /^(?:::group::)?(\S.*\.[cm]?[jt]sx?):$/.exec(line)?.[1];
     const result = /^\((pass|fail|skip|todo)\) (.*?)(?: \[[\d.]+m?s\])?$/.exec(line);
     const error = /# Unhandled error between tests\n-+\n(.*)\n-{9,}\n$/s.exec(`${text}${line}\n`);

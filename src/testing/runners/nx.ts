@@ -30,8 +30,9 @@ const { env } = process;
 
 process.on('exit', () => {
   const task = env.NX_TASK_TARGET_PROJECT + ':' + env.NX_TASK_TARGET_TARGET;
-  const isOpen = (runner) => require('./' + runner + '/report.cjs').isOpen;
-  if (env.GRPO_RUNNER_STARTED && ['jest', 'vitest', 'mocha'].some(isOpen)) appendFileSync(join(__dirname, 'reported'), task + '\n');
+  const isOpen = (name) => require('./' + name + '/report.cjs').isOpen;
+  const runner = env.GRPO_RUNNER_STARTED && ['jest', 'vitest', 'mocha'].find(isOpen);
+  if (runner) appendFileSync(join(__dirname, 'reported'), runner + '\n' + task + '\n');
 });
 
 const reportersOf = (runner) =>
@@ -57,6 +58,8 @@ function addReporter({ targetDescription: { project, target }, overrides }) {
   env.GRPO_RUNNER_STARTED = '1';
 }
 `;
+
+const INNER_RUNNERS = [jest, vitest, mocha];
 
 const TEST_TARGET = /(^|[\s,:=])(test|unit)s?(?![a-z])/;
 const CHOOSING = ['-p', '--projects'];
@@ -102,8 +105,13 @@ export const nx: Runner = {
       },
       async read() {
         const reports = await Promise.all(launches.map(async (launch) => launch.read()));
-        const used = reports.filter(({ complete, entries }) => complete || entries.length > 0);
-        const silent = await silentTasks(context);
+        // It names each runner that began a report, and its task.
+        const reported = (await scratchReport(scratch, 'reported')).split('\n');
+        const used = reports.filter(
+          ({ entries }, index) =>
+            entries.length > 0 || reported.includes(INNER_RUNNERS[index]?.name ?? ''),
+        );
+        const silent = await silentTasks(context, reported);
         const isTest = ({ name }: Entry): boolean => TEST_TARGET.test(name);
         return {
           complete: silent !== undefined && used.every(({ complete }) => complete),
@@ -124,7 +132,7 @@ async function launchRunners(
   const step = { ...context.step, call: undefined };
   let { env } = context;
 
-  for (const runner of [jest, vitest, mocha]) {
+  for (const runner of INNER_RUNNERS) {
     const scratch = join(context.scratch, runner.name);
     await mkdir(scratch);
     const launch = await runner.launch({ ...context, step, scratch, env, only: undefined });
@@ -165,9 +173,11 @@ function directLine(call: Call, { project, step, only }: LaunchContext): string 
 }
 
 /** The tasks that started no runner of ours. `undefined` if Nx did not reach its end. */
-async function silentTasks({ scratch, step }: LaunchContext): Promise<Entry[] | undefined> {
+async function silentTasks(
+  { scratch, step }: LaunchContext,
+  reported: readonly string[],
+): Promise<Entry[] | undefined> {
   const run = runSchema.safeParse(parseIfJson(await scratchReport(scratch, 'run.json'))).data;
-  const reported = (await scratchReport(scratch, 'reported')).split('\n');
   const tasks = run?.tasks
     .map((task) => ({ ...task, id: `${task.projectName}:${task.target}` }))
     .filter(({ id }) => !reported.includes(id));
