@@ -92,6 +92,18 @@ describe('replay tasks', function () {
     assert.match((await user.grpo('tasks', 'dropped')).stdout, /leaves its tests out/);
   });
 
+  it('are judged by their own test files where the rest of the old suite crashes', async () => {
+    const user = await historian(
+      { candidates: () => 'GIVE UP: no idea' },
+      { 'test/crash.test.js': "process.kill(process.ppid, 'SIGKILL');\n" },
+    );
+    user.git('rm', '--quiet', 'test/crash.test.js');
+    user.commit('Drop the test that crashes');
+    await user.start(MINE, NO_MODEL);
+    await user.grpo('train', '--epochs', '1', '--no-evolve', '--tasks', '1', '--candidates', '1');
+    assert.equal(user.attempts().length, 1);
+  });
+
   it('keep their tests and answer from the prompt, shell, test tool and repairs', async () => {
     const spy = `const seen = require('node:child_process').execSync(${JSON.stringify(RANSACK)}) + '';`;
     const blurting = `{ ${spy} throw new Error(seen); }`;

@@ -52,11 +52,18 @@ async function currentTrial(
   { ports, signal }: TaskCall,
   { record, tested, commit }: { record: ReplayRecord; tested: TestedTree; commit: OpenCommit },
 ): Promise<ReplayTrial> {
-  const whole = tested.baseline.run.durationMs <= LONGEST_WHOLE_MS;
-  const isTooNarrow = whole && 'whole' in record.trial && !record.trial.whole;
-  if (record.trial.tree === tested.treeKey && !isTooNarrow) return record.trial;
+  const isQuick = tested.baseline.run.durationMs <= LONGEST_WHOLE_MS;
+  const { trial: known } = record;
+  const isTooNarrow = isQuick && 'whole' in known && !known.whole && !known.isWidest;
+  if (known.tree === tested.treeKey && !isTooNarrow) return known;
 
-  const trial = { tree: tested.treeKey, ...(await tryCommit(commit, { tested, whole, signal })) };
+  // Some other test of that time may hang or crash today, and the commit's own can judge all the same.
+  const whole = isQuick && (await tryCommit(commit, { tested, whole: true, signal }));
+  const found =
+    whole && !('rejection' in whole)
+      ? whole
+      : await tryCommit(commit, { tested, whole: false, signal });
+  const trial = { tree: tested.treeKey, isWidest: isQuick, ...found };
   await ports.tasks.save({ ...record, trial });
   return trial;
 }

@@ -25,9 +25,11 @@ export interface HiddenTests {
 }
 
 /** It holds for as long as today's tree, and so its dependencies, stay as they are. */
-export type ReplayTrial = { readonly tree: string } & (
-  HiddenTests | { readonly rejection: Rejection }
-);
+export type ReplayTrial = {
+  readonly tree: string;
+  /** The whole suite was tried, whether or not it could judge. */
+  readonly isWidest?: boolean;
+} & (HiddenTests | { readonly rejection: Rejection });
 
 /** Why a commit makes no task. */
 export interface Dropped {
