@@ -273,7 +273,10 @@ describe('a suite whose code under test does not load', () => {
 
 describe('go test', () => {
   it('names the limit that stopped it', async () => {
-    const { baseline } = await suiteOf(PROJECTS.go.files, { config: { limits: { memoryMb: 16 } } });
+    // Limits are polled, so the run must last until it has been looked at.
+    const slow = 'package calc\n\nimport "time"\n\nfunc init() { time.Sleep(time.Minute) }\n';
+    const files = { ...PROJECTS.go.files, 'slow_test.go': slow };
+    const { baseline } = await suiteOf(files, { config: { limits: { memoryMb: 16 } } });
     await assert.rejects(baseline(), /used more than 16 MB of memory/);
   });
 

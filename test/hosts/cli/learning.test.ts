@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { createHash } from 'node:crypto';
-import { openEvidence } from '../../../src/library/evidence/evidence-store';
+import { openStore } from '../../../src/library/store';
 import { closeModels, developer } from '../../support/cli';
 import { block, sendJson } from '../../support/scripted-model';
 import { ADDS_LESSON, files, LESSON, operations, REPAIR, RIGHT, source, WRONG } from './calculator';
@@ -180,7 +180,7 @@ describe('learning, from the command line', () => {
       /calc.js:1: function add[^]*no tool bash[^]*no more lookups[^]*general advice/,
     );
 
-    const { events: evidence } = await openEvidence(user.root).read();
+    const { evidence } = await openStore({ root: user.root }).library();
     const { candidates } = evidence.find(({ type }) => type === 'group');
     assert.deepEqual(candidates.map(({ steps }) => steps).sort(), [2, 4]);
     assert.ok(candidates.every(({ tokens }) => tokens > 0));
