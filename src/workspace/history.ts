@@ -32,6 +32,8 @@ export interface ChangedFiles {
 export interface PastCommit {
   readonly id: string;
   readonly at: Date;
+  /** When it was first written. A cherry-pick keeps this. */
+  readonly authoredAt: Date;
   readonly message: string;
   readonly files: readonly { readonly path: string; readonly diff: string }[];
 }
@@ -70,16 +72,18 @@ export function openHistory({ root }: { root: string }): History {
     { id, paths }: ChangedFiles,
     signal: AbortSignal,
   ): Promise<PastCommit | undefined> {
-    const show = ['show', ...PLAIN_OUTPUT, ...PATCH, '--format=%cI%x00%B%x00', id, '--'];
-    const [date = '', message = '', patch = ''] = (await git(show, signal)).split('\0');
+    const show = ['show', ...PLAIN_OUTPUT, ...PATCH, '--format=%cI%x00%aI%x00%B%x00', id, '--'];
+    const shown = await git(show, signal);
+    const [committed = '', authored = '', message = '', patch = ''] = shown.split('\0');
     const sections = patch.split(/(?<=\n)diff --git /).slice(1);
     if (patch.length > MAX_DIFF_CHARACTERS || sections.length !== paths.length) return undefined;
 
     const files = paths
       .map((path, at) => ({ path, diff: /^--- [^]*/m.exec(sections[at] ?? '')?.[0] ?? '' }))
       .filter(({ diff }) => diff !== '');
-    const at = new Date(date);
-    return Number.isNaN(at.getTime()) ? undefined : { id, at, message: message.trim(), files };
+    const at = new Date(committed);
+    if (Number.isNaN(at.getTime())) return undefined;
+    return { id, at, authoredAt: new Date(authored), message: message.trim(), files };
   }
 
   async function changedFiles(limits: CommitLimits, signal: AbortSignal): Promise<ChangedFiles[]> {

@@ -64,6 +64,21 @@ describe('replay tasks', function () {
     assert.equal(again.sources[0].rejected.repeated, 1);
   });
 
+  it('count a backport once, though its lines differ', async () => {
+    const user = await historian();
+    user.git('revert', '--no-edit', 'HEAD');
+    user.git('cherry-pick', 'HEAD~1');
+    const source = readFileSync(join(user.root, 'src/ledger.js'), 'utf8');
+    user.write({ 'src/ledger.js': source.replace(CENTS.answer, 'Math.round(100 * amount)') });
+    user.git('commit', '--quiet', '--all', '--amend', '--no-edit');
+
+    const { stdout } = await user.start([...MINE, '--count', '2'], NO_MODEL);
+    assert.deepEqual(
+      JSON.parse(stdout).tasks.map(({ request }) => request),
+      [LABEL.message, CENTS.message],
+    );
+  });
+
   it('are tried while a model writes the requests of others, and no more than were asked for', async () => {
     const user = await historian();
     let secondAsked;

@@ -80,9 +80,9 @@ export async function mineReplays(call: TaskCall, digging: Digging): Promise<End
     for await (const commit of pastCommits(call, { tree: tested, limits: LIMITS })) {
       const record = records.get(replayId(commit.id));
       if (!isReplayable(commit)) continue;
-      const change = changeKey(commit);
+      const keys = changeKeys(commit);
       if (record && !('rejection' in record)) {
-        taken.add(change);
+        for (const key of keys) taken.add(key);
         continue;
       }
 
@@ -96,7 +96,7 @@ export async function mineReplays(call: TaskCall, digging: Digging): Promise<End
         await confirmSpending(call, estimateOf(count - kept, { writer, budget }));
       isConfirmed = true;
       pace(kept);
-      const tried: Judgeable | Dropped = taken.has(change)
+      const tried: Judgeable | Dropped = keys.some((key) => taken.has(key))
         ? { rejection: 'repeated' }
         : await withCommit(call, { tested, commit: commit.id }, (opened) =>
             examine(opened, { tested, message: commit.message, writer, signal }),
@@ -104,7 +104,7 @@ export async function mineReplays(call: TaskCall, digging: Digging): Promise<End
 
       if ('rejection' in tried) await store(commit, tried, writer);
       else {
-        taken.add(change);
+        for (const key of keys) taken.add(key);
         writing.add(tried.withRequest().then((outcome) => store(commit, outcome, writer)));
       }
     }
@@ -122,10 +122,18 @@ function isReplayable(commit: PastCommit): boolean {
   return changesCode && changesTests(commit) && !AFTERTHOUGHT.test(commit.message);
 }
 
-/** Equal for a commit and its cherry-pick, which could otherwise fall into two splits. */
-function changeKey({ files }: PastCommit): string {
-  const code = files.filter(({ path }) => isProductCode(path));
-  return shortHash(code.flatMap(({ diff }) => diff.match(/^[+-].*/gm) ?? []).join('\n'));
+/**
+ * A commit shares one of these with its copies, which could otherwise fall into two splits.
+ * A backport that was adapted to its branch changes other lines, but keeps its date and subject.
+ */
+function changeKeys(commit: PastCommit): string[] {
+  const code = commit.files.filter(({ path }) => isProductCode(path));
+  const lines = code.flatMap(({ diff }) => diff.match(/^[+-].*/gm) ?? []);
+  return [shortHash(lines.join('\n')), `${commit.authoredAt.getTime()} ${subjectOf(commit)}`];
+}
+
+function subjectOf({ message }: PastCommit): string {
+  return message.split('\n')[0] ?? '';
 }
 
 /** A small model cannot tell what from how, and does worse than the commit's message. */
@@ -185,7 +193,7 @@ async function drop(
   { ports }: TaskCall,
   { commit, outcome, basis }: { commit: PastCommit; outcome: Dropped; basis: string },
 ): Promise<void> {
-  const subject = startOf(redactSecrets(commit.message.split('\n')[0] ?? ''), 200);
+  const subject = startOf(redactSecrets(subjectOf(commit)), 200);
   const about = { commit: commit.id, date: commit.at.toISOString(), subject };
   await ports.tasks.save({ id: replayId(commit.id), ...outcome, about, tests: basis });
 }
