@@ -38,50 +38,40 @@ const POLL_MS = 250;
 
 const SILENT: Activity = { progress: () => 0, running: () => [] };
 
-export interface TimeLimits {
-  readonly timeoutMs: number;
-  /** It has run out of time too when no test has started or ended for this long. */
-  readonly quietMs?: number;
-  readonly watch?: Watch;
-}
-
-/**
- * `expiry` aborts once a limit is passed. The stall is noted before that, since a runner that is
- * being killed may outlive its test and report it as ended.
- */
+/** `expiry` aborts once a test has stalled for the limit of a watched run, or all for `quietMs`. */
 export function observe(
   activity: Activity = SILENT,
-  { timeoutMs, quietMs = Infinity, watch }: TimeLimits,
-): { expiry: AbortSignal; stop(): void; stall(): Stall | undefined } {
+  { watch, quietMs = Infinity }: { readonly watch?: Watch; readonly quietMs?: number },
+): { expiry: AbortSignal; stop(): void; stall(): Promise<Stall> } {
   const [expiry, stopping] = [new AbortController(), new AbortController()];
-  const start = performance.now();
-  let stall: Stall | undefined;
+  let [progress, since, longestPauseMs] = [0, performance.now(), 0];
 
-  async function untilStalled(): Promise<Stall> {
-    let [progress, since, longestPauseMs] = [0, start, 0];
+  async function poll({ progress: current, running }: Activity): Promise<void> {
     for (;;) {
       await sleep(POLL_MS, undefined, { signal: stopping.signal });
-      const [latest, now] = [await activity.progress(), performance.now()];
+      const [latest, now] = [await current(), performance.now()];
       if (latest !== progress) {
         if (progress > 0) longestPauseMs = Math.max(longestPauseMs, now - since);
         [progress, since] = [latest, now];
+      } else if (now - since >= quietMs) {
+        return expiry.abort();
+      } else if (watch && now - since >= watch.limitMs && (await running()).length > 0) {
+        return expiry.abort();
       }
-
-      const isOver = now - start >= timeoutMs || now - since >= quietMs;
-      const isSuspect = watch !== undefined && now - since >= watch.limitMs;
-      if (!isOver && !isSuspect) continue;
-      const running = await activity.running();
-      if (isOver || running.length > 0) return { running, quietMs: now - since, longestPauseMs };
     }
   }
 
-  untilStalled().then(
-    (found) => {
-      stall = found;
-      expiry.abort();
+  // Being stopped rejects it, and any other failure leaves the run to its time limit.
+  poll(activity).catch(() => {});
+  return {
+    expiry: expiry.signal,
+    stop: () => stopping.abort(),
+    async stall() {
+      return {
+        running: await activity.running(),
+        quietMs: performance.now() - since,
+        longestPauseMs,
+      };
     },
-    // Being stopped rejects it, and any other failure leaves the run to its process's time limit.
-    () => {},
-  );
-  return { expiry: expiry.signal, stop: () => stopping.abort(), stall: () => stall };
+  };
 }

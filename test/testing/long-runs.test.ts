@@ -46,16 +46,8 @@ describe('a long run', () => {
   it('runs out of time only once no test ends any more', async () => {
     let polls = 0;
     const activity = { progress: () => Math.min(++polls, 4), running: () => [] };
-    await once(observe(activity, { timeoutMs: Infinity, quietMs: 1 }).expiry, 'abort');
+    await once(observe(activity, { quietMs: 1 }).expiry, 'abort');
     assert.equal(polls, 5);
-  });
-
-  it('names the test that was under way, though the dying runner reports it as ended', async () => {
-    let running = [{ unit: 'calc', test: 'TestAdds' }];
-    const observer = observe({ progress: () => 1, running: () => running }, { timeoutMs: 1 });
-    await once(observer.expiry, 'abort');
-    running = [];
-    assert.deepEqual(observer.stall()?.running, [{ unit: 'calc', test: 'TestAdds' }]);
   });
 
   it('is narrowed to the command that ran the test, where several share a folder', async () => {

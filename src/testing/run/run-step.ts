@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import type { CommandResult, Slot } from '../../workspace/slots/slot';
 import { environmentFor } from '../environments/environment';
 import { findingsIn } from '../findings';
-import { observe, type Stall, type TimeLimits } from '../hangs';
+import { observe, type Stall, type Watch } from '../hangs';
 import type { SecretMask } from '../masking';
 import { followParts } from '../parts/follow';
 import { hasParts } from '../parts/roles';
@@ -23,15 +23,16 @@ import { needsNetwork } from './network-need';
 import { countTests } from './progress';
 import { strayFiles, tracingEnvironment } from './stray-files';
 
-/** The observer ends a run that is out of time. The process's own limit is for when it cannot. */
-const GRACE_MS = 2000;
-
-export interface StepOptions extends Expectations, TimeLimits {
+export interface StepOptions extends Expectations {
   readonly project: Project;
   readonly slot: Slot;
   readonly mask: SecretMask;
+  readonly timeoutMs: number;
   /** Traces Node's imports too, which slows it down. */
   readonly trace?: boolean;
+  readonly watch?: Watch;
+  /** It has run out of time too when no test has started or ended for this long. */
+  readonly quietMs?: number;
   readonly onFinished?: (tests: number) => void;
 }
 
@@ -61,7 +62,7 @@ export async function runStep(step: Step, options: StepOptions): Promise<StepOut
       env: { ...env, ...(options.trace && tracingEnvironment(place)), ...launch.env },
       onLine: launch.onLine,
       readable,
-      timeoutMs: timeoutMs + GRACE_MS,
+      timeoutMs,
       expiry: observer.expiry,
     })
     .finally(() => {
@@ -69,7 +70,7 @@ export async function runStep(step: Step, options: StepOptions): Promise<StepOut
       stopCounting?.();
       return launch.close?.();
     });
-  const stall = result.timedOut ? observer.stall() : undefined;
+  const stall = result.timedOut ? await observer.stall() : undefined;
   const report = await launch.read();
 
   const roots = rootsOf(slot);

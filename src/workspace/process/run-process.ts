@@ -32,6 +32,7 @@ export interface ProcessOptions {
   /** Ends the command early, as if its time had run out. */
   readonly expiry?: AbortSignal;
   readonly signal: AbortSignal;
+  /** Hears nothing once time has run out: a dying runner may report its hanging test as ended. */
   readonly onLine?: (line: string, stream: 'stdout' | 'stderr') => void;
 }
 
@@ -71,7 +72,7 @@ export async function runProcess(launch: Launch, options: ProcessOptions): Promi
     const env = launch.adjustEnv?.(options.env) ?? options.env;
     child = await start(launch, { ...env, ...watchdog.mark }, options.inputFile);
     watchdog.watch(child);
-    const drain = capture(child, { onLine: options.onLine, stop });
+    const drain = capture(child, { onLine: options.onLine, stop, isOver: () => timedOut });
     let told = '';
     child.stdio[3]?.on('data', (chunk: Buffer) => (told += chunk.toString()));
     const held = holdToLimits(child, launch.allowance);
@@ -150,7 +151,11 @@ async function holdToLimits(
 /** Returns a function that waits for the rest of the output. What `onLine` throws comes out there. */
 function capture(
   child: ChildProcess,
-  { onLine, stop }: Pick<ProcessOptions, 'onLine'> & { stop: () => void },
+  {
+    onLine,
+    stop,
+    isOver,
+  }: Pick<ProcessOptions, 'onLine'> & { stop: () => void; isOver: () => boolean },
 ): () => Promise<string> {
   const output = cappedOutput();
   const closed = new Promise((resolve) => child.once('close', resolve));
@@ -161,7 +166,7 @@ function capture(
     child[stream]?.on('data', (chunk: Buffer) => {
       output.write(chunk);
       try {
-        if (thrown.length === 0) lines?.write(chunk);
+        if (thrown.length === 0 && !isOver()) lines?.write(chunk);
       } catch (error) {
         thrown.push(error);
         stop();
