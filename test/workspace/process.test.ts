@@ -3,7 +3,6 @@ import assert from 'node:assert/strict';
 import { execSync } from 'node:child_process';
 import { once } from 'node:events';
 import { cappedOutput, lineSplitter, MAX_LINE_BYTES } from '../../src/workspace/process/output';
-import { runProcess, shellLaunch } from '../../src/workspace/process/run-process';
 import { fingerprint } from '../support/fingerprint';
 import { makeRepository, temporaryFolder } from '../support/repository';
 import {
@@ -37,30 +36,6 @@ function dirtyRepository() {
 
 const VANDALISM = `rm -r b node_modules/x; echo > a; git add -A; git tag t $(git write-tree)
   git config core.hooksPath elsewhere\n`;
-
-describe('a command that runs out of time', () => {
-  it('gives the lines that it had begun, and none that come as it is ended', async () => {
-    const cwd = temporaryFolder('late');
-    const awaiting = (file) => `until [ -e ${file} ]; do sleep 0.02; done`;
-    const line = `printf 'one\\nhalf'; ${awaiting('go')}; echo ' late'; touch said; sleep 50`;
-    const expiry = new AbortController();
-    const lines: string[] = [];
-
-    const { output } = await runProcess(shellLaunch(line, cwd), {
-      env: { PATH: process.env.PATH! },
-      timeoutMs: 50_000,
-      expiry: expiry.signal,
-      signal: new AbortController().signal,
-      onLine(text) {
-        lines.push(text);
-        execSync(`touch go; ${awaiting('said')}`, { cwd });
-        expiry.abort();
-      },
-    });
-    assert.deepEqual(lines, ['one', 'half']);
-    assert.match(output, /half late/);
-  });
-});
 
 for (const mode of ['unconfined', 'confined'] as const) {
   describe(`a command, ${mode}`, () => {
@@ -170,6 +145,27 @@ describe('output', () => {
     const slots = await slotsIn('unconfined', makeRepository({ a: '' }).root);
     const onLine = () => assert.fail('Unreadable');
     await assert.rejects(run(slots, 'yes', { onLine }), /Unreadable/);
+  });
+
+  it('gives the lines begun before time ran out, and none that come later', async () => {
+    const slots = await slotsIn('unconfined', makeRepository({ a: '' }).root);
+    const cwd = temporaryFolder('late');
+    const awaiting = (file) => `until [ -e ${file} ]; do sleep 0.02; done`;
+    const line = `cd "$SIGNALS"; printf 'one\\nhalf'; ${awaiting('go')}; echo ' late'; touch said; sleep 50`;
+    const expiry = new AbortController();
+    const lines: string[] = [];
+
+    const { output } = await run(slots, line, {
+      env: { SIGNALS: cwd },
+      expiry: expiry.signal,
+      onLine(text) {
+        lines.push(text);
+        execSync(`touch go; ${awaiting('said')}`, { cwd });
+        expiry.abort();
+      },
+    });
+    assert.deepEqual(lines, ['one', 'half']);
+    assert.match(output, /half late/);
   });
 
   it('reads the same however it is cut into chunks', () => {

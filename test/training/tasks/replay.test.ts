@@ -68,7 +68,7 @@ describe('replay tasks', function () {
     const user = await historian();
     user.git('revert', '--no-edit', 'HEAD');
     user.git('cherry-pick', 'HEAD~1');
-    const source = readFileSync(join(user.root, 'src/ledger.js'), 'utf8');
+    const source = user.read('src/ledger.js');
     user.write({ 'src/ledger.js': source.replace(CENTS.answer, 'Math.round(100 * amount)') });
     user.git('commit', '--quiet', '--all', '--amend', '--no-edit');
 

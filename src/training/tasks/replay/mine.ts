@@ -129,10 +129,10 @@ function isReplayable(commit: PastCommit): boolean {
 function changeKeys(commit: PastCommit): string[] {
   const code = commit.files.filter(({ path }) => isProductCode(path));
   const lines = code.flatMap(({ diff }) => diff.match(/^[+-].*/gm) ?? []);
-  return [shortHash(lines.join('\n')), `${commit.authoredAt.getTime()} ${subjectOf(commit)}`];
+  return [shortHash(lines.join('\n')), `${commit.authoredAt.getTime()} ${subjectLine(commit)}`];
 }
 
-function subjectOf({ message }: PastCommit): string {
+function subjectLine({ message }: PastCommit): string {
   return message.split('\n')[0] ?? '';
 }
 
@@ -193,7 +193,7 @@ async function drop(
   { ports }: TaskCall,
   { commit, outcome, basis }: { commit: PastCommit; outcome: Dropped; basis: string },
 ): Promise<void> {
-  const subject = startOf(redactSecrets(subjectOf(commit)), 200);
+  const subject = startOf(redactSecrets(subjectLine(commit)), 200);
   const about = { commit: commit.id, date: commit.at.toISOString(), subject };
   await ports.tasks.save({ id: replayId(commit.id), ...outcome, about, tests: basis });
 }
