@@ -15,7 +15,7 @@ const input = z.object({
 export const bash: Tool<z.infer<typeof input>> = {
   name: 'bash',
   description:
-    "Runs a command at the repository's root, with its dependencies and git history, and no network. " +
+    "Runs a command at the repository's root, with its dependencies and no network. " +
     'Each call is a new shell with no input, and whatever it leaves running is ended. Files persist. ' +
     'What it changes in the repository becomes part of your patch, so keep scratch files in ${TMPDIR:-/tmp}.',
   input,
