@@ -18,6 +18,7 @@ import { faultForNeeds } from '../solve/scoring/needs';
 import { missingPackageFault, snapshotFault } from '../solve/scoring/targets';
 import { describeNotGranted } from '../testing/access/access';
 import type { FoundTool } from '../testing/checks/checks';
+import { countPassing } from '../testing/test-run';
 import type { Confinement } from '../workspace/slots/slot';
 import type { Ports } from './ports';
 
@@ -93,7 +94,7 @@ async function checkTests(call: Call): Promise<Finding[]> {
 
   const { commands, byExitCodeOnly, confinement, notGranted } = suite.summary;
   const how = commands.map(({ command, runner }) => `${command} (${runner})`).join(', ');
-  const passing = run.results.filter(({ status }) => status === 'passed').length;
+  const passing = countPassing(run);
   const seconds = (run.durationMs / 1000).toFixed(1);
   const cutOff = needs.filter(({ lacks }) => lacks.network).map(({ id }) => id);
   const unrecorded = failing.filter((test) => test.lacksSnapshot);

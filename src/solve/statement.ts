@@ -6,6 +6,7 @@ import type { Config } from '../library/config';
 import type { ImportedRule } from '../library/rule-files/withheld';
 import type { ModelProfile } from '../models/chat';
 import { describeFailures } from '../testing/failures';
+import { countPassing } from '../testing/test-run';
 import type { TaskStatement } from './context/context';
 import { gatherContext } from './context/gather';
 import type { SolveRequest } from './request';
@@ -114,7 +115,7 @@ export function planOf(testbed: Testbed, { context }: TaskStatement, model: stri
   return {
     model,
     suite: suite.summary,
-    passing: baseline.run.results.filter(({ status }) => status === 'passed').length,
+    passing: countPassing(baseline.run),
     targets: targets.map(({ id }) => id),
     setAside: setAsideIn(testbed),
     ...lackOfTargets(testbed),

@@ -29,7 +29,7 @@ import type { Step } from './step';
 import type { SuiteSummary, TestRequest, TestResult, TestRun } from './test-run';
 
 /** Raise it when ids or statuses are worked out differently, so that cached baselines lapse. */
-const RESULTS_VERSION = 7;
+const RESULTS_VERSION = 8;
 
 const DEFAULT_CHECK_TIMEOUT_SECONDS = 120;
 
@@ -45,6 +45,7 @@ const completeRun: z.ZodType<TestRun> = z.object({
       name: z.string(),
       unit: z.string(),
       file: z.string().optional(),
+      isSubtest: z.boolean().optional(),
       step: z.number().optional(),
       status: z.enum(['passed', 'failed', 'skipped']),
       failure: z.string().optional(),

@@ -39,6 +39,8 @@ export interface TestResult {
   readonly unit: string;
   /** The file that holds the test, where the runner tells. */
   readonly file?: string;
+  /** A part of another test, which its runner does not count as a test of its own. */
+  readonly isSubtest?: boolean;
   /** Which step of the plan gave it, where several run tests. */
   readonly step?: number;
   readonly status: TestStatus;
@@ -67,6 +69,12 @@ export interface TestRun {
   readonly failedConnections?: number;
   /** In a suite that hangs: how long a test may take before it is ended, and fails. */
   readonly hangLimitMs?: number;
+}
+
+/** As the runners count them, so that a figure agrees with what the user's own command prints. */
+export function countPassing({ results }: TestRun): number {
+  const passing = results.filter(({ status, isSubtest }) => status === 'passed' && !isSubtest);
+  return passing.length;
 }
 
 /** How a workspace is tested, in terms fit to show. */

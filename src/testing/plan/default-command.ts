@@ -2,7 +2,6 @@ import { homedir } from 'node:os';
 import { delimiter, join } from 'node:path';
 import { isTestPath } from '../../base/source-kinds';
 import { findTool } from '../environments/find-tool';
-import { findVirtualEnvironment } from '../environments/virtual-environment';
 import { folderHolds, foldersWith, inFolder, type Project } from '../project';
 import {
   dependenciesOf,
@@ -11,6 +10,7 @@ import {
   scriptOf,
   workspaceMembers,
 } from './packages';
+import { pythonCommand } from './python';
 import { sessionCommand } from './sessions';
 import { makefileIn, recipeOf } from './sources';
 
@@ -24,7 +24,7 @@ const DETECTORS: readonly Detector[] = [
   (project, folder) => project.has(inFolder(folder, 'pom.xml')) && maven(project, folder),
   gradle,
   sessionCommand,
-  python,
+  pythonCommand,
   async (project, folder) => recipeOf(await makefileIn(project, folder), 'test') && 'make test',
   javascriptWithoutScript,
 ];
@@ -91,30 +91,6 @@ function gradle(project: Project, folder: string): string | false {
   if (!scripts.some(has)) return false;
   if (!has('gradlew')) return 'gradle test';
   return process.platform === 'win32' ? 'gradlew.bat test' : './gradlew test';
-}
-
-async function python(project: Project, folder: string): Promise<string | undefined> {
-  const tests = project.files.filter(
-    (path) => folderHolds(folder, path) && /(^|\/)(test[^/]*|[^/]*_test)\.py$/.test(path),
-  );
-  if (!tests.some(isTestPath)) return undefined;
-
-  const environment = await findVirtualEnvironment(project, folder);
-  const interpreter = environment || process.platform === 'win32' ? 'python' : 'python3';
-  const texts = await Promise.all(tests.slice(0, 20).map((path) => project.text(path)));
-  const needsPytest =
-    texts.some((text) => /^(import|from) pytest\b|^(async )?def test/m.test(text)) ||
-    !texts.some((text) => /\bunittest\b/.test(text));
-  const hasPytest = findTool('pytest', environment?.programs ?? project.env.PATH);
-  if (needsPytest || hasPytest) return `${interpreter} -m pytest`;
-
-  // Discovery does not enter a folder that is not a package.
-  const loose = ['tests', 'test'].find(
-    (name) =>
-      tests.every((path) => folderHolds(inFolder(folder, name), path)) &&
-      !project.has(inFolder(folder, name, '__init__.py')),
-  );
-  return `${interpreter} -m unittest${loose ? ` discover -s ${loose}` : ''}`;
 }
 
 async function javascriptWithoutScript(

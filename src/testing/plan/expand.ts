@@ -3,6 +3,7 @@ import { inFolder, type Project } from '../project';
 import { isAssignment, joinWords, programName, splitChain, type Word } from '../shell';
 import type { Step } from '../step';
 import { scriptOf } from './packages';
+import { runnerOfLauncher, startsDjango } from './python';
 import {
   isBuilder,
   isChecker,
@@ -127,6 +128,7 @@ export async function wholePart(project: Project, line: string, scope: Scope): P
   const runner = scope.role
     ? undefined
     : (mentionedRunner(sources.source) ??
+      (await runnerOfLauncher(project, folder, sources.source)) ??
       (await runnerOfSessions(project, folder, sources.source)));
   const role = runner ? 'test' : scope.role;
   const scripts = scope.callers.map(({ name }) => name);
@@ -150,7 +152,7 @@ async function directlyRunTests(
   folder: string,
 ): Promise<Pick<Step, 'runner' | 'call'> | undefined> {
   const [program, ...args] = words;
-  const script = namedFiles(project, folder, joinWords(args)).at(-1);
+  const script = namedFiles(project, folder, joinWords(words)).at(-1);
   if (!program || !script) return undefined;
 
   const text = await project.text(script);
@@ -159,7 +161,8 @@ async function directlyRunTests(
   if (name === 'node' && declaresTests) {
     return { runner: 'node', call: { program: program.raw, args } };
   }
-  return /^python[\d.]*$/.test(name) && text.includes('unittest.main(')
-    ? { runner: 'unittest' }
-    : undefined;
+  const runner = await runnerOfLauncher(project, folder, joinWords(words));
+  if (runner !== 'unittest' || !startsDjango(text)) return runner ? { runner } : undefined;
+  const end = words.findIndex(({ value }) => inFolder(folder, value) === script) + 1;
+  return { runner, call: { program: joinWords(words.slice(0, end)), args: words.slice(end) } };
 }

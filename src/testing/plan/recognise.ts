@@ -66,7 +66,8 @@ export function sessionToolOf(words: readonly Word[]): SessionTool | undefined {
   return sessionToolIn(unwrapped(words).split(' ')[0] ?? '');
 }
 
-function commandsIn(source: string): string {
+/** A script without the lines that only speak of programs. */
+export function commandsIn(source: string): string {
   return source
     .replace(/(^|\s)#.*$/gm, '')
     .replace(/\b(echo|printf|pip3? install)\b[^;&|\n]*/g, '');

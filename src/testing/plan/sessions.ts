@@ -4,6 +4,7 @@ import { installedSessions, type SessionTool } from '../environments/sessions';
 import { findVirtualEnvironment } from '../environments/virtual-environment';
 import { inFolder, type Project } from '../project';
 import { quote } from '../shell';
+import { runnerOfLauncher } from './python';
 import { mentionedRunner, sessionToolIn } from './recognise';
 import { sourcesOf } from './sources';
 
@@ -20,7 +21,8 @@ export async function runnerOfSessions(
   if (!tool) return undefined;
   // In TOML and in Python, a command is a list of strings.
   const commands = (await settingsOf(project, folder, tool)).replace(/["'],\s*["']/g, ' ');
-  return mentionedRunner((await sourcesOf(project, folder, commands)).source);
+  const { source: started } = await sourcesOf(project, folder, commands);
+  return mentionedRunner(started) ?? runnerOfLauncher(project, folder, started);
 }
 
 /** The command for one installed session that holds the tests' runner. No other could run offline. */

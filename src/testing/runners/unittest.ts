@@ -2,13 +2,13 @@ import { posix } from 'node:path';
 import { callFor, changeCall, writeScratch, type Runner } from '../runner';
 import { eventReaders, prepareEvents } from './formats/events';
 
-/** Imported when the interpreter starts, so it serves any command that ends in the text runner. */
+/** Imported when the interpreter starts, so it serves any runner that calls a suite. */
 const DRIVER = String.raw`
 import contextlib, os, sys, traceback, unittest
 from unittest import loader
 import grpo_report
 
-run, load_name = unittest.TextTestRunner.run, unittest.TestLoader.loadTestsFromName
+call, load_name = unittest.BaseTestSuite.__call__, unittest.TestLoader.loadTestsFromName
 get_module, set_up_class = unittest.TestLoader._get_module_from_name, unittest.TestSuite._handleClassSetUp
 
 
@@ -93,7 +93,7 @@ def recording(base, tests, write):
     def record_subtest(subtest, status, failure=None):
         test = subtest.test_case
         name = name_of(test) + " > " + subtest._subDescription()
-        write(type="test", file=file_of(test), name=name, status=status, failure=failure)
+        write(type="test", file=file_of(test), name=name, status=status, failure=failure, isSubtest=True)
 
     class Result(base):
         def startTest(self, test):
@@ -144,24 +144,26 @@ def recording(base, tests, write):
     return Result
 
 
-def run_and_report(self, suite):
-    # A runner that a test starts is not ours.
+def call_and_report(suite, result, *args, **options):
+    # An inner suite is not ours, nor is one that a test starts.
     if not os.environ.pop("GRPO_PYTHON_IMPORT", None):
-        return run(self, suite)
+        return call(suite, result, *args, **options)
     write = grpo_report.open_report()
     tests = flatten(suite)
     if grpo_report.ONLY:
         tests = [test for test in tests if grpo_report.is_wanted(file_of(test))]
         suite = unittest.TestSuite(tests)
-    self.failfast = False
-    self.resultclass = recording(self.resultclass, tests, write)
-    result = run(self, suite)
+    plain = type(result)
+    result.failfast = False
+    result.__class__ = recording(plain, tests, write)
+    call(suite, result, *args, **options)
+    result.__class__ = plain
     write(type="end")
     os.environ["GRPO_PYTHON_IMPORT"] = __name__
     return result
 
 
-unittest.TextTestRunner.run = run_and_report
+unittest.BaseTestSuite.__call__ = call_and_report
 unittest.TestLoader.loadTestsFromName = load_or_fail
 unittest.TestLoader._get_module_from_name = get_watched_module
 unittest.TestSuite._handleClassSetUp = set_up_watched_class
@@ -170,8 +172,11 @@ unittest.TestSuite._handleClassSetUp = set_up_watched_class
 export const unittest: Runner = {
   name: 'unittest',
   label: 'unittest',
-  mention: /-m unittest\b/,
-  wordsToStart: ({ program, previous }) => program === 'unittest' && previous === '-m' && 1,
+  mention: /-m unittest\b|(\bmanage\.py|\bdjango-admin|-m django) test\b/,
+  wordsToStart: ({ program, args, previous }) =>
+    /^(manage\.py|django(-admin)?)$/.test(program)
+      ? args[0] === 'test' && 2
+      : program === 'unittest' && previous === '-m' && 1,
   oneTest({ path, names: [group, method] }, call = { program: 'python -m unittest', args: [] }) {
     if (!path.endsWith('.py') || !method) return undefined;
     // Discovery from a folder puts that folder on the path, so such a test may load in no other way.
@@ -180,7 +185,10 @@ export const unittest: Runner = {
       return changeCall(call, { after: ['-k', pattern] });
     }
     const module = path.replace(/\.py$/, '').replaceAll('/', '.');
-    return callFor(call, { after: [`${module}.${group}.${method}`] });
+    return callFor(call, {
+      valued: ['--settings', '--testrunner'],
+      after: [`${module}.${group}.${method}`],
+    });
   },
 
   async launch(context) {
@@ -188,7 +196,8 @@ export const unittest: Runner = {
     await writeScratch(context.scratch, 'grpo_unittest.py', DRIVER);
     return {
       line: context.step.line,
-      env: { GRPO_PYTHON_IMPORT: 'grpo_unittest' },
+      // Django's workers report no passing subtests, and cannot send most failures back.
+      env: { GRPO_PYTHON_IMPORT: 'grpo_unittest', DJANGO_TEST_PROCESSES: '1' },
       ...eventReaders(context),
     };
   },

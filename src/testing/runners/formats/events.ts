@@ -27,6 +27,7 @@ const eventSchema = z.discriminatedUnion('type', [
     name: z.string(),
     status: z.enum(['passed', 'failed', 'skipped']),
     failure: z.string().nullish(),
+    isSubtest: z.boolean().optional(),
     /** A later event with the same key can fail a test that has passed, as a teardown does. */
     key: z.union([z.string(), z.number()]).optional(),
   }),
@@ -188,8 +189,16 @@ function entriesOf(events: readonly Event[], toRelative: (path: string) => strin
     if (event.type === 'load') {
       entries.set(key, { ...loadFailure(file, event.failure), file });
     } else {
-      const { name, status, failure } = event;
-      entries.set(key, { kind: 'test', unit: file, file, name, status, failure: failure ?? '' });
+      const { name, status, failure, isSubtest } = event;
+      entries.set(key, {
+        kind: 'test',
+        unit: file,
+        file,
+        name,
+        status,
+        failure: failure ?? '',
+        ...(isSubtest && { isSubtest }),
+      });
     }
   }
   return [...entries.values()];
