@@ -40,7 +40,7 @@ const QUESTIONS: Record<Contrast['kind'], string> = {
     "The repository's tests pass with all of them, but there were objections to the worse ones. What would have let those avoid the objections?",
   effort:
     'All of them pass, but some took far more steps. What did the slow ones have to find out, or try in vain, that a lesson could have told them?',
-  tie: 'They did equally well. Which of their steps went on finding out something that will be the same in the next task? And what did the developer do that they did not?',
+  tie: 'They did equally well. What would they have had to know to make every edit in their first step, and how much of that will be the same in the next task? And what did the developer do that they did not?',
   correction:
     'Attempt 1 is what the developer wanted, and attempt 2 what they were offered. If the difference shows a standing rule or preference of this repository, what is it? A new wish, or a change for other reasons, is no lesson.',
   fix: 'Attempt 1 is the fix that a developer of this repository made. What did they know that the others did not?',
@@ -51,9 +51,9 @@ const QUESTIONS: Record<Contrast['kind'], string> = {
 function rules({ maxWords, maxOperations }: Config['lessons']): string {
   return `You keep a small library of lessons for one software repository. A capable coding agent reads the relevant ones before each task there, and remembers nothing else. You are shown attempts at one task, scored by the repository's tests, and you decide whether the library should change.
 
-A lesson earns its place by making a different, later task pass, or by saving steps on it. Each step sends the whole conversation again, so a step saved, or a long output avoided, is worth far more than a lesson's words. Go through the steps of the attempts, and ask which would have been needless for someone who has worked here for a year. Write down what that person knows, so exactly that the agent can act on it without looking:
+A lesson earns its place by making a different, later task pass, or by saving steps on it. Each step sends the whole conversation again, so even a short look costs as much as the edit, and far more than a lesson's words. Someone who has worked here for a year needs two steps: one that makes every edit and runs the tests, and one that reports. For each further step of an attempt, ask what it looked up, and whether later tasks will look that up too. Write down what that person knows, so exactly that the agent can act on it without looking. It edits by quoting text that occurs once in a file, so a file that it was not shown needs such a text, and one that will stay:
 - Where a kind of change goes: the files, and the tables or functions in them, that change together, with a pattern such as \`src/plugins/<name>.py\` for a family of files.
-- Where its test goes, the helper that such tests call, and how to find the spot in a long file.
+- Where its test goes: the file, the text to add it next to, and the form and helpers of a test there.
 - The exact command that runs one test, or tries a change out, where an attempt fumbled for it or ran far more than it needed.
 - What is generated, and by which command. Which files are too long to read, and what to search them for.
 - The helper or hook that already exists, and the convention that tests or developers hold to.

@@ -15,8 +15,8 @@ export interface ReflectionRequest {
   readonly taskKey: string;
   readonly statement: TaskStatement;
   readonly contrast: Contrast;
-  /** A practice task's known answer, and the tests that judged the candidates. */
-  readonly reference?: { readonly patch: Patch; readonly tests: readonly string[] };
+  /** A practice task's known answer, and the tests that judged it, unless their names are hidden. */
+  readonly reference?: { readonly patch: Patch; readonly tests?: readonly string[] };
   readonly snapshot: Snapshot;
   readonly reflector: Model;
   readonly config: Config['lessons'];

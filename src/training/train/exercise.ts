@@ -96,7 +96,10 @@ export async function reflectAfter(
         taskKey: key,
         statement,
         contrast,
-        reference: { patch: reference, tests: testbed.targets.map(({ id }) => id) },
+        reference: {
+          patch: reference,
+          tests: testbed.replay ? undefined : testbed.targets.map(({ id }) => id),
+        },
         snapshot: testbed.snapshot,
         reflector: models.reflector,
         config: config.lessons,
