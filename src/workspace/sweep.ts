@@ -12,6 +12,7 @@ import {
 import { privateGit, tryGit } from './git';
 import type { WorkspaceOptions } from './site';
 import { keepLatest } from './snapshot/kept-snapshots';
+import { REPACK } from './snapshot/object-store';
 
 const HOUR_MS = 3_600_000;
 const MAX_IDLE_MS = 30 * 24 * HOUR_MS;
@@ -83,7 +84,9 @@ async function clear(layout: CacheLayout): Promise<void> {
 
 async function prune(layout: CacheLayout, { env }: Cache): Promise<void> {
   if (keepLatest(layout, KEPT_SNAPSHOTS) === 0) return;
-  await tryGit(privateGit(layout.git, env), ['prune', '--expire=now']);
+  const git = privateGit(layout.git, env);
+  await tryGit(git, [...REPACK, '-a']);
+  await tryGit(git, ['prune', '--expire=now']);
 }
 
 function removeEmptyLocks({ locks, folder }: CacheLayout): void {

@@ -11,6 +11,7 @@ import {
   writeFileSync,
 } from 'node:fs';
 import { join } from 'node:path';
+import { layoutFor } from '../../src/workspace/cache-layout';
 import type { SnapshotOptions } from '../../src/workspace/snapshot/snapshot';
 import { fingerprint } from '../support/fingerprint';
 import { git, makeRepository, temporaryFolder, writeFiles } from '../support/repository';
@@ -269,6 +270,21 @@ describe('a snapshot', () => {
     assert.deepEqual(await found(['sum'], { perFile: 1 }), ['a.js:1:sum(a.b)', 'b.js:1:--sum']);
     assert.deepEqual(await found(['summ'], { wholeWord: true }), []);
     assert.deepEqual(await found(['', 's.m']), []);
+  });
+
+  it('packs many new files, and still serves one that was taken before', async () => {
+    const { root, write } = makeRepository({ a: 'first' });
+    const cacheFolder = temporaryFolder('cache');
+    const workspace = open(root, { cacheFolder });
+    const earlier = await workspace.snapshot({});
+    write(Object.fromEntries(Array.from({ length: 1000 }, (_, n) => [`many/${n}`, `text ${n}`])));
+    const later = await workspace.snapshot({});
+
+    assert.match(git(layoutFor(cacheFolder, root).git, 'count-objects'), /^0 objects/);
+    assert.equal(String(await earlier.read('a')), 'first');
+    assert.deepEqual(await later.search(['text 999'], { limit: 5 }), [
+      { path: 'many/999', line: 1, text: 'text 999' },
+    ]);
   });
 
   it('says why a path may not be written', async () => {

@@ -1,5 +1,6 @@
 import assert from 'node:assert/strict';
-import { existsSync, readdirSync, rmSync, symlinkSync, utimesSync, writeFileSync } from 'node:fs';
+import { spawnSync } from 'node:child_process';
+import { existsSync, rmSync, symlinkSync, utimesSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { layoutFor } from '../../src/workspace/cache-layout';
 import { sweep } from '../../src/workspace/sweep';
@@ -76,11 +77,12 @@ describe('the cache', () => {
     for (let more = 1; more < 50; more++) {
       writeFileSync(join(git, 'refs/snapshots', `${more}`), `${latest.id}\n`);
     }
-    const objects = () => readdirSync(join(git, 'objects'), { recursive: true }).length;
-    const before = objects();
+    const inStore = (...args: string[]) => spawnSync('git', ['--git-dir', git, ...args]).status;
+    inStore('repack', '-d');
+    assert.equal(inStore('cat-file', '-e', id), 0);
 
     await sweepTo(Infinity);
-    assert.ok(objects() < before);
+    assert.equal(inStore('cat-file', '-e', id), 1);
     const snapshot = await workspace.snapshot({});
     assert.equal(await snapshot.changesSince(id), undefined);
     assert.equal(String(await snapshot.read('a')), '2');

@@ -7,7 +7,15 @@ import { join } from 'node:path';
 import { giveWay, inspect, remove, unlessUnreachable } from '../../base/disk';
 import { Fault, messageOf } from '../../base/fault';
 import { countClaims } from '../../base/lock';
-import { joinRecords, privateGit, runGit, splitRecords, withWorkTree, type Git } from '../git';
+import {
+  joinRecords,
+  privateGit,
+  runGit,
+  splitRecords,
+  tryGit,
+  withWorkTree,
+  type Git,
+} from '../git';
 import { parentOf } from '../relative-path';
 import type { Site } from '../site';
 import { checkSize } from './limits';
@@ -29,6 +37,10 @@ const CONFIG = `[core]
 const ATTRIBUTES = '* -text -filter -ident -working-tree-encoding !eol !diff\n';
 
 const DAMAGE_NOTE = 'damaged';
+
+/** Git searches a pack ten times faster than loose objects, which are a file each. */
+export const REPACK = ['repack', '-d', '-q', '-n', '--window=0', '--no-write-bitmap-index'];
+const WORTH_A_PACK = 1000;
 
 export interface TreeEntry {
   readonly mode: string;
@@ -112,7 +124,9 @@ export async function storeWorkspace(
   };
   await update(['--force-remove'], removed);
   await update(['--add', '--remove', '--replace'], [...addedPaths]);
-  return (await runGit(git, ['write-tree'], { signal })).trim();
+  const id = (await runGit(git, ['write-tree'], { signal })).trim();
+  if (added.length >= WORTH_A_PACK) await tryGit(git, REPACK, { signal });
+  return id;
 }
 
 /** Leaves out what git would stop at: a folder, a socket, an unreadable file, a path through a link. */
