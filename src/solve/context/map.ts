@@ -13,8 +13,8 @@ export function mapOf(
   paths: readonly string[],
   { likely, tokens }: { readonly likely: readonly string[]; readonly tokens: number },
 ): string {
-  const sizes = tally(paths.flatMap(parentsOf));
-  const code = tally(paths.filter(isProductCode).flatMap(parentsOf));
+  const sizes = countsUnder(paths);
+  const code = countsUnder(paths.filter(isProductCode));
   const near = [...new Set(likely.flatMap((path) => [...parentsOf(path), path]))];
   const entries = groupBy([...sizes.keys(), ...paths], parentOf);
 
@@ -59,4 +59,14 @@ export function mapOf(
     .sort()
     .map((folder) => lines.get(folder))
     .join('\n');
+}
+
+/** How many of the paths each folder holds, however deep. */
+function countsUnder(paths: readonly string[]): Map<string, number> {
+  const counts = new Map<string, number>();
+  for (const [folder, amount] of tally(paths.map(parentOf))) {
+    for (const above of parentsOf(`${folder}/`))
+      counts.set(above, (counts.get(above) ?? 0) + amount);
+  }
+  return counts;
 }

@@ -6,7 +6,7 @@ import { folderHolds, inFolder, nearest, type Project } from '../project';
 import { joinWords, operands, withoutOptions, type Word } from '../shell';
 import type { Step } from '../step';
 import { argumentsFor, commandsIn, commandsOf, type Command } from './calls';
-import { includedBy, settingsOf, type Settings } from './settings';
+import { includedBy, mayHoldSettings, settingsOf, type Settings } from './settings';
 import type { Tool } from './tool';
 import { TOOLS } from './tools';
 
@@ -33,9 +33,10 @@ interface Call extends Command {
 export async function findChecks(project: Project, plan: readonly Step[]): Promise<Check[]> {
   const commands = await commandsOf(project);
   const ofTests = plan.flatMap(({ source, folder }) => commandsIn(source, folder));
+  const among = project.files.filter(mayHoldSettings);
 
   const checks = TOOLS.map(async (tool) => {
-    const settings = await settingsOf(tool, project);
+    const settings = await settingsOf(tool, { project, among });
     const calls = callsOf(tool, commands);
     const tested = callsOf(tool, ofTests).map(({ folder }) => folder);
     const folders = [

@@ -26,9 +26,16 @@ const isSettingsFile = named([
 /** How one file of settings takes in another: `extend = "…"`, `"extends": "…"` or an import. */
 const INCLUSION = /\b(?:extends?|from|import|require)\b["']?\s*[:=(]?\s*\[?\s*["']([^"'\n]+)["']/g;
 
-export async function settingsOf(tool: Tool, project: Project): Promise<Settings[]> {
+export const mayHoldSettings = named(
+  TOOLS.flatMap(({ files = [], sections = {} }) => [...files, ...Object.keys(sections)]),
+);
+
+export async function settingsOf(
+  tool: Tool,
+  { project, among }: { readonly project: Project; readonly among: readonly string[] },
+): Promise<Settings[]> {
   const isOwn = named(tool.files ?? []);
-  const found = project.files
+  const found = among
     .filter((path) => isOwn(path) || sectionName(tool, path))
     .map(async (path) => {
       const whole = await project.text(path);
@@ -76,8 +83,9 @@ export async function withoutSettings(
 }
 
 function named(globs: readonly string[]): (path: string) => boolean {
-  const matches = picomatch([...globs], { dot: true });
-  return (path) => matches(posix.basename(path));
+  const sources = globs.map((glob) => picomatch.makeRe(glob, { dot: true }).source);
+  const any = new RegExp(sources.join('|'));
+  return (path) => globs.length > 0 && any.test(posix.basename(path));
 }
 
 function sectionName({ sections = {} }: Tool, path: string): string | undefined {
