@@ -1,6 +1,6 @@
 /** Installs the test runners that the tests drive: npx tsx test/support/prepare-runners.ts */
 import { spawnSync } from 'node:child_process';
-import { existsSync, readFileSync, writeFileSync } from 'node:fs';
+import { existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { shortHash } from '../../src/base/hash';
 import { PROJECTS } from './projects';
@@ -65,6 +65,7 @@ const isPrepared =
   readFileSync(installed.PREPARED, 'utf8') === wanted;
 
 if (!isPrepared) {
+  rmSync(installed.PREPARED, { force: true });
   install();
   writeFileSync(installed.PREPARED, wanted);
 }

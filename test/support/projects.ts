@@ -1,3 +1,6 @@
+import { join } from 'node:path';
+import { NODE_MODULES } from './toolchains';
+
 /** A tiny project whose `add` subtracts. Its runners come from `runnerEnvironment()`. */
 export interface BuggyProject {
   files: Record<string, string>;
@@ -60,6 +63,10 @@ it('doubles', () => {
 `;
 
 const EXPECTS = ASSERTS.replace(/assert\.equal\((.*), (\d)\)/g, 'expect($1).toBe($2)');
+
+const AVA_TESTS = `const it = require(${JSON.stringify(join(NODE_MODULES, 'ava/entrypoints/main.cjs'))});
+const { add, double } = require('../src/calc.js');
+${ASSERTS.replaceAll('() =>', '(t) =>').replaceAll('assert.equal', 't.is')}`;
 
 const CASES = `${REQUIRES}
 const cases = [
@@ -132,6 +139,7 @@ export const PROJECTS: Record<string, BuggyProject> = {
     'vitest --globals',
     `import { add, double } from '../src/calc.js';\n${EXPECTS}`,
   ),
+  ava: javascript('ava --fail-fast --serial', AVA_TESTS),
   bun: javascript('bun test', `import { add, double } from '../src/calc.js';\n${EXPECTS}`),
 
   pytest: {

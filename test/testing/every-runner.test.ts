@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { runnerNamed } from '../../src/testing/runners/runners';
 import type { TestRun } from '../../src/testing/test-run';
-import { PROJECTS } from '../support/projects';
+import { manifest, PROJECTS } from '../support/projects';
 import { resultOf, signal, statuses, suiteOf } from './harness';
 
 /** Ways to end with exit code 0 while the bug is still there. */
@@ -51,6 +51,11 @@ const CASES: Record<string, { label: string; failure: RegExp[]; exits: Exits }> 
   bun: {
     label: 'bun test',
     failure: [/Expected: 5\nReceived: -1/, /test\/calc\.test\.js:4:/],
+    exits: javascriptExits,
+  },
+  ava: {
+    label: 'AVA',
+    failure: [/- -1\n\+ 5/, /test\/calc\.test\.js:5:/],
     exits: javascriptExits,
   },
   pytest: {
@@ -178,3 +183,34 @@ for (const [name, { label, failure, exits }] of Object.entries(CASES)) {
     }
   });
 }
+
+describe('a script that calls run() of node:test', () => {
+  const { files, source, buggy, fixed, target, passing, test } = PROJECTS.node;
+  const other = 'test/other.test.js';
+  const script = `import { run } from 'node:test';
+    import { spec } from 'node:test/reporters';
+    run({ files: ['${test}', '${other}'] })
+      .on('test:fail', () => (process.exitCode = 1))
+      .compose(spec)
+      .pipe(process.stdout);`;
+
+  it('gives a result for each test, and runs only the files that are asked for', async () => {
+    const project = await suiteOf({
+      ...files,
+      'package.json': manifest({ test: 'node run.mjs' }),
+      'run.mjs': script,
+      [other]: "require('node:test').it('runs', () => {});",
+    });
+    const baseline = await project.baseline();
+    assert.deepEqual(statuses(baseline), {
+      [target]: 'failed',
+      [passing!]: 'passed',
+      [`${other} > runs`]: 'passed',
+    });
+
+    const patch = { [source]: files[source].replace(buggy, fixed) };
+    const run = await project.run(patch, [resultOf(baseline, target)]);
+    assert.deepEqual(statuses(run), { [target]: 'passed', [passing!]: 'passed' });
+    assert.equal(run.end, 'complete');
+  });
+});

@@ -7,7 +7,7 @@ import { writeFileSync } from 'node:fs';
 import { cp } from 'node:fs/promises';
 import { join } from 'node:path';
 import { fixedIn } from '../../src/testing/comparison';
-import { PROJECTS } from '../support/projects';
+import { manifest, PROJECTS } from '../support/projects';
 import { temporaryFolder } from '../support/repository';
 import { FIXTURES } from '../support/toolchains';
 import { resultOf, statuses, suiteOf } from './harness';
@@ -93,6 +93,34 @@ describe('a recording of cargo-nextest', () => {
 
     const { output } = await project.run({}, [resultOf(baseline, 'a/tests/it.rs > doubles')]);
     assert.match(output, /^nextest run .* -E test\(=doubles\) --workspace$/m);
+  });
+});
+
+describe('output in the form of node-tap', () => {
+  const printing = (assertion: string, status: string) =>
+    [
+      ...['TAP version 14', '1..1', '# Subtest: test/a.js', '    # Subtest: adds'],
+      ...[
+        `        ${status} 1 - ${assertion}`,
+        '        1..1',
+        `    ${status} 1 - adds # time=2ms`,
+      ],
+      ...['    1..1', `${status} 1 - test/a.js # time=9ms`, ''],
+    ].join('\n');
+
+  it('gives each result its file, and sees a thrown error fixed', async () => {
+    const project = await playing('tap', 'cat output', {
+      'package.json': manifest({ test: 'tap --bail -R terse test/*.js' }),
+      'test/a.js': '',
+      output: printing('add is not a function', 'not ok'),
+    });
+    const baseline = await project.baseline();
+    const ids = ['test/a.js > adds > add is not a function', 'test/a.js > adds', 'test/a.js'];
+    assert.deepEqual(statuses(baseline), Object.fromEntries(ids.map((id) => [id, 'failed'])));
+
+    const run = await project.run({ output: printing('should be equal', 'ok') }, baseline.results);
+    assert.match(run.output, /^test\/a\.js$/m);
+    assert.deepEqual(fixedIn(run, baseline.results, []), ids);
   });
 });
 

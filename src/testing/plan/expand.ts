@@ -27,6 +27,8 @@ export interface Scope extends Pick<Part, 'command' | 'folder' | 'preamble' | 'e
 
 const CHANGES_SHELL = /^(export|set|unset|source|\.|ulimit|umask)$/;
 
+const IMPORTS_RUN = /\{[^{}]*\brun\b[^{}]*\}\s*(from\s*|=\s*require\()['"]node:test['"]/;
+
 /**
  * Takes a command apart into the programs that it runs, following package scripts. A failing
  * linter then cannot hide the tests, and a runner's arguments can be changed.
@@ -157,7 +159,11 @@ async function directlyRunTests(
 
   const text = await project.text(script);
   const name = programName(program);
-  const declaresTests = /['"]node:test['"]/.test(text) && /\b(test|it|describe)\(/.test(text);
+  const usesNodeTest = /['"]node:test['"]/.test(text);
+  if (/^(node|tsx)$/.test(name) && usesNodeTest && IMPORTS_RUN.test(text)) {
+    return { runner: 'node', call: { program: joinWords(words), args: [] } };
+  }
+  const declaresTests = usesNodeTest && /\b(test|it|describe)\(/.test(text);
   if (name === 'node' && declaresTests) {
     return { runner: 'node', call: { program: program.raw, args } };
   }

@@ -149,5 +149,5 @@ function withIds(reported: readonly Entry[]): TestResult[] {
 
 function titleOf({ kind, name, unit, file = unit }: Entry): string {
   if (kind === 'load') return `${unit === '.' ? 'the root package' : unit} (loading)`;
-  return file === '.' ? name : `${file} > ${name}`;
+  return file === '.' || file === name ? name : `${file} > ${name}`;
 }

@@ -64,25 +64,25 @@ if (isTestFile && !process.env.GRPO_WATCHED && require('node:worker_threads').is
 }
 `;
 
-const REPORTER = String.raw`
+const LISTENER = String.raw`
 const { resolve } = require('node:path');
 const report = require('./report.cjs');
 
-module.exports = async function* (events) {
+module.exports = () => {
   const write = report.open();
   const errors = new Map();
   let file = process.argv[1] || '';
   let open = [];
   let count = 0;
 
-  for await (const { type, data } of events) {
+  const onEvent = ({ type, data }) => {
     if (type === 'test:stdout') file = resolve(data.file);
     if (type === 'test:stderr') {
       const from = resolve(data.file);
       errors.set(from, ((errors.get(from) || '') + data.message).slice(-20000));
     }
     if (type === 'test:start') open = [...open.slice(0, data.nesting), { name: data.name, tests: [] }];
-    if (type !== 'test:pass' && type !== 'test:fail') continue;
+    if (type !== 'test:pass' && type !== 'test:fail') return;
 
     report.doing('node');
     const failed = type === 'test:fail';
@@ -93,7 +93,7 @@ module.exports = async function* (events) {
     if (data.nesting === 0 && data.file && resolve(data.name) === resolve(data.file)) {
       const unit = resolve(data.file);
       if (failed) write({ type: 'load', file: unit, failure: errors.get(unit) || failure });
-      continue;
+      return;
     }
 
     const groups = open.slice(0, data.nesting);
@@ -115,10 +115,46 @@ module.exports = async function* (events) {
       else groups[0].cancelled = [...(groups[0].cancelled || []), test];
     }
     if (data.nesting === 0 && open[0]) (open[0].cancelled || []).forEach(write);
-  }
-  write({ type: 'end' });
+  };
+  return { onEvent, onEnd: () => write({ type: 'end' }) };
 };
 `;
+
+const REPORTER = String.raw`
+module.exports = async function* (events) {
+  const { onEvent, onEnd } = require('./listener.cjs')();
+  for await (const event of events) onEvent(event);
+  onEnd();
+};
+`;
+
+/** For a program that calls `run()` of node:test, and so takes no reporter from Node's options. */
+const RUN_HOOK = String.raw`
+if (!process.env.NODE_TEST_CONTEXT && !process.env.GRPO_RUNNER_STARTED) {
+  const test = require('node:test');
+  const { only } = require('./report.cjs');
+  const { run } = test;
+
+  test.run = (options = {}) => {
+    process.env.GRPO_RUNNER_STARTED = '1';
+    const isWanted = (file) => only.includes(require('node:path').resolve(file));
+    const wanted = only && options.files ? options.files.filter(isWanted) : [];
+    const stream = run(wanted.length > 0 ? { ...options, files: wanted } : options);
+
+    // Listening leaves the stream's flow to its owner.
+    const { onEvent, onEnd } = require('./listener.cjs')();
+    for (const type of ['test:stdout', 'test:stderr', 'test:start', 'test:pass', 'test:fail']) {
+      stream.on(type, (data) => onEvent({ type, data }));
+    }
+    stream.on('test:plan', ({ nesting, file }) => nesting === 0 && !file && onEnd());
+    return stream;
+  };
+  require('node:module').syncBuiltinESMExports();
+}
+`;
+
+/** Programs that are known to call it. */
+const CALLS_RUN = /^borp$/;
 
 const REPORTING = ['--test-reporter', '--test-reporter-destination'];
 
@@ -135,9 +171,10 @@ export const nodeTest: Runner = {
   name: 'node',
   label: 'node:test',
   mention: /\b(node|tsx)\b.* --test(?![\w-])/,
-  wordsToStart: ({ program, args }) => /^(node|tsx)$/.test(program) && args.includes('--test') && 1,
+  wordsToStart: ({ program, args }) =>
+    (CALLS_RUN.test(program) || (/^(node|tsx)$/.test(program) && args.includes('--test'))) && 1,
   oneTest({ path, names }, call = { program: 'node', args: wordsOf(['--test']) }) {
-    if (!isJavaScript(path)) return undefined;
+    if (!isJavaScript(path) || callsRun(call)) return undefined;
     const pattern = `--test-name-pattern=${escapeRegExp(names.at(-1) ?? '')}`;
     return callFor(call, { valued: VALUED, after: [pattern, path] });
   },
@@ -145,16 +182,27 @@ export const nodeTest: Runner = {
   async launch(context) {
     const { step, scratch } = context;
     await prepareEvents(context);
-    const reporter = await writeScratch(scratch, 'reporter.cjs', REPORTER);
-    const runsOneFile = step.call?.args.every(({ value }) => value !== '--test') ?? false;
+    await writeScratch(scratch, 'listener.cjs', LISTENER);
+    const isHooked = step.call !== undefined && callsRun(step.call);
+    const runsOneFile =
+      !isHooked && (step.call?.args.every(({ value }) => value !== '--test') ?? false);
     const watcher = `const RUNS_ONE_FILE = ${runsOneFile};\n${WATCHER}`;
-    const options = [
+    const preloads = [
       `--require=${await writeScratch(scratch, 'guard.cjs', GUARD)}`,
       `--require=${await writeScratch(scratch, 'watcher.cjs', watcher)}`,
+    ];
+    const readers = eventReaders(context);
+    if (isHooked) {
+      const hook = `--require=${await writeScratch(scratch, 'run.cjs', RUN_HOOK)}`;
+      return { line: step.line, env: nodeOptions(context, [...preloads, hook]), ...readers };
+    }
+
+    const reporter = await writeScratch(scratch, 'reporter.cjs', REPORTER);
+    const options = [
+      ...preloads,
       ...['--test-reporter=spec', '--test-reporter-destination=stdout'],
       ...[`--test-reporter=${pathToFileURL(reporter).href}`, '--test-reporter-destination=stderr'],
     ];
-    const readers = eventReaders(context);
     if (step.call) return { line: directLine(step.call, options, context), ...readers };
 
     // Node refuses to start unless every reporter has a destination.
@@ -164,6 +212,11 @@ export const nodeTest: Runner = {
     return { line: step.line, env: nodeOptions(context, options), ...readers };
   },
 };
+
+/** In such a call the program is not Node, but what Node runs: `borp`, or `node test/run.js`. */
+function callsRun({ program }: Call): boolean {
+  return !/(^|[\s\\/])(node|tsx)(\.exe|\.cmd)?['"]?$/.test(program);
+}
 
 function directLine(call: Call, options: string[], { only, slot }: LaunchContext): string {
   const remove = { valued: REPORTING, flags: ['--watch', '--test-update-snapshots'] };

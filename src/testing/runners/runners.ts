@@ -1,4 +1,5 @@
 import type { Runner } from '../runner';
+import { ava } from './ava';
 import { bun } from './bun';
 import { cargo } from './cargo';
 import { exitCode } from './exit-code';
@@ -9,6 +10,7 @@ import { junit } from './junit';
 import { maven } from './maven';
 import { mocha } from './mocha';
 import { nextest } from './nextest';
+import { nodeTap } from './node-tap';
 import { nodeTest } from './node-test';
 import { nx } from './nx';
 import { pytest } from './pytest';
@@ -24,6 +26,8 @@ export const RUNNERS: readonly Runner[] = [
   jest,
   vitest,
   bun,
+  ava,
+  nodeTap,
   pytest,
   unittest,
   go,
