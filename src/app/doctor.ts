@@ -1,3 +1,4 @@
+import { groupBy } from '../base/collections';
 import { Fault } from '../base/fault';
 import { describeProblem } from '../base/file-problem';
 import type { Remedy } from '../base/remedy';
@@ -19,6 +20,7 @@ import { missingPackageFault, snapshotFault } from '../solve/scoring/targets';
 import { describeNotGranted } from '../testing/access/access';
 import type { FoundTool } from '../testing/checks/checks';
 import { countPassing } from '../testing/test-run';
+import type { SuiteSummary } from '../testing/test-run';
 import type { Confinement } from '../workspace/slots/slot';
 import type { Ports } from './ports';
 
@@ -93,7 +95,6 @@ async function checkTests(call: Call): Promise<Finding[]> {
   if (lack) throw lack;
 
   const { commands, byExitCodeOnly, confinement, notGranted } = suite.summary;
-  const how = commands.map(({ command, runner }) => `${command} (${runner})`).join(', ');
   const passing = countPassing(run);
   const seconds = (run.durationMs / 1000).toFixed(1);
   const cutOff = needs.filter(({ lacks }) => lacks.network).map(({ id }) => id);
@@ -117,12 +118,21 @@ async function checkTests(call: Call): Promise<Finding[]> {
     {
       subject: 'tests',
       status: 'ok',
-      message: `${how}: ${passing} passing and ${failing.length} failing, in ${seconds} s.`,
+      message: `${describeCommands(commands)}: ${passing} passing and ${failing.length} failing, in ${seconds} s.`,
     },
     ...warnings.map(testWarning),
     ...toolFindings(await suite.checkTools(signal)),
     confinementFinding(confinement),
   ];
+}
+
+function describeCommands(commands: SuiteSummary['commands']): string {
+  const alike = groupBy(commands, ({ command, runner }) => `${command} (${runner})`);
+  const described = [...alike].map(([title, all]) => {
+    const folders = all.map(({ folder }) => folder);
+    return folders.join() === '.' ? title : `${title} in ${listSome(folders, 12)}`;
+  });
+  return described.join('; ');
 }
 
 function testWarning(warning: string | Pick<Finding, 'message' | 'remedies'>): Finding {

@@ -55,6 +55,9 @@ describe('the plan of a test script', () => {
     [{ test: 'sh -c "nyc mocha && nyc report"' }, ['mocha: sh -c "nyc mocha && nyc report"']],
     [{ test: 'yarn unit -t cart', unit: 'jest' }, ['jest: jest -t cart']],
     [{ test: 'bun test' }, ['bun: bun test']],
+    [{ test: 'xo && c8 ava' }, ['check: xo', 'ava: c8 ava']],
+    [{ test: 'borp --coverage' }, ['node: borp --coverage']],
+    [{ test: 'tap build && tap run' }, ['build: tap build', 'node-tap: tap run']],
   ];
   for (const [all, expected] of cases) {
     it(`takes apart ${all.test}`, async () => {
@@ -82,6 +85,33 @@ describe('the plan of a test script', () => {
       assert.deepEqual(await outline(workspace({ test })), expected);
     });
   }
+});
+
+describe('a Go repository of several modules', () => {
+  const module = (folder: string, declaration = 'func TestA(t *testing.T) {}') => ({
+    [`${folder}go.mod`]: '',
+    [`${folder}a/a_test.go`]: declaration,
+  });
+  const nested = { ...module('exp/'), ...module('exp/deep/'), ...module('examples/shop/') };
+  const tested = (...folders: string[]) => folders.map((one) => `go in ${one}: go test ./...`);
+
+  it('has each module tested, but for samples, test data and benchmarks', async () => {
+    const others = { ...module('a/testdata/x/'), ...module('speed/', 'func BenchmarkA() {}') };
+    assert.deepEqual(await outline({ ...module(''), ...nested, ...others }), [
+      'go: go test ./...',
+      ...tested('exp', 'exp/deep'),
+    ]);
+  });
+
+  it('goes by go.work where there is one', async () => {
+    const work = 'use ./exp\nuse (\n\t"./examples/shop"\n\t// ./exp/deep\n)\n';
+    assert.deepEqual(await outline({ ...nested, 'go.work': work }), tested('examples/shop', 'exp'));
+  });
+
+  it("leaves the user's own command as it is", async () => {
+    const command = 'go test ./...';
+    assert.deepEqual(await outline({ ...module(''), ...nested }, { command }), [`go: ${command}`]);
+  });
 });
 
 describe('the test command', () => {

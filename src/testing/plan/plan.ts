@@ -4,6 +4,9 @@ import { folderHolds, inFolder, type Project } from '../project';
 import type { Step } from '../step';
 import { defaultCommand } from './default-command';
 import { expand, wholePart, type Part, type Scope } from './expand';
+import { testedGoModules } from './go-modules';
+
+const GO_TEST = 'go test ./...';
 
 type Commands = TestConfig['packages'][string];
 
@@ -12,7 +15,8 @@ export async function planSteps(project: Project, config: TestConfig): Promise<S
   const packages = Object.entries(config.packages).map(
     ([name, commands]) => [packageFolder(project, name), commands] as const,
   );
-  const tested = packages.length === 0 || config.command ? [['.', config] as const] : [];
+  const isRootTested = packages.length === 0 || config.command;
+  const tested = isRootTested ? await rootSuites(project, config) : [];
   const all = [['.', config] as const, ...packages];
 
   const steps = await Promise.all([
@@ -21,6 +25,15 @@ export async function planSteps(project: Project, config: TestConfig): Promise<S
     ...all.map(([folder, { check }]) => fixedSteps(project, folder, check, 'check')),
   ]);
   return steps.flat();
+}
+
+/** One suite, or one for each module of a Go repository. */
+async function rootSuites(project: Project, config: Commands): Promise<[string, Commands][]> {
+  const command = config.command ?? (await defaultCommand(project, '.'));
+  const isGo = !config.command && (command === GO_TEST || (!command && project.has('go.work')));
+  const modules = isGo ? await testedGoModules(project) : [];
+  if (modules.length === 0) return [['.', { ...config, command }]];
+  return modules.map((folder) => [folder, { ...config, command: GO_TEST }]);
 }
 
 function packageFolder(project: Project, name: string): string {
