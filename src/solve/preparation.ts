@@ -18,6 +18,9 @@ import { chooseTargets, refuseNeeds, wantedAmong } from './scoring/targets';
 import type { Testbed } from './scoring/testbed';
 import { createStatementWriter, writeStatement } from './statement';
 
+/** The suite needs this thread until it has started. */
+const HEAD_START_MS = 1000;
+
 interface Settled {
   readonly testbed: Testbed;
   /** Drafted tests that the user approved. They are in the snapshot, and are applied with a patch. */
@@ -79,7 +82,7 @@ export async function prepareFollowUp(
   return { prepared, approvedTests, draft: null };
 }
 
-/** Baseline and context. The context is begun while failing tests are still being run again. */
+/** Baseline and context. The context is gathered while tests run, for the targets that seem likely. */
 export async function prepare(
   call: Call,
   options: Pick<Testbed, 'snapshot' | 'suite'> & {
@@ -129,12 +132,14 @@ async function prepareTestbed(
   const earlier = byExitCodeOnly ? undefined : await earlierDraft(call, { request, snapshot });
 
   host.emit({ type: 'step', step: 'baseline' });
-  const baseline = await takeBaseline(suite, signal, {
-    host,
-    onFailures(failures) {
-      if (!request.writeTests && !earlier) onLikelyTargets(wantedAmong(failures, request));
-    },
-  });
+  const onFailures = (failures: readonly TestResult[]): void => {
+    if (!request.writeTests && !earlier) onLikelyTargets(wantedAmong(failures, request));
+  };
+  // Most suites are green. For the others, this loads the grammars.
+  const guess = setTimeout(() => onFailures([]), HEAD_START_MS);
+  const baseline = await takeBaseline(suite, signal, { host, onFailures }).finally(() =>
+    clearTimeout(guess),
+  );
   refuseNeeds(request, baseline);
   const subject = { request, testbed: { snapshot, suite, baseline, targets: [] } };
   const reviewed = earlier && (await reviewEarlierDraft(call, earlier, subject));

@@ -38,25 +38,23 @@ export interface StatementWriter {
 }
 
 export function createStatementWriter(options: StatementOptions): StatementWriter {
-  let early: { testbed: Subject; statement: Promise<TaskStatement | undefined> } | undefined;
+  const early = new Map<string, Promise<TaskStatement | undefined>>();
   const keyOf = ({ snapshot, targets }: Subject): string =>
     JSON.stringify([snapshot.id, targets.map(({ id }) => id)]);
 
   return {
     anticipate(testbed) {
+      if (early.has(keyOf(testbed))) return;
       // If this statement is wanted after all, its fault comes up again.
-      early = {
-        testbed,
-        statement: describeTask(testbed, options).catch(() => undefined),
-      };
+      const statement = describeTask(testbed, options).catch(() => undefined);
+      early.set(keyOf(testbed), statement);
     },
     async write(testbed) {
-      const known =
-        early && keyOf(early.testbed) === keyOf(testbed) ? await early.statement : undefined;
+      const known = await early.get(keyOf(testbed));
       return withCommands(known ?? (await describeTask(testbed, options)), testbed);
     },
     async settle() {
-      await early?.statement;
+      await Promise.all(early.values());
     },
   };
 }

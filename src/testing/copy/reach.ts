@@ -20,6 +20,8 @@ export interface Reach {
 }
 
 const MOST_LOADED = 300;
+/** Many tests reach the same statements. */
+const namesByStatement = new WeakMap<Statement, readonly string[]>();
 const HOOK = /\b(before(Each|All)?\(|set_?up\w*\(|pytestmark\b)|autouse=True/i;
 
 export function createReach(project: Project): (test: TestResult) => Promise<Reach> {
@@ -83,7 +85,9 @@ function usedBy(starts: readonly Statement[], all: readonly Statement[]): Statem
   );
   const reached = new Set(starts);
   for (const statement of reached) {
-    for (const name of namesUsed(statement)) {
+    const names = namesByStatement.get(statement) ?? [...new Set(namesUsed(statement))];
+    namesByStatement.set(statement, names);
+    for (const name of names) {
       for (const found of definitions.get(name) ?? []) reached.add(found.statement);
       definitions.delete(name);
     }
