@@ -161,6 +161,13 @@ describe('targets', () => {
       assert.deepEqual(places(proposeTargets(task, failing)), expected));
   }
 
+  it("include those beside a target that share only some of the task's words", () => {
+    const tests = ['mac.py > paths joined', 'mac.py > dirs', 'unix.py > dirs duplicate'].map((id) =>
+      result(id, 'failed'),
+    );
+    assert.deepEqual(proposeTargets('Stop duplicate dirs and joined paths', tests), tests);
+  });
+
   it('are named by a part of their id', () => {
     assert.deepEqual(places(namedTargets(['test/cart.js::ROUNDS', 'mail'], failing)), [1, 2]);
   });

@@ -90,7 +90,7 @@ function asksForCheck(task: string, { name }: TestResult): boolean {
 /**
  * One wrongly left out could let half a fix pass as solved, so a failure that shares a word with the
  * task is left out only if the task quotes other tests, or tests elsewhere, that account for that word
- * and more.
+ * and more. Nor is it left out where the task's words have picked another test of its file.
  */
 function testsAbout(task: string, failing: readonly TestResult[]): TestResult[] {
   const asked = new Set(wordsOf(task).filter((word) => !EMPTY_WORDS.has(word)));
@@ -114,7 +114,9 @@ function testsAbout(task: string, failing: readonly TestResult[]): TestResult[] 
           words.every((word) => other.words.includes(word)),
       ),
   );
-  return about.map(({ test }) => test);
+  const units = new Set(about.filter(({ isQuoted }) => !isQuoted).map(({ test }) => test.unit));
+  const beside = matches.filter((match) => about.includes(match) || units.has(match.test.unit));
+  return beside.map(({ test }) => test);
 }
 
 /** Tells a repeat of a task from a new one, however the request was worded. */
