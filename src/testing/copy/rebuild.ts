@@ -13,6 +13,7 @@ import type { Project } from '../project';
 import type { Step } from '../step';
 import type { TestRequest, TestResult, TestRun } from '../test-run';
 import { outdatedBy, type BuildOutput } from './build-output';
+import { extensionBuild } from './python-extensions';
 
 export type Execute = (steps: readonly Step[], request: TestRequest & Loan) => Promise<TestRun>;
 
@@ -36,13 +37,18 @@ export async function buildScriptsOf(
 ): Promise<Step[]> {
   const steps = [];
   for (const folder of new Set(outputs.map(({ owner }) => owner))) {
-    const manifest = await readPackage(project, folder);
-    const script = BUILD_SCRIPTS.find((name) => scriptOf(manifest, name));
-    if (!script) continue;
-    const command = `${await packageManagerOf(project, folder)} run ${script}`;
+    const files = outputs.filter(({ owner }) => owner === folder).flatMap((one) => one.files);
+    const command =
+      (await buildScript(project, folder)) ?? (await extensionBuild(project, { folder, files }));
     steps.push(...(await fixedSteps(project, folder, command, 'build')));
   }
   return steps;
+}
+
+async function buildScript(project: Project, folder: string): Promise<string | undefined> {
+  const manifest = await readPackage(project, folder);
+  const script = BUILD_SCRIPTS.find((name) => scriptOf(manifest, name));
+  return script && `${await packageManagerOf(project, folder)} run ${script}`;
 }
 
 export function withRebuilding(rebuilding: Rebuilding): Execute {
