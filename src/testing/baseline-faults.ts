@@ -20,6 +20,7 @@ const NOT_INSTALLED: readonly (readonly [RegExp, string])[] = [
   [/python[\d.]*(\.exe)?: No module named /, 'the test runner is not installed'],
   [/module lookup disabled by GOPROXY=off|missing go\.sum entry/, 'a Go module is not downloaded'],
   [/but --offline was specified|you're using offline mode/, 'a crate is not downloaded'],
+  [/^error: .*toolchain '.*' is not installed/m, 'the Rust toolchain is not installed'],
   [/Cannot access .* in offline mode/, 'a Maven artifact is not downloaded'],
   [
     /No cached (version|resource) .* offline mode|Plugin \[id: .* was not found/,

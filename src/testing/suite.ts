@@ -45,7 +45,7 @@ const completeRun: z.ZodType<TestRun> = z.object({
       name: z.string(),
       unit: z.string(),
       file: z.string().optional(),
-      isSubtest: z.boolean().optional(),
+      isUncounted: z.boolean().optional(),
       step: z.number().optional(),
       status: z.enum(['passed', 'failed', 'skipped']),
       failure: z.string().optional(),

@@ -39,8 +39,8 @@ export interface TestResult {
   readonly unit: string;
   /** The file that holds the test, where the runner tells. */
   readonly file?: string;
-  /** A part of another test, which its runner does not count as a test of its own. */
-  readonly isSubtest?: boolean;
+  /** Its runner leaves it out of the total: a Python subtest, or a Rust target with no harness. */
+  readonly isUncounted?: boolean;
   /** Which step of the plan gave it, where several run tests. */
   readonly step?: number;
   readonly status: TestStatus;
@@ -73,7 +73,7 @@ export interface TestRun {
 
 /** As the runners count them, so that a figure agrees with what the user's own command prints. */
 export function countPassing({ results }: TestRun): number {
-  const passing = results.filter(({ status, isSubtest }) => status === 'passed' && !isSubtest);
+  const passing = results.filter(({ status, isUncounted }) => status === 'passed' && !isUncounted);
   return passing.length;
 }
 

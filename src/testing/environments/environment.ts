@@ -82,6 +82,8 @@ const cargo: Provide = ({ project, slot }) => {
       // A target folder that is shared hands one patch's binaries to the next, or to the user.
       CARGO_TARGET_DIR: join(slot.kept, 'cargo-target'),
       CARGO_NET_OFFLINE: 'true',
+      // Rustup would try to fetch whatever `rust-toolchain.toml` lists, needed or not.
+      RUSTUP_AUTO_INSTALL: '0',
       CARGO_TERM_COLOR: 'never',
     },
   };

@@ -81,12 +81,15 @@ function report(
   const entries = binaries.flatMap((binary) => {
     unit = ownerOf(project, binary, { crates, seen, previous: unit, start });
     seen.add(inFolder(unit, binary.source ?? ''));
-    return binary.source ? testsOf(project, binary, unit) : doctestsOf(project, binary, unit);
+    if (!binary.source) return doctestsOf(project, binary, unit);
+    const lacksHarness = crates.some((crate) => crate.folder === unit && crate.lacksHarness);
+    const isPlain = lacksHarness && binary.announced === undefined;
+    return isPlain ? [programOf(binary, unit)] : testsOf(project, binary, unit);
   });
   return { complete: binaries.every(isWhole), entries };
 }
 
-/** A target with no harness announces nothing, and is judged by the exit code. */
+/** A target with no harness announces nothing. */
 function isWhole({ announced, summarised, contradictory, tests }: Binary): boolean {
   return announced === undefined || (summarised && !contradictory && tests.size === announced);
 }
@@ -119,6 +122,21 @@ function testsOf(project: Project, binary: Binary, unit: string): Entry[] {
     const isDoubtful = status === 'passed' && !isWhole(binary);
     return { kind: 'test', name, unit, file, status: isDoubtful ? 'failed' : status, failure };
   });
+}
+
+/** It needs a result of its own, since Cargo's exit code tells nothing while any other test fails. */
+function programOf({ source = '', hasFailed, output }: Binary, unit: string): Entry {
+  const status = hasFailed ? 'failed' : 'passed';
+  const file = inFolder(unit, source);
+  return {
+    kind: 'test',
+    name: 'the whole program',
+    unit,
+    file,
+    status,
+    failure: output,
+    isUncounted: true,
+  };
 }
 
 function doctestsOf(project: Project, binary: Binary, unit: string): Entry[] {

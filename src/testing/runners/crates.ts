@@ -6,6 +6,8 @@ export interface Crate {
   readonly folder: string;
   /** The package's name and those of its targets, as the compiler spells them. */
   readonly names: readonly string[];
+  /** Some target is a plain program, which need not report any test. */
+  readonly lacksHarness: boolean;
 }
 
 export async function cratesOf(project: Project): Promise<Crate[]> {
@@ -13,7 +15,11 @@ export async function cratesOf(project: Project): Promise<Crate[]> {
     foldersWith(project, 'Cargo.toml').map(async (folder) => {
       const manifest = await project.text(inFolder(folder, 'Cargo.toml'));
       const names = [...manifest.matchAll(/^name *= *"(.+?)"/gm)];
-      return { folder, names: names.map(([, name = '']) => name.replaceAll('-', '_')) };
+      return {
+        folder,
+        names: names.map(([, name = '']) => name.replaceAll('-', '_')),
+        lacksHarness: /\bharness *= *false/.test(manifest),
+      };
     }),
   );
 }

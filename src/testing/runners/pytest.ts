@@ -155,7 +155,7 @@ class Reporter:
             write(status="passed", **test)
 
     def write_subtest(self, test, label, status, failure):
-        write(type="test", file=test["file"], name=test["name"] + " > " + label, status=status, failure=failure, isSubtest=True)
+        write(type="test", file=test["file"], name=test["name"] + " > " + label, status=status, failure=failure, isUncounted=True)
 
     def pytest_sessionfinish(self, exitstatus):
         if exitstatus in (0, 1, 5) and not self.interrupted:

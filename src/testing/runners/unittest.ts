@@ -93,7 +93,7 @@ def recording(base, tests, write):
     def record_subtest(subtest, status, failure=None):
         test = subtest.test_case
         name = name_of(test) + " > " + subtest._subDescription()
-        write(type="test", file=file_of(test), name=name, status=status, failure=failure, isSubtest=True)
+        write(type="test", file=file_of(test), name=name, status=status, failure=failure, isUncounted=True)
 
     class Result(base):
         def startTest(self, test):

@@ -27,7 +27,7 @@ const eventSchema = z.discriminatedUnion('type', [
     name: z.string(),
     status: z.enum(['passed', 'failed', 'skipped']),
     failure: z.string().nullish(),
-    isSubtest: z.boolean().optional(),
+    isUncounted: z.boolean().optional(),
     /** A later event with the same key can fail a test that has passed, as a teardown does. */
     key: z.union([z.string(), z.number()]).optional(),
   }),
@@ -189,7 +189,7 @@ function entriesOf(events: readonly Event[], toRelative: (path: string) => strin
     if (event.type === 'load') {
       entries.set(key, { ...loadFailure(file, event.failure), file });
     } else {
-      const { name, status, failure, isSubtest } = event;
+      const { name, status, failure, isUncounted } = event;
       entries.set(key, {
         kind: 'test',
         unit: file,
@@ -197,7 +197,7 @@ function entriesOf(events: readonly Event[], toRelative: (path: string) => strin
         name,
         status,
         failure: failure ?? '',
-        ...(isSubtest && { isSubtest }),
+        ...(isUncounted && { isUncounted }),
       });
     }
   }

@@ -11,6 +11,12 @@ export interface Binary {
   announced?: number;
   /** On one thread, a test is named before it runs and its line is ended afterwards. */
   unfinished?: string;
+  /** Tests whose line holds other output too. What a test's child process prints is not captured. */
+  readonly garbled: Set<string>;
+  /** The names under the latest heading `failures:`. */
+  listedAsFailed?: Set<string>;
+  /** Cargo said that it exited with an error. */
+  hasFailed?: boolean;
   summarised: boolean;
   /** Its lines contradict each other, so a test may have printed some of them. */
   contradictory: boolean;
@@ -23,6 +29,8 @@ const STATUSES: Readonly<Record<string, TestStatus>> = {
   FAILED: 'failed',
   ignored: 'skipped',
 };
+
+const RESULT = /test (.+?)(?: - should panic| - compile(?: fail)?)? \.\.\. (.*)$/;
 
 const LOG_LIMIT = 20_000;
 
@@ -60,6 +68,7 @@ function newBinary(source: string | undefined, crate: string): Binary {
     crate,
     tests: new Map(),
     failures: new Map(),
+    garbled: new Set(),
     summarised: false,
     contradictory: false,
     output: '',
@@ -68,26 +77,44 @@ function newBinary(source: string | undefined, crate: string): Binary {
 
 function readResult(binary: Binary, line: string): void {
   const announced = /^running (\d+) tests?$/.exec(line);
-  const result = /^test (.+?)(?: - should panic| - compile(?: fail)?)? \.\.\. (.*)$/.exec(line);
-  const status = STATUSES[/^ignored|(ok|FAILED)$/.exec(result?.[2] ?? '')?.[0] ?? ''];
+  const result = RESULT.exec(line);
+  const status = STATUSES[/^ignored|^(ok|FAILED)$/.exec(result?.[2] ?? '')?.[0] ?? ''];
   const summary = /^test result: \w+\. (\d+) passed; (\d+) failed; (\d+) ignored/.exec(line);
 
   if (announced) {
     // Doctests come in two batches from the 2024 edition on.
     binary.announced = (binary.announced ?? 0) + Number(announced[1]);
     binary.summarised = false;
-  } else if (result?.[1] && status) {
+  } else if (result?.[1] && result.index === 0 && status) {
     if (binary.tests.has(result[1])) binary.contradictory = true;
     binary.tests.set(result[1], status);
     binary.unfinished = undefined;
   } else if (summary) {
     if (binary.summarised) binary.contradictory = true;
     binary.summarised = true;
+    settleGarbled(binary);
     if (binary.source) checkTotals(binary, Number(summary[1]), Number(summary[2]));
   } else {
-    binary.unfinished = result?.[1] ?? binary.unfinished;
-    binary.output = clip(`${binary.output}${line}\n`, LOG_LIMIT);
+    readOther(binary, line);
   }
+}
+
+function readOther(binary: Binary, line: string): void {
+  const name = RESULT.exec(line)?.[1];
+  if (name) binary.garbled.add(name);
+  if (name && line.startsWith('test ')) binary.unfinished = name;
+
+  if (line === 'failures:') binary.listedAsFailed = new Set();
+  if (line.startsWith('    ')) binary.listedAsFailed?.add(line.slice(4));
+  if (/^error: test failed, to rerun pass /.test(line)) binary.hasFailed = true;
+  binary.output = clip(`${binary.output}${line}\n`, LOG_LIMIT);
+}
+
+/** If they are just as many as are missing, the list of failures tells how they went. */
+function settleGarbled({ garbled, tests, announced = 0, listedAsFailed }: Binary): void {
+  const open = [...garbled].filter((name) => !tests.has(name));
+  if (tests.size + open.length !== announced) return;
+  for (const name of open) tests.set(name, listedAsFailed?.has(name) ? 'failed' : 'passed');
 }
 
 function checkTotals(binary: Binary, passed: number, failed: number): void {
