@@ -56,6 +56,15 @@ describe('builds and checks', () => {
     });
   });
 
+  it('leaves a build that follows the tests out of a narrowed run', async () => {
+    const project = await suiteOf(withScripts({ test: 'node --test && mkdir dist' }));
+    const baseline = await project.baseline();
+    assert.deepEqual(statuses(baseline), { ...TESTS, 'mkdir dist': 'passed' });
+
+    const run = await project.run(FIX, [resultOf(baseline, target)]);
+    assert.deepEqual(statuses(run), { [target]: 'passed', [passing!]: 'passed' });
+  });
+
   it("tests the candidate's build, and nothing when that fails", async () => {
     const build = 'node --check src/calc.js';
     const project = await suiteOf(

@@ -56,6 +56,14 @@ describe('the plan of a test script', () => {
     [{ test: 'yarn unit -t cart', unit: 'jest' }, ['jest: jest -t cart']],
     [{ test: 'bun test' }, ['bun: bun test']],
     [{ test: 'xo && c8 ava' }, ['check: xo', 'ava: c8 ava']],
+    [
+      { test: 'run-s build:types test:types', 'build:types': 'dts', 'test:types': 'attw && jest' },
+      ['build: dts', 'check: attw', 'jest: jest'],
+    ],
+    [
+      { test: 'npm run dev:prepare && jest', 'dev:prepare': 'cd site && nuxi' },
+      ['build in site: nuxi', 'jest: jest'],
+    ],
     [{ test: 'borp --coverage' }, ['node: borp --coverage']],
     [{ test: 'tap build && tap run' }, ['build: tap build', 'node-tap: tap run']],
   ];

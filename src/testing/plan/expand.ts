@@ -118,9 +118,15 @@ function keyOf({ manifest, name }: ScriptCall): string {
   return `${manifest.folder} ${name}`;
 }
 
+/** The first word of a name that tells anything decides, so `build:types` builds. */
 function roleOfScript(name: string): Part['role'] {
-  if (/(^|:)(lint|format|types|type-?check)(:|$)|^posttest$/.test(name)) return 'check';
-  return /^(pretest|build|compile|clean|generate)(:|$)/.test(name) ? 'build' : undefined;
+  const roles = name.split(':').map((word, index) => {
+    if (/^(lint|format|types|type-?check|posttest)$/.test(word)) return 'check';
+    // `test:build` tests a build.
+    const builds = index === 0 && /^(build|compile|clean|generate)$/.test(word);
+    return builds || /^(prepare|setup|codegen)$/.test(word) ? 'build' : undefined;
+  });
+  return roles.find(Boolean) ?? (/^pretest(:|$)/.test(name) ? 'build' : undefined);
 }
 
 /** A line that is run as it stands. */

@@ -36,7 +36,9 @@ export async function runPlan(plan: readonly Step[], options: PlanOptions): Prom
       elapsedMs: performance.now() - start,
     });
 
-  for (const step of plan) {
+  // A build is there for the steps after it.
+  const needed = new Set([...(wanted?.values() ?? [plan])].flat());
+  for (const step of plan.slice(0, plan.findLastIndex((one) => needed.has(one)) + 1)) {
     const own = wanted && [...wanted].filter(([, steps]) => steps.includes(step));
     if (own?.length === 0 && step.role !== 'build') continue;
     if (step.role !== 'check' && outcomes.some((earlier) => blocks(earlier, step))) continue;
