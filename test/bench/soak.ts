@@ -1,6 +1,6 @@
 /**
- * Many solves in one language server, with faults of the endpoint, hanging tests and cancels mixed
- * in. It needs Linux, and exits with 1 if a promise is broken.
+ * Many solves in one language server, by candidates that use tools and a shell, with faults of the
+ * endpoint, hangs and cancels mixed in. It needs Linux, and exits with 1 if a promise is broken.
  *
  *   soak [--solves 200] [--seed 1] [--no-confine]
  */
@@ -17,7 +17,7 @@ import { fingerprint } from '../support/fingerprint';
 import { PROJECTS } from '../support/projects';
 import { makeRepository } from '../support/repository';
 import { startScriptedModel } from '../support/scripted-model';
-import { DAEMON, RIGHT, TROUBLES } from './soak/troubles';
+import { DAEMON, nextStep, RIGHT, TROUBLES } from './soak/troubles';
 
 const { values: flags } = parseArgs({
   options: {
@@ -40,7 +40,7 @@ let replies = [];
 const model = await startScriptedModel((request, response) => {
   model.requests.length = 0;
   if (!isAttempt(request)) return JSON.stringify({ operations: [{ op: 'add', text: lesson() }] });
-  return (replies.length > 1 ? replies.shift() : replies[0])(response);
+  return nextStep(request.body) ?? (replies.length > 1 ? replies.shift() : replies[0])(response);
 });
 
 const repository = makeRepository({
