@@ -73,8 +73,10 @@ export interface TestRun {
 
 /** As the runners count them, so that a figure agrees with what the user's own command prints. */
 export function countPassing({ results }: TestRun): number {
-  const passing = results.filter(({ status, isUncounted }) => status === 'passed' && !isUncounted);
-  return passing.length;
+  // Builds and checks are no tests, though a command is where there is no other result.
+  const tests = results.filter(({ kind }) => kind !== 'command');
+  const counted = tests.length > 0 ? tests : results;
+  return counted.filter(({ status, isUncounted }) => status === 'passed' && !isUncounted).length;
 }
 
 /** How a workspace is tested, in terms fit to show. */

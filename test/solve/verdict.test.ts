@@ -52,6 +52,15 @@ describe('subtests against the baseline', () => {
     assert.deepEqual(fixedIn(run({ 'a > t': 'passed' }), targets, []), []);
   });
 
+  it('bring their test along as a target, unless it fails through others too', () => {
+    const ids = ['a > Fields', 'a > Fields/Object', 'a > Levels', 'a > Levels/Object'];
+    const failing = [...ids, 'a > Levels/Debug'].map((id) => result(id, 'failed'));
+    assert.deepEqual(
+      proposeTargets('Let an object be nil.', failing).map(({ id }) => id),
+      ['a > Fields', 'a > Fields/Object', 'a > Levels/Object'],
+    );
+  });
+
   it('may fail where their failing test did not get to them before', () => {
     const after = run({ 'a > t': 'failed', 'a > t > 1': 'passed', 'a > t > 3': 'failed' });
     assert.deepEqual(brokenIn(after, baseline), []);

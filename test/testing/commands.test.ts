@@ -1,5 +1,6 @@
 import assert from 'node:assert/strict';
 import { Fault } from '../../src/base/fault';
+import { countPassing } from '../../src/testing/test-run';
 import { manifest, PROJECTS } from '../support/projects';
 import { temporaryFolder } from '../support/repository';
 import { repositoryOf, resultOf, signal, statuses, suiteAt, suiteOf } from './harness';
@@ -60,6 +61,7 @@ describe('builds and checks', () => {
     const project = await suiteOf(withScripts({ test: 'node --test && mkdir dist' }));
     const baseline = await project.baseline();
     assert.deepEqual(statuses(baseline), { ...TESTS, 'mkdir dist': 'passed' });
+    assert.equal(countPassing(baseline), 1);
 
     const run = await project.run(FIX, [resultOf(baseline, target)]);
     assert.deepEqual(statuses(run), { [target]: 'passed', [passing!]: 'passed' });

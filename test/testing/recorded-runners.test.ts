@@ -7,6 +7,7 @@ import { writeFileSync } from 'node:fs';
 import { cp } from 'node:fs/promises';
 import { join } from 'node:path';
 import { fixedIn } from '../../src/testing/comparison';
+import { countPassing } from '../../src/testing/test-run';
 import { manifest, PROJECTS } from '../support/projects';
 import { temporaryFolder } from '../support/repository';
 import { FIXTURES } from '../support/toolchains';
@@ -121,6 +122,7 @@ describe('output in the form of node-tap', () => {
     const run = await project.run({ output: printing('should be equal', 'ok') }, baseline.results);
     assert.match(run.output, /^test\/a\.js$/m);
     assert.deepEqual(fixedIn(run, baseline.results, []), ids);
+    assert.equal(countPassing(run), 1);
   });
 });
 

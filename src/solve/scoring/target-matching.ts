@@ -2,6 +2,7 @@ import { Fault } from '../../base/fault';
 import { shortHash } from '../../base/hash';
 import { listSome } from '../../base/text/text';
 import { wordsOf } from '../../base/text/words';
+import { enclosingIds } from '../../testing/comparison';
 import type { TestResult } from '../../testing/test-run';
 
 /** Words that any task or test may hold, and so single none out. */
@@ -67,8 +68,23 @@ export function proposeTargets(task: string, failing: readonly TestResult[]): Te
 export function failuresAbout(task: string, failing: readonly TestResult[]): TestResult[] {
   const checks = failing.filter((test) => isCheck(test) && asksForCheck(task, test));
   const tests = failing.filter((test) => !isCheck(test));
-  const about = new Set([...checks, ...testsAbout(task, tests)]);
+  const about = new Set([...checks, ...withEnclosing(testsAbout(task, tests), tests)]);
   return failing.filter((test) => about.has(test));
+}
+
+/**
+ * A test that fails through chosen subtests alone must pass too. It stands for the subtests that it
+ * did not get to, which nothing else would keep a patch from breaking.
+ */
+function withEnclosing(
+  chosen: readonly TestResult[],
+  failing: readonly TestResult[],
+): TestResult[] {
+  const around = new Set(chosen.flatMap(({ id }) => enclosingIds(id)));
+  const taken = new Set(chosen);
+  const others = failing.filter((test) => !taken.has(test) && !around.has(test.id));
+  const aroundOthers = new Set(others.flatMap(({ id }) => enclosingIds(id)));
+  return [...chosen, ...failing.filter(({ id }) => around.has(id) && !aroundOthers.has(id))];
 }
 
 function isCheck({ findings }: TestResult): boolean {

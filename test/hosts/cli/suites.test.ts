@@ -334,7 +334,7 @@ for (const unit of UNITS) require('node:test').it('knows ' + unit, () => require
     assert.equal((await user.solve(...ONE, '--file', source)).verdict, 'solved');
   });
 
-  it('counts the check command as a test, and gives tests a listed ignored file but no key', async () => {
+  it('judges by the check command too, and gives tests a listed ignored file but no key', async () => {
     const check = 'grep -q hunter2 .env && test -z "$OPENAI_API_KEY" && ! grep -q var src/calc.js';
     const user = await developer(
       { ...files, '.gitignore': '.env\n', '.env': 'PASSWORD=hunter2\n' },
@@ -352,7 +352,7 @@ for (const unit of UNITS) require('node:test').it('knows ' + unit, () => require
     );
     const { candidates, plan } = JSON.parse(stdout);
 
-    assert.equal(plan.passing, 2);
+    assert.equal(plan.passing, 1);
     assert.deepEqual(candidates.map(({ broken }) => broken.length).sort(), [0, 1]);
     assert.ok(user.attempts().every(({ text }) => !text.includes('PASSWORD=')));
   });
