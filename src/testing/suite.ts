@@ -16,7 +16,7 @@ import { buildScriptsOf, withRebuilding, type Execute } from './copy/rebuild';
 import { canaryPatch, sawCanary } from './copy/self-check';
 import { toolVersions } from './environments/tool-versions';
 import { secretMaskOf } from './masking';
-import { oneTestCommand } from './one-test';
+import { oneTestCommand, oneTestPlan } from './one-test';
 import { planSteps } from './plan/plan';
 import { openProject } from './project';
 import { protect, type Protected, type ProtectOptions } from './protection/protect';
@@ -187,6 +187,11 @@ export async function openSuite(options: {
     snapshot,
     withheld: slots.withheld,
     run: (request) => runSteps(plan, request),
+    async runAlone(test, signal) {
+      const steps = oneTestPlan(plan, test);
+      const only = steps ? undefined : [test];
+      return (await execute(steps ?? plan, { patch: [], only, signal })).run;
+    },
     remembered: { cache: diskCache(join(slots.cacheFolder, 'needs'), z.array(needSchema)), key },
   });
 

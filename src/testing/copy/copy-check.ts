@@ -27,6 +27,8 @@ interface Copy {
   readonly snapshot: Snapshot;
   readonly withheld: Withholding;
   readonly run: (request: TestRequest & Loan) => Promise<TestRun>;
+  /** Without the other tests of its file, where its runner has a way. */
+  readonly runAlone: (test: TestResult, signal: AbortSignal) => Promise<TestRun>;
   /** Where the findings of extra runs are kept, and the key of the baseline that they hold for. */
   readonly remembered: { readonly cache: Cache<Need[]>; readonly key: string };
 }
@@ -90,7 +92,7 @@ export function createCopyCheck(copy: Copy): CopyCheck {
       const others = failures.filter((test) => !needs.some(({ id }) => id === test.id));
       const cutOff = await swallowedConnections(others, {
         project,
-        run: (only) => copy.run({ patch: [], only, signal }),
+        runAlone: (test) => copy.runAlone(test, signal),
         once,
       });
       return [...needs, ...cutOff];

@@ -167,6 +167,29 @@ describe('a test whose code catches its connection error', () => {
     assert.match(message, /fixes the target.*lack of the network: .*knows the health/);
   });
 
+  it('stays a target where only a test beside it fails to connect', async () => {
+    const user = await developer(
+      {
+        ...files,
+        'src/retry.js': 'exports.limit = () => {\n  try {\n    return 2;\n  } catch {}\n};\n',
+        'test/retry.test.js': testFile(
+          "const { limit } = require('../src/retry.js');",
+          "it('has a retry limit', () => assert.equal(limit(), 3));",
+          "it('is refused', async () => {",
+          "  const server = require('node:net').createServer().listen(0, '127.0.0.1');",
+          "  await require('node:events').once(server, 'listening');",
+          '  const { address, port } = server.address();',
+          '  server.close();',
+          '  await assert.rejects(fetch(`http://${address}:${port}`));',
+          '});',
+        ),
+      },
+      { candidates: [block('src/retry.js', '    return 2;', '    return 3;')] },
+    );
+    const run = await user.json('solve', 'Raise the retry limit.', ...ONE);
+    assert.deepEqual(run.plan?.targets, ['test/retry.test.js > has a retry limit'], run.message);
+  });
+
   it('stays a target where nothing listens for the user either', async () => {
     const closed = await startScriptedModel(() => '');
     const fix = block('src/health.js', '    return true;', '    return false;');
