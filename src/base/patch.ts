@@ -137,6 +137,24 @@ export function diffSize(patch: Patch): DiffSize {
   };
 }
 
+/** A `FileChange` whose sides are already text. */
+export interface TextChange {
+  readonly path: string;
+  readonly before: string | null;
+  readonly after: string | null;
+}
+
+export function textDiff(changes: readonly TextChange[]): string {
+  const bytes = (text: string | null): Buffer | null => (text === null ? null : Buffer.from(text));
+  return unifiedDiff(
+    changes.map(({ path, before, after }) => ({
+      path,
+      before: bytes(before),
+      after: bytes(after),
+    })),
+  );
+}
+
 /** The lines that a unified diff adds, without their marks. */
 export function addedIn(diff: string): string[] {
   return diff.match(/(?<=^\+)(?!\+\+ ).*\S.*/gm) ?? [];

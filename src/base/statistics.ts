@@ -7,6 +7,15 @@ export function mean(values: readonly number[]): number {
   return values.length === 0 ? 0 : sum(values) / values.length;
 }
 
+export function centred(values: readonly number[]): number[] {
+  const centre = mean(values);
+  return values.map((value) => value - centre);
+}
+
+export function dot(a: readonly number[], b: readonly number[]): number {
+  return a.reduce((total, value, index) => total + value * (b[index] ?? 0), 0);
+}
+
 /** The population standard deviation. */
 export function spread(values: readonly number[]): number {
   const centre = mean(values);

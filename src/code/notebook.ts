@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { parseIfJson } from '../base/json';
 import { redactSecrets } from '../base/secrets/secrets';
 import { clip } from '../base/text/text';
 
@@ -26,7 +27,9 @@ export function isNotebookPath(path: string): boolean {
 
 /** A Jupyter notebook as its cells and what they printed, without images. `undefined` for any other file. */
 export function notebookCells(path: string, text: string): string | undefined {
-  const cells = isNotebookPath(path) ? notebook.safeParse(parsed(text)).data?.cells : undefined;
+  const cells = isNotebookPath(path)
+    ? notebook.safeParse(parseIfJson(text)).data?.cells
+    : undefined;
   return cells
     ?.map(({ cell_type: type, source, outputs }, index) => {
       // A secret that was cut short could no longer be recognised.
@@ -42,12 +45,4 @@ function textOf({ text, data = {}, ename, evalue }: z.infer<typeof output>): str
   if (ename) return `${ename}: ${evalue}`;
   if (Object.keys(data).some((type) => type.startsWith('image/'))) return '[image]';
   return (text ?? data['text/plain'] ?? '').trimEnd();
-}
-
-function parsed(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
-  }
 }

@@ -41,6 +41,11 @@ export function stemOf(path: string): string {
   return asStem(posix.basename(moduleOf(path)));
 }
 
+/** The stem that a test file is named after: `cart` for `cart.test.js` and `test_cart.py`. */
+export function testedStemOf(testFile: string): string {
+  return stemOf(testFile).replace(/^test|\.?(tests?|spec)$/g, '');
+}
+
 export function asStem(name: string): string {
   return name.toLowerCase().replace(/[_-]/g, '');
 }

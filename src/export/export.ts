@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
 import { Fault } from '../base/fault';
 import { shortHash } from '../base/hash';
-import { sameBytes, type FileChange, type Patch } from '../base/patch';
+import { sameBytes, type FileChange, type Patch, type TextChange } from '../base/patch';
 import type { Remedy } from '../base/remedy';
 import { decodeSaved } from '../base/text/saved-text';
 import type { ExportSettings } from '../library/rule-files/markers';
@@ -47,10 +47,7 @@ export interface Export {
 }
 
 /** `null` means that the file does not exist. */
-export interface ExportChange {
-  readonly path: string;
-  readonly before: string | null;
-  readonly after: string | null;
+export interface ExportChange extends TextChange {
   /** The paths under which the editor holds unsaved text for it. */
   readonly unsaved: readonly string[];
 }

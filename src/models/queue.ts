@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import pLimit from 'p-limit';
+import { unlessAborted } from '../base/abort';
 import type { Endpoint, Work } from './endpoint/endpoint';
 import { Failure, type FailureKind } from './endpoint/failure';
 import { describeWait, faultOf } from './faults';
@@ -68,20 +69,11 @@ export function createQueue(endpoint: Endpoint, { concurrency, onNotice }: Queue
     const signal = AbortSignal.any([caller.signal]);
     const watched = silence.join();
     const turn = limit(() => persist(work, { ...caller, signal }, watched));
+    // A call that is still waiting for its turn must not have to wait to be cancelled.
     return unlessAborted(turn, signal);
   };
 }
 
 function isLasting({ kind, waitMs = 0 }: Failure): boolean {
   return kind === 'credit' || kind === 'key' || waitMs > LONGEST_WAIT_MS;
-}
-
-/** A call that is still waiting for its turn must not have to wait to be cancelled. */
-export function unlessAborted<T>(promise: Promise<T>, signal: AbortSignal): Promise<T> {
-  return new Promise((resolve, reject) => {
-    const abort = (): void => reject(signal.reason as Error);
-    if (signal.aborted) abort();
-    signal.addEventListener('abort', abort);
-    void promise.then(resolve, reject).finally(() => signal.removeEventListener('abort', abort));
-  });
 }

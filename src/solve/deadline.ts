@@ -1,5 +1,6 @@
 import { Fault } from '../base/fault';
 import type { Budget } from '../models/meter';
+import { LONGEST_TIMER_MS } from '../models/settings';
 
 /** The time cap of one call. */
 export interface Deadline {
@@ -10,8 +11,6 @@ export interface Deadline {
   /** Stops the clock while the user is asked something. */
   pausedFor<Answer>(asking: () => Promise<Answer>): Promise<Answer>;
 }
-
-const LONGEST_TIMER_MS = 2 ** 31 - 1;
 
 export function createDeadline({ maxSeconds = Infinity }: Budget = {}): Deadline {
   const controller = new AbortController();

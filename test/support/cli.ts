@@ -111,6 +111,6 @@ export function isAttempt({ body }) {
   return content.includes('GIVE UP') && !content.startsWith('You write tests');
 }
 
-export function isReview({ body }) {
+function isReview({ body }) {
   return body.messages[0].content.startsWith('You review patches');
 }

@@ -7,7 +7,6 @@ import type { Budget } from '../../models/meter';
 import { withCall, type Call } from '../../solve/call';
 import type { SolveHost } from '../../solve/host';
 import { checkRequest } from '../../solve/request';
-import type { SetAside } from '../../solve/runs/run';
 import { takeBaseline } from '../../solve/scoring/baseline';
 import type { Judgement } from '../../solve/scoring/judge';
 import type { Score } from '../../solve/scoring/reward';
@@ -41,7 +40,6 @@ export interface Check extends Score {
   readonly files: readonly string[];
   readonly suite: SuiteSummary;
   readonly targets: readonly string[];
-  readonly setAside: readonly SetAside[];
   /** What stands between the change and a better verdict, as a model reads it. */
   readonly failures: string;
   /** Changes to protected files, which the base's tests did not see. */
@@ -67,7 +65,7 @@ export async function verifyChange(
     const { base, whole, kept } = await changeSince(call, revision);
     const testbed = await testbedAt(call, base, request).catch(atBase(revision));
     const examined = await examine(call, { testbed, whole, kept });
-    const { score, targets, setAside, withheld, judgement, own } = examined;
+    const { score, targets, withheld, judgement, own } = examined;
 
     const recovered = await rememberCheck(call, examined, request.task).catch((error: unknown) => {
       call.signal.throwIfAborted();
@@ -82,7 +80,6 @@ export async function verifyChange(
       files: whole.map(({ path }) => path),
       suite: testbed.suite.summary,
       targets,
-      setAside,
       failures: failuresOf(judgement, own),
       withheld,
       addedTests: own.added,

@@ -15,3 +15,8 @@ export function symbolsIn(text: string): string[] {
     (symbol) => symbol.length >= 3,
   );
 }
+
+/** `ARRAY_SIZE` and `ArraySize` are one name, spelled by a convention that the code shows. */
+export function foldedName(name: string): string {
+  return name.toLowerCase().replaceAll('_', '');
+}

@@ -1,8 +1,9 @@
 import { redactSecrets } from '../../base/secrets/secrets';
 import { listSome, startOf } from '../../base/text/text';
+import { isBlank } from '../lines';
 import { DIVIDER, Refusal, type BlockEdit, type Splice } from './edit';
 import { reindent, unitsOf, type Anchor } from './indentation';
-import { align, indentOf, isBlank, trimBlankLines } from './lines';
+import { align, indentOf, trimBlankLines } from './lines';
 import { closestMatch, exactMatches, fragmentMatches, tolerantMatches, type Range } from './locate';
 import { restoreSecrets } from './redactions';
 import { languageOf } from './tokens';

@@ -1,4 +1,5 @@
 import { sameBytes } from '../../base/patch';
+import { sum } from '../../base/statistics';
 import type { Definition } from '../syntax/definition';
 import type { Syntax } from '../syntax/syntax';
 import { namesakes, type Sides } from './counterparts';
@@ -166,5 +167,5 @@ function resemblance({ lines, sides }: Comparison, edit: CodeEdit): number {
     if (olds.length === 0 || isExample) return 0;
     return olds.some((old) => signatureOf(file, old) === signatureOf(reply, fresh)) ? 2 : 1;
   });
-  return scores.reduce((sum, score) => sum + score, 0);
+  return sum(scores);
 }

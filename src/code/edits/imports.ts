@@ -1,5 +1,6 @@
+import { isBlank } from '../lines';
 import type { Splice } from './edit';
-import { indentOf, isBlank, wordsOf } from './lines';
+import { indentOf, wordsOf } from './lines';
 import { outermost, statementsOutside, type Outline, type Statement } from './outline';
 
 const IMPORT =

@@ -1,4 +1,5 @@
-import { indentOf, isBlank } from './lines';
+import { isBlank } from '../lines';
+import { indentOf } from './lines';
 
 const TAB_WIDTH = 4;
 const WIDEST_UNIT = 8;

@@ -1,4 +1,5 @@
 import { diffArrays } from 'diff';
+import { isBlank } from '../lines';
 
 /** Past this many changed lines a diff takes quadratic time, and finds little worth keeping. */
 const MOST_DIFFERENCES = 1000;
@@ -6,10 +7,6 @@ const MOST_DIFFERENCES = 1000;
 export interface Step {
   readonly kind: 'kept' | 'removed' | 'added';
   readonly text: string;
-}
-
-export function isBlank(line: string): boolean {
-  return line.trim() === '';
 }
 
 export function indentOf(line: string): string {

@@ -1,5 +1,6 @@
 import { tally } from '../../base/collections';
-import { isBlank, squeeze, wordsOf } from './lines';
+import { isBlank } from '../lines';
+import { squeeze, wordsOf } from './lines';
 
 /** The lines from `start` up to `end`, counting from 0. */
 export interface Range {

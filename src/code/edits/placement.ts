@@ -1,8 +1,9 @@
+import { isBlank } from '../lines';
 import type { Definition } from '../syntax/definition';
 import { looksLikeMember, type Pair, type Sides } from './counterparts';
 import { Refusal, type Splice } from './edit';
 import { reindent, unitsOf } from './indentation';
-import { indentOf, isBlank, squeeze } from './lines';
+import { indentOf, squeeze } from './lines';
 import {
   contains,
   linesInsideStrings,

@@ -1,8 +1,9 @@
 import { count } from '../../base/text/text';
+import { isBlank } from '../lines';
 import type { Sides } from './counterparts';
 import { Refusal, type CodeEdit, type Splice } from './edit';
 import { importedNames, isImport } from './imports';
-import { isBlank, shareKept, trimBlankLines, wordsOf } from './lines';
+import { shareKept, trimBlankLines, wordsOf } from './lines';
 import {
   fullName,
   linesOf,

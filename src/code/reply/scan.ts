@@ -1,5 +1,6 @@
 import { Refusal, type Edit } from '../edits/edit';
-import { indentOf, isBlank } from '../edits/lines';
+import { indentOf } from '../edits/lines';
+import { isBlank } from '../lines';
 import { commandOn, type Command } from './commands';
 import {
   closingFence,

@@ -1,5 +1,6 @@
 import { DIVIDER, Refusal, type Edit } from '../edits/edit';
-import { indentOf, isBlank } from '../edits/lines';
+import { indentOf } from '../edits/lines';
+import { isBlank } from '../lines';
 import { holdsProse } from './fence';
 
 export const SEARCH = /^[ \t]*<{5,9} ?SEARCH>?\s*$/;

@@ -1,5 +1,5 @@
 import { Refusal, type Edit } from '../edits/edit';
-import { isBlank } from '../edits/lines';
+import { isBlank } from '../lines';
 import { unquote } from './path-line';
 
 const NO_FILE = '/dev/null';

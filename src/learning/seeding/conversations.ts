@@ -8,6 +8,7 @@ import { firstOfEach } from '../../base/collections';
 import { entriesOf, inspect } from '../../base/disk';
 import { codeOf } from '../../base/fault';
 import { shortHash } from '../../base/hash';
+import { parseIfJson } from '../../base/json';
 import { redactForCommit } from '../../base/secrets/random-strings';
 import { openLocalRecord, type LocalRecord } from '../../base/store/local-record';
 import { versionedFormat } from '../../base/store/versioned';
@@ -98,7 +99,8 @@ async function turnsIn(
   let isOurs: boolean | undefined;
   try {
     for await (const text of createInterface({ input })) {
-      const line = parsed(text);
+      // A line may be half written.
+      const line = parseIfJson(text);
       isOurs ??= format.isAbout(line, root);
       if (isOurs === false) break;
       turns.push(...format.turnsIn(line));
@@ -110,15 +112,6 @@ async function turnsIn(
     input.destroy();
   }
   return isOurs ? turns : [];
-}
-
-/** A line may be half written. */
-function parsed(line: string): unknown {
-  try {
-    return JSON.parse(line);
-  } catch {
-    return undefined;
-  }
 }
 
 /** The first turn is a task. A later one may be a correction, which a model then has to judge. */

@@ -19,7 +19,7 @@ export function passingEffortOf(
  * The efforts of one task's candidates on a logarithmic scale, centred on their mean. Steps and
  * tokens count alike, and a figure that any of them lacks is left out.
  */
-export function relativeEfforts(efforts: readonly Effort[]): number[] {
+function relativeEfforts(efforts: readonly Effort[]): number[] {
   const known = EFFORT_FIGURES.filter((figure) => efforts.every((effort) => effort[figure] > 0));
   const logs = efforts.map((effort) => mean(known.map((figure) => Math.log(effort[figure]))));
   const centre = mean(logs);

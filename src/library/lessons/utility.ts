@@ -1,4 +1,4 @@
-import { mean } from '../../base/statistics';
+import { centred, dot } from '../../base/statistics';
 import type { Experiment } from './trials';
 
 export interface Estimate {
@@ -81,13 +81,4 @@ function solve(terms: readonly Term[]): void {
       term.effect = effect;
     }
   }
-}
-
-function centred(values: readonly number[]): number[] {
-  const centre = mean(values);
-  return values.map((value) => value - centre);
-}
-
-function dot(a: readonly number[], b: readonly number[]): number {
-  return a.reduce((total, value, index) => total + value * (b[index] ?? 0), 0);
 }

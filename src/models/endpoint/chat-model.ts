@@ -1,10 +1,11 @@
+import { unlessAborted } from '../../base/abort';
 import { Fault } from '../../base/fault';
 import { count, estimateTokens } from '../../base/text/text';
 import type { Completion, ModelProfile, Prompt } from '../chat';
 import { windowFault } from '../faults';
 import type { CompleteOptions, Model } from '../model';
 import { messageText, promptText, promptTokens } from '../prompt-text';
-import { unlessAborted, type Queue } from '../queue';
+import type { Queue } from '../queue';
 import { withoutReasoning } from '../reasoning';
 import { upToFirst } from '../stop';
 import { addUsage, costOf, NO_USAGE, totalTokens, type Price, type Usage } from '../usage';

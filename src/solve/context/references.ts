@@ -1,5 +1,6 @@
 import { posix } from 'node:path';
 import { groupBy } from '../../base/collections';
+import { sum } from '../../base/statistics';
 import { usesIn, type Use } from '../../code/names';
 import { familyOf, isFolderModule, stemOf } from '../../code/paths';
 import type { Piece } from '../../code/source-file';
@@ -52,7 +53,7 @@ export function referencesAmong(explored: ReadonlyMap<string, Explored>): Refere
     const rivals = new Map(
       candidates.map(({ piece, weight }) => [piece.definition ?? piece, weight]),
     );
-    const total = [...rivals.values()].reduce((sum, weight) => sum + weight, 0);
+    const total = sum([...rivals.values()]);
     const dilution = Math.sqrt(Math.max(1, total));
     return new Map(candidates.map(({ piece, weight }) => [piece, weight / dilution]));
   }

@@ -3,7 +3,7 @@ import { tally } from '../../base/collections';
 import { isTestPath } from '../../base/source-kinds';
 import { textOf, type Range } from '../../code/lines';
 import { codeNamesIn, identifiersIn } from '../../code/names';
-import { familyOf, nearestFirst, stemOf } from '../../code/paths';
+import { familyOf, nearestFirst, stemOf, testedStemOf } from '../../code/paths';
 import type { SourceFile } from '../../code/source-file';
 import type { Syntax } from '../../code/syntax/syntax';
 import { isInFile } from '../../testing/comparison';
@@ -54,8 +54,7 @@ async function rankedTestFiles(
   const skip = (path: string): boolean => !isTestPath(path);
   const matches = await snapshot.search(names, { limit: 2000, perFile: 20, wholeWord: true, skip });
   const uses = tally(matches.map(({ path }) => path));
-  const subjectOf = (path: string): string => stemOf(path).replace(/^test|\.?(tests?|spec)$/g, '');
-  const isNamesake = (path: string): number => Number(subjectOf(path) === stemOf(source));
+  const isNamesake = (path: string): number => Number(testedStemOf(path) === stemOf(source));
 
   const paths = snapshot.files.filter(
     (path) => isTestPath(path) && (!source || familyOf(path) === familyOf(source)),

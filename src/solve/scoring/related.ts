@@ -2,7 +2,7 @@
 import { posix } from 'node:path';
 import { groupBy } from '../../base/collections';
 import type { Patch } from '../../base/patch';
-import { moduleOf, stemOf } from '../../code/paths';
+import { moduleOf, stemOf, testedStemOf } from '../../code/paths';
 import { isInFile, statusesIn } from '../../testing/comparison';
 import type { TestResult, TestRun } from '../../testing/test-run';
 import type { Rerun } from './flakiness';
@@ -31,7 +31,7 @@ export async function testsRelatedTo(
   const closestFirst: ((file: string, tests: readonly TestResult[]) => boolean)[] = [
     (_, tests) => tests.some(({ id }) => brokenBefore.has(id)),
     (_, tests) => paths.some((path) => tests.some((test) => isInFile(test, path))),
-    (file) => paths.some((path) => subjectOf(file) === stemOf(path)),
+    (file) => paths.some((path) => testedStemOf(file) === stemOf(path)),
     (file) => mentions.some(({ path }) => path === file),
   ];
   const ranked = closestFirst.flatMap((isClose) =>
@@ -73,8 +73,4 @@ export async function harmAmong(
     );
   }
   return failing.length > 0 ? { run, broken: failing.map(({ id }) => id) } : undefined;
-}
-
-function subjectOf(testFile: string): string {
-  return stemOf(testFile).replace(/^test|\.?(tests?|spec)$/g, '');
 }

@@ -1,5 +1,5 @@
 /** What each rule does to one outcome, from rollouts that had random halves of the rules. */
-import { mean, sum } from '../../base/statistics';
+import { centred, dot, sum } from '../../base/statistics';
 import { studentQuantile } from '../measures';
 
 export interface Observation {
@@ -91,13 +91,4 @@ function effectOf(
   const squares = sum(terms.map((term) => (term.score - value * term.weight) ** 2));
   const variance = (squares * tasks) / (tasks - 1) + ((surprise * weight) / tasks) ** 2;
   return { value, standardError: Math.sqrt(variance) / weight, tasks };
-}
-
-function centred(values: readonly number[]): number[] {
-  const centre = mean(values);
-  return values.map((value) => value - centre);
-}
-
-function dot(a: readonly number[], b: readonly number[]): number {
-  return a.reduce((total, value, at) => total + value * (b[at] ?? 0), 0);
 }

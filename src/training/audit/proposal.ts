@@ -1,6 +1,6 @@
 /** The change that an audit suggests. It is made afresh from today's files, so that later edits stay. */
 import { Fault } from '../../base/fault';
-import { unifiedDiff, type FileChange } from '../../base/patch';
+import { textDiff, type FileChange } from '../../base/patch';
 import { decodeSaved } from '../../base/text/saved-text';
 import { count } from '../../base/text/text';
 import { readLosslessly } from '../../export/block';
@@ -92,7 +92,7 @@ async function planFor(
     .filter((change) => change.before !== change.after)
     .map((change) => ({ path: change.path, before: change.before, after: change.after }));
   return {
-    proposal: { summary: summaryOf({ cut, added }), cut, added, changes, diff: diffOf(changes) },
+    proposal: { summary: summaryOf({ cut, added }), cut, added, changes, diff: textDiff(changes) },
     cutting,
     exporting,
   };
@@ -134,15 +134,4 @@ function summaryOf({ cut, added }: Pick<Proposal, 'cut' | 'added'>): string {
   const lessons = count(added.length, 'proven lesson');
   if (added.length === 0) return `${cutting}.`;
   return cut.length === 0 ? `Add ${lessons}.` : `${cutting}, and add ${lessons}.`;
-}
-
-function diffOf(changes: Proposal['changes']): string {
-  const bytes = (text: string | null): Buffer | null => (text === null ? null : Buffer.from(text));
-  return unifiedDiff(
-    changes.map(({ path, before, after }) => ({
-      path,
-      before: bytes(before),
-      after: bytes(after),
-    })),
-  );
 }

@@ -1,5 +1,6 @@
 /** Which failing tests a candidate does not get to see. */
 import { seededRandom, shuffled } from '../../base/random';
+import { foldedName } from '../../base/text/identifiers';
 import { holds, overlaps, type Range } from '../../code/lines';
 import { titlesOf } from '../../testing/locate-test';
 import type { TestResult } from '../../testing/test-run';
@@ -49,13 +50,12 @@ export function chooseHidden(passages: readonly Passage[], task: Task): Passage[
 
 /** The tests that the request names, then those named for the function and its class, then the rest. */
 export function plainestFirst(tests: readonly TestResult[], task: Task): TestResult[] {
-  const fold = (text: string): string => text.toLowerCase().replaceAll('_', '');
-  const names = task.subjects.map((subject) => fold(subject).split('.').reverse());
+  const names = task.subjects.map((subject) => foldedName(subject).split('.').reverse());
 
   const plainness = (test: TestResult): number =>
     4 * Number(isNamedIn(task, test)) +
-    2 * Number(names.some(([own = '']) => fold(test.name).includes(own))) +
-    Number(names.some(([, parent]) => parent && fold(test.name).includes(parent)));
+    2 * Number(names.some(([own = '']) => foldedName(test.name).includes(own))) +
+    Number(names.some(([, parent]) => parent && foldedName(test.name).includes(parent)));
   return tests.toSorted((a, b) => plainness(b) - plainness(a));
 }
 

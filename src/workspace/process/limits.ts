@@ -10,6 +10,7 @@ import * as z from 'zod';
 import { groupBy } from '../../base/collections';
 import { inspect, walk } from '../../base/disk';
 import { whole } from '../../base/settings-values';
+import { sum } from '../../base/statistics';
 
 export interface Allowance {
   readonly limits: TestLimits;
@@ -174,10 +175,6 @@ function whileAlive<T>(read: () => T): T | undefined {
   } catch {
     return undefined;
   }
-}
-
-function sum(amounts: readonly number[]): number {
-  return amounts.reduce((total, amount) => total + amount, 0);
 }
 
 /** For one confined command, with all that it starts. */

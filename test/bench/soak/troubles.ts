@@ -1,7 +1,7 @@
 /** What can befall one solve of the soak, and the verdict that is true of it. */
 import { sendJson } from '../../support/scripted-model';
 
-export const SOURCE = 'src/calc.js';
+const SOURCE = 'src/calc.js';
 export const RIGHT = 'a + b';
 /** In the command line of a process that a hanging test leaves behind. */
 export const DAEMON = 'grpo-soak-daemon';

@@ -1,10 +1,11 @@
 import { InvalidArgumentError, Option, type Command } from 'commander';
 import { relative, resolve, sep } from 'node:path';
 import { Fault } from '../../../base/fault';
+import { textDiff } from '../../../base/patch';
 import { nearestKey } from '../../../base/text/nearest-key';
 import { BUDGET } from '../../../export/contents';
 import { EXPORT_FORMATS, type ExportFormat } from '../../../export/formats';
-import { describeExport, describeImport, diffOf } from '../describe/exports';
+import { describeExport, describeImport } from '../describe/exports';
 import { wholeNumber } from '../flag-values';
 import { handle } from '../invocation';
 import { EXIT } from '../output';
@@ -50,7 +51,10 @@ export function addExportCommands(program: Command): void {
     const result = await engine.exportLessons({ to, remove, budget, instruction, dryRun });
 
     const ok = !check || result.changes.length === 0;
-    const changes = result.changes.map((change) => ({ path: change.path, diff: diffOf(change) }));
+    const changes = result.changes.map((change) => ({
+      path: change.path,
+      diff: textDiff([change]),
+    }));
     return {
       json: { ok, written: !dryRun, formats: result.formats, changes, notes: result.notes },
       text: describeExport(result, flags),

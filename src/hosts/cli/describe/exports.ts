@@ -1,4 +1,4 @@
-import { unifiedDiff } from '../../../base/patch';
+import { textDiff } from '../../../base/patch';
 import { count } from '../../../base/text/text';
 import type { ExportedFormat } from '../../../export/composition';
 import type { Export, ExportChange } from '../../../export/export';
@@ -21,7 +21,7 @@ export function describeExport(
   const isPreview = mode.check ?? mode.dryRun;
   const contents = mode.remove ? [] : formats.flatMap(describeFormat);
   const files = isPreview
-    ? changes.map((change) => plain(diffOf(change)))
+    ? changes.map((change) => plain(textDiff([change])))
     : changes.map(describeChange);
   return [
     ...files,
@@ -33,11 +33,6 @@ export function describeExport(
   ]
     .filter(Boolean)
     .join('\n');
-}
-
-export function diffOf({ path, before, after }: ExportChange): string {
-  const bytes = (text: string | null): Buffer | null => (text === null ? null : Buffer.from(text));
-  return unifiedDiff([{ path, before: bytes(before), after: bytes(after) }]);
 }
 
 export function describeImport({ files, rules, notes }: Import, { dryRun }: Mode): string {

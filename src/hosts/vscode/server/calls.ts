@@ -1,5 +1,6 @@
 /** Carries calls from the connection to their handlers, and events and questions back. */
 import type { CancellationToken, Connection } from 'vscode-languageserver/node';
+import { unlessAborted } from '../../../base/abort';
 import { Fault } from '../../../base/fault';
 import type { ModelSettings } from '../../../models/settings';
 import { Interruption } from '../../../solve/runs/run-status';
@@ -15,7 +16,6 @@ import {
   type Question,
   type Reply,
 } from '../protocol/server';
-import { unlessAborted } from './abort';
 import type { OnBaseline } from './admission';
 import { borrowEditorModels } from './editor-models';
 import { handle } from './handlers';

@@ -1,5 +1,6 @@
 /** The server's end of the editor's own models: each completion is a request to the extension. */
 import { CancellationTokenSource, type Connection } from 'vscode-languageserver/node';
+import { unlessAborted } from '../../../base/abort';
 import type {
   EditorFailure,
   EditorModel,
@@ -12,7 +13,6 @@ import {
   type CompletionRequest,
   type CompletionText,
 } from '../protocol/editor-models';
-import { unlessAborted } from './abort';
 
 export function borrowEditorModels(connection: Connection): EditorModels {
   const listeners = new Map<number, (piece: CompletionText) => void>();

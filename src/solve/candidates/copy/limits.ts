@@ -1,6 +1,7 @@
 /** How much one patch may hold. What is too much is left out as a whole, and the rest is taken. */
 import { posix } from 'node:path';
 import { groupBy } from '../../../base/collections';
+import { sum } from '../../../base/statistics';
 import { count, listSome } from '../../../base/text/text';
 import type { LeftOut } from '../../../models/agent';
 import { outermostBeyond, parentOf } from '../../../workspace/relative-path';
@@ -63,6 +64,6 @@ export function withinLimits(
 
 function limitPassedBy(sizes: ReadonlyMap<string, number>): string | undefined {
   if (sizes.size > MOST_FILES) return count(MOST_FILES, 'file');
-  const bytes = [...sizes.values()].reduce((sum, size) => sum + size, 0);
+  const bytes = sum([...sizes.values()]);
   return bytes > MOST_BYTES ? `${MOST_BYTES / MEGABYTE} MB` : undefined;
 }

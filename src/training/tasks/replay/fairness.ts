@@ -5,6 +5,7 @@
 import { posix } from 'node:path';
 import { changedLines, type FileChange } from '../../../base/patch';
 import { isProductCode } from '../../../base/source-kinds';
+import { foldedName } from '../../../base/text/identifiers';
 import { decodeText } from '../../../base/text/text';
 import { languageOf, tokenize } from '../../../code/edits/tokens';
 import { testsAlone, type Change } from './commit';
@@ -32,9 +33,11 @@ export async function noveltiesOf(change: Change): Promise<Novelties> {
     vocabularyOf(one.path, changedLines(one).added.join('\n')),
   );
 
-  const introduced = new Set(source.flatMap(({ words }) => words).map(folded));
+  const introduced = new Set(source.flatMap(({ words }) => words).map(foldedName));
   const written = source.flatMap(({ texts }) => texts).join('\n');
-  const names = tests.flatMap(({ words }) => words).filter((word) => introduced.has(folded(word)));
+  const names = tests
+    .flatMap(({ words }) => words)
+    .filter((word) => introduced.has(foldedName(word)));
   const phrases = tests.flatMap(({ texts }) => texts).flatMap((text) => phrasesIn(text, written));
 
   async function absent(texts: readonly string[], { wholeWord = false } = {}): Promise<string[]> {
@@ -49,10 +52,10 @@ export async function noveltiesOf(change: Change): Promise<Novelties> {
 
 /** Those that a request would leave a candidate to guess. */
 export function missingFrom(request: string, { names, texts }: Novelties): string[] {
-  const words = new Set(request.match(WORD)?.map(folded));
+  const words = new Set(request.match(WORD)?.map(foldedName));
   const plain = (text: string): string => text.toLowerCase().replace(/\s+/g, ' ');
   return [
-    ...names.filter((name) => !words.has(folded(name))),
+    ...names.filter((name) => !words.has(foldedName(name))),
     ...texts.filter((text) => !plain(request).includes(plain(text))),
   ];
 }
@@ -98,9 +101,4 @@ function phrasesIn(text: string, written: string): string[] {
     if (last > first) phrases.push(between(first, last));
   }
   return phrases;
-}
-
-/** `ARRAY_SIZE` and `ArraySize` are one name, spelled by a convention that the code shows. */
-function folded(name: string): string {
-  return name.toLowerCase().replaceAll('_', '');
 }

@@ -10,7 +10,7 @@ import { formatLesson } from '../../../../../src/library/lessons/lesson-file';
 import { wordingOf } from '../../../../../src/library/lessons/trials';
 import { sampleGroup, sampleLesson } from '../../../../support/store-samples';
 
-export const MODEL = 'example-model';
+const MODEL = 'example-model';
 const GROUPS = 120;
 
 /** `from` is the group that taught it, and `effect` what it adds to the chance of passing. */

@@ -1,4 +1,4 @@
-/** A question that the editor never answers must not keep a cancelled call alive. */
+/** Rejects as soon as the signal aborts, even if the promise never settles. */
 export function unlessAborted<Value>(promise: Promise<Value>, signal: AbortSignal): Promise<Value> {
   return new Promise((resolve, reject) => {
     const abort = (): void => reject(signal.reason as Error);
