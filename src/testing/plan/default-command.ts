@@ -3,6 +3,7 @@ import { delimiter, join } from 'node:path';
 import { isTestPath } from '../../base/source-kinds';
 import { findTool } from '../environments/find-tool';
 import { folderHolds, foldersWith, inFolder, type Project } from '../project';
+import { gradleCommand, mavenCommand } from './jvm';
 import {
   dependenciesOf,
   packageManagerOf,
@@ -21,8 +22,8 @@ const DETECTORS: readonly Detector[] = [
   packageScript,
   (project, folder) => project.has(inFolder(folder, 'Cargo.toml')) && cargo(project, folder),
   (project, folder) => project.has(inFolder(folder, 'go.mod')) && 'go test ./...',
-  (project, folder) => project.has(inFolder(folder, 'pom.xml')) && maven(project, folder),
-  gradle,
+  mavenCommand,
+  gradleCommand,
   sessionCommand,
   pythonCommand,
   async (project, folder) => recipeOf(await makefileIn(project, folder), 'test') && 'make test',
@@ -78,19 +79,6 @@ async function cargo(project: Project, folder: string): Promise<string> {
     (path) => folderHolds(folder, path) && /(^|\/)src\/lib\.rs$/.test(path),
   );
   return `cargo nextest run${reach}${hasLibrary ? ` && cargo test --doc${reach}` : ''}`;
-}
-
-function maven(project: Project, folder: string): string {
-  if (!project.has(inFolder(folder, 'mvnw'))) return 'mvn test';
-  return process.platform === 'win32' ? 'mvnw.cmd test' : './mvnw test';
-}
-
-function gradle(project: Project, folder: string): string | false {
-  const has = (name: string): boolean => project.has(inFolder(folder, name));
-  const scripts = ['build.gradle', 'build.gradle.kts', 'settings.gradle', 'settings.gradle.kts'];
-  if (!scripts.some(has)) return false;
-  if (!has('gradlew')) return 'gradle test';
-  return process.platform === 'win32' ? 'gradlew.bat test' : './gradlew test';
 }
 
 async function javascriptWithoutScript(

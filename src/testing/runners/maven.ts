@@ -9,6 +9,9 @@ import { freshReports } from './report-files';
 
 const REPORTS = '**/target/{surefire,failsafe}-reports/TEST-*.xml';
 const CRASH = /forked VM terminated|There was an error in the forked process/;
+/** A goal that no result speaks for. Its failure skips the modules that depend on its own. */
+const OTHER_GOAL_FAILED =
+  /^\[ERROR\] Failed to execute goal (?!\S*(surefire|failsafe|[cC]ompile\b))/;
 
 export const maven: Runner = {
   name: 'maven',
@@ -30,7 +33,7 @@ export const maven: Runner = {
     const modules = foldersWith(project, 'pom.xml');
     const moduleOf = (path: string): string => nearest(modules, path) ?? step.folder;
     const errors = compilerErrors((path) => moduleOf(workspacePaths(slot)(path)));
-    let crashed = false;
+    let [crashed, hasStrayError] = [false, false];
     const classes = { started: 0, ended: 0 };
 
     const options = [
@@ -57,6 +60,7 @@ export const maven: Runner = {
       },
       onLine(line) {
         crashed ||= CRASH.test(line);
+        hasStrayError ||= OTHER_GOAL_FAILED.test(line);
         if (/^(\[INFO\] )?Running [\w.$]+$/.test(line)) classes.started += 1;
         if (/Tests run: .* Time elapsed/.test(line)) classes.ended += 1;
         errors.onLine(line);
@@ -68,7 +72,11 @@ export const maven: Runner = {
         }));
         const tests = entriesOf(reports, project);
         const entries = [...errors.entries(), ...tests.entries];
-        return { complete: !crashed && tests.complete && entries.length > 0, entries };
+        return {
+          complete: !crashed && tests.complete && entries.length > 0,
+          entries,
+          hasStrayError,
+        };
       },
     };
   },
