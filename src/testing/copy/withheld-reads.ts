@@ -39,7 +39,9 @@ export async function withheldReads(
     // A test that names a file itself makes its own, or else fails on a stand-in.
     const inTest = new Set(fileNamesIn(own));
     const names = new Set(fileNamesIn(used.join('\n')).filter((name) => !inTest.has(name)));
-    const opened = [...names].flatMap((name) => byName.get(name) ?? []);
+    const opened = [...names]
+      .flatMap((name) => byName.get(name) ?? [])
+      .filter((path) => isMeantIn(code, path));
     return {
       files: [...settings.map(({ path }) => path), ...opened],
       variables: withheld.variables.filter(isRead),
@@ -52,6 +54,13 @@ async function runnerLoadsDotenv(project: Project): Promise<boolean> {
   const paths = [...manifests, ...(await setupFiles(project))];
   const texts = await Promise.all(paths.map((path) => project.text(path)));
   return texts.some((text) => LOADS_DOTENV.test(text));
+}
+
+/** A name without a dot, such as Husky's `h`, is any word, unless the code names its folders too. */
+function isMeantIn(code: string, path: string): boolean {
+  const isNamed = (folder: string): boolean =>
+    new RegExp(`["'\`/]${escapeRegExp(folder)}["'\`/]`).test(code);
+  return posix.basename(path).includes('.') || path.split('/').slice(0, -1).every(isNamed);
 }
 
 function isSetIn(test: string, variable: string): boolean {
