@@ -1,20 +1,9 @@
 import assert from 'node:assert/strict';
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { defaultCommand } from '../../src/testing/plan/default-command';
-import { openProject } from '../../src/testing/project';
-import { memorySnapshot } from '../support/memory-snapshot';
-import { temporaryFolder, writeFiles } from '../support/repository';
+import { temporaryFolder } from '../support/repository';
 import { resultOf, suiteOf } from './harness';
-
-/** `onDisk` is what the user has beside the tracked files. Their project is also their home. */
-function commandOf(files: Record<string, string>, onDisk: string[]) {
-  const origin = temporaryFolder();
-  writeFiles(origin, Object.fromEntries(onDisk.map((path) => [path, ''])));
-  const env = { HOME: origin, PATH: join(origin, 'bin') };
-  const place = { origin, originTop: origin, env, environment: [] };
-  return defaultCommand(openProject(memorySnapshot(files), place), '.');
-}
+import { commandsOf } from './planned';
 
 describe('the command of a Maven or Gradle build', () => {
   const gradle = {
@@ -45,7 +34,7 @@ describe('the command of a Maven or Gradle build', () => {
   ];
   for (const [command, files, onDisk] of cases) {
     it(`is ${command} where the user has ${onDisk.join(' and ') || 'nothing'}`, async () => {
-      assert.equal(await commandOf(files, onDisk), command);
+      assert.deepEqual(await commandsOf(files, onDisk), [command]);
     });
   }
 });

@@ -12,6 +12,7 @@ describe('Python tests that a script or Django must start', () => {
   const found: [string, Record<string, string>][] = [
     ['python3 manage.py test', { 'manage.py': MANAGE }],
     ['cd site && python3 manage.py test', { 'site/manage.py': MANAGE }],
+    ['make test', { Makefile: 'test:\n\tSETTINGS=a \\\n\tpython -m django test tests\n' }],
     ['python3 runtests.py', { 'runtests.py': RUN_TESTS, 'manage.py': MANAGE }],
     ['python3 tests/run_tests.py', { 'tests/run_tests.py': 'get_runner(settings)()' }],
     [

@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { delimiter, join } from 'node:path';
 import { isTestPath } from '../../base/source-kinds';
@@ -13,29 +14,97 @@ import {
 } from './packages';
 import { pythonCommand } from './python';
 import { sessionCommand } from './sessions';
-import { makefileIn, recipeOf } from './sources';
+import { makefileIn, recipeOf, sourcesOf } from './sources';
 
 type Detector = (project: Project, folder: string) => Promise<string | undefined> | string | false;
 
+interface Language {
+  readonly sources: RegExp;
+  /** Finds its tests in another language's test script. */
+  readonly mention: RegExp;
+  readonly detectors: readonly Detector[];
+  /** Beside another language, it has a suite only if it has one of these files. */
+  readonly manifests?: readonly string[];
+  /** What a user who works on this part has installed or built. */
+  readonly traces: readonly string[];
+}
+
 /** In order of how surely each names the suite that the project's own developers run. */
-const DETECTORS: readonly Detector[] = [
-  packageScript,
-  (project, folder) => project.has(inFolder(folder, 'Cargo.toml')) && cargo(project, folder),
-  (project, folder) => project.has(inFolder(folder, 'go.mod')) && 'go test ./...',
-  mavenCommand,
-  gradleCommand,
-  sessionCommand,
-  pythonCommand,
+const LANGUAGES: readonly Language[] = [
+  {
+    sources: /\.([cm]?[jt]sx?|vue|svelte)$/,
+    mention: /\b(npm|pnpm|yarn|bun)\b/,
+    detectors: [packageScript],
+    traces: ['node_modules', '.pnp.cjs'],
+  },
+  {
+    sources: /\.rs$/,
+    mention: /\bcargo (test|nextest)\b/,
+    detectors: [
+      (project, folder) => project.has(inFolder(folder, 'Cargo.toml')) && cargo(project, folder),
+    ],
+    traces: ['target/debug'],
+  },
+  {
+    sources: /\.go$/,
+    mention: /\bgo test\b/,
+    detectors: [(project, folder) => project.has(inFolder(folder, 'go.mod')) && 'go test ./...'],
+    traces: [],
+  },
+  {
+    sources: /\.(java|kt|scala|groovy)$/,
+    mention: /\b(mvn|gradle)w?\b/,
+    detectors: [mavenCommand, gradleCommand],
+    traces: ['target/surefire-reports', 'build/test-results'],
+  },
+  {
+    sources: /\.py$/,
+    mention: /\b(py\.?test|unittest|[tn]ox|manage\.py test|runtests\.py)\b/,
+    detectors: [sessionCommand, pythonCommand],
+    manifests: ['pyproject.toml', 'setup.py', 'setup.cfg', 'manage.py', 'tox.ini', 'pytest.ini'],
+    traces: ['.venv', 'venv', '.pytest_cache', '.tox', '.nox'],
+  },
+];
+
+const LAST_RESORTS: readonly Detector[] = [
   async (project, folder) => recipeOf(await makefileIn(project, folder), 'test') && 'make test',
   javascriptWithoutScript,
 ];
 
-/** The test command that a folder's manifests imply. */
-export async function defaultCommand(
-  project: Project,
-  folder: string,
+/**
+ * The test commands that a folder's manifests imply. Of several languages, the one with most files
+ * comes first. Another follows only if the user works on it, since one that cannot start stops all.
+ */
+export async function defaultCommands(project: Project, folder: string): Promise<string[]> {
+  const has = (name: string): boolean => project.has(inFolder(folder, name));
+  const suites: { language: Language; command: string }[] = [];
+  for (const language of LANGUAGES) {
+    if (suites.length > 0 && language.manifests && !language.manifests.some(has)) continue;
+    const command = await firstFound(language.detectors, { project, folder });
+    if (!command) continue;
+    const { source } = await sourcesOf(project, folder, suites[0]?.command ?? '');
+    if (!language.mention.test(source)) suites.push({ language, command });
+  }
+  if (suites.length === 0) {
+    const command = await firstFound(LAST_RESORTS, { project, folder });
+    return command ? [command] : [];
+  }
+
+  const sizeOf = ({ sources }: Language): number =>
+    project.files.filter((path) => sources.test(path) && folderHolds(folder, path)).length;
+  const isWorkedOn = ({ traces }: Language): boolean =>
+    traces.some((path) => existsSync(join(project.origin, folder, path)));
+  return suites
+    .sort((a, b) => sizeOf(b.language) - sizeOf(a.language))
+    .filter(({ language }, index) => index === 0 || isWorkedOn(language))
+    .map(({ command }) => command);
+}
+
+async function firstFound(
+  detectors: readonly Detector[],
+  { project, folder }: { readonly project: Project; readonly folder: string },
 ): Promise<string | undefined> {
-  for (const detect of DETECTORS) {
+  for (const detect of detectors) {
     const command = await detect(project, folder);
     if (command) return command;
   }

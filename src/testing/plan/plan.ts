@@ -2,7 +2,7 @@ import { Fault } from '../../base/fault';
 import type { TestConfig } from '../config';
 import { folderHolds, inFolder, type Project } from '../project';
 import type { Step } from '../step';
-import { defaultCommand } from './default-command';
+import { defaultCommands } from './default-command';
 import { expand, wholePart, type Part, type Scope } from './expand';
 import { testedGoModules } from './go-modules';
 
@@ -27,13 +27,20 @@ export async function planSteps(project: Project, config: TestConfig): Promise<S
   return steps.flat();
 }
 
-/** One suite, or one for each module of a Go repository. */
+/** A suite for each language, and for each module of a Go repository. */
 async function rootSuites(project: Project, config: Commands): Promise<[string, Commands][]> {
-  const command = config.command ?? (await defaultCommand(project, '.'));
-  const isGo = !config.command && (command === GO_TEST || (!command && project.has('go.work')));
-  const modules = isGo ? await testedGoModules(project) : [];
-  if (modules.length === 0) return [['.', { ...config, command }]];
-  return modules.map((folder) => [folder, { ...config, command: GO_TEST }]);
+  if (config.command) return [['.', config]];
+  const found = await defaultCommands(project, '.');
+  if (found.length === 0 && project.has('go.work')) found.push(GO_TEST);
+  if (found.length === 0) throw noTestCommand('.');
+
+  const modules = found.includes(GO_TEST) ? await testedGoModules(project) : [];
+  // A runner or a report that the user has named is that of one command.
+  const commands = config.runner || config.report ? found.slice(0, 1) : found;
+  return commands.flatMap((command) => {
+    const folders = command === GO_TEST && modules.length > 0 ? modules : ['.'];
+    return folders.map((folder): [string, Commands] => [folder, { ...config, command }]);
+  });
 }
 
 function packageFolder(project: Project, name: string): string {
@@ -61,7 +68,7 @@ export async function fixedSteps(
 }
 
 async function testSteps(project: Project, folder: string, commands: Commands): Promise<Step[]> {
-  const command = commands.command ?? (await defaultCommand(project, folder));
+  const command = commands.command ?? (await defaultCommands(project, folder))[0];
   if (!command) throw noTestCommand(folder);
 
   const { report, runner = report ? 'junit' : undefined } = commands;

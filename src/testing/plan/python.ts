@@ -5,7 +5,8 @@ import { findTool } from '../environments/find-tool';
 import { findVirtualEnvironment } from '../environments/virtual-environment';
 import { folderHolds, inFolder, type Project } from '../project';
 import { quote } from '../shell';
-import { commandsIn, mentionsChecker } from './recognise';
+import { commandsIn, mentionedRunner, mentionsChecker } from './recognise';
+import { recipeOf } from './sources';
 
 const MOST_READ = 20;
 
@@ -101,6 +102,9 @@ async function launcherCommand(
     if (runnerStartedBy(await read(path))) return `${python} ${path}`;
   }
   if (!/^(import|from) (django|rest_framework)\b/m.test(sample)) return undefined;
+
+  const recipe = recipeOf(await read('Makefile'), 'test') ?? '';
+  if (mentionedRunner(recipe) === 'unittest' && !/\bdocker\b/.test(recipe)) return 'make test';
 
   const [manager] = named(/^(?!example|demo|sample)([^/]+\/)?manage\.py$/);
   const [settings] = named(/^(tests?\/(\w+\/)?(test_)?|(\w+\/)?(test_|tests\/))settings\.py$/);
