@@ -106,6 +106,7 @@ function narrowing(only: readonly TestResult[]): string[] {
     `-Dtest=${classes.flatMap((name) => [name, `${name}$*`]).join(',')}`,
     '-Dsurefire.failIfNoSpecifiedTests=false',
     '-DfailIfNoTests=false',
+    '-DskipITs',
   ];
 }
 
