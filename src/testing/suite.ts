@@ -29,7 +29,7 @@ import type { Step } from './step';
 import type { SuiteSummary, TestRequest, TestResult, TestRun } from './test-run';
 
 /** Raise it when ids or statuses are worked out differently, so that cached baselines lapse. */
-const RESULTS_VERSION = 8;
+const RESULTS_VERSION = 9;
 
 const DEFAULT_CHECK_TIMEOUT_SECONDS = 120;
 
@@ -186,6 +186,7 @@ export async function openSuite(options: {
     project,
     snapshot,
     withheld: slots.withheld,
+    hasBuild: plan.some(({ role }) => role === 'build'),
     run: (request) => runSteps(plan, request),
     async runAlone(test, signal) {
       const steps = oneTestPlan(plan, test);

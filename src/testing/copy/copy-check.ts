@@ -26,6 +26,8 @@ interface Copy {
   readonly project: Project;
   readonly snapshot: Snapshot;
   readonly withheld: Withholding;
+  /** The tests start with a build, which may write ignored code anew. */
+  readonly hasBuild: boolean;
   readonly run: (request: TestRequest & Loan) => Promise<TestRun>;
   /** Without the other tests of its file, where its runner has a way. */
   readonly runAlone: (test: TestResult, signal: AbortSignal) => Promise<TestRun>;
@@ -76,7 +78,10 @@ export function createCopyCheck(copy: Copy): CopyCheck {
         );
 
     const others = tests.filter((test) => !shown.some(({ id }) => id === test.id));
-    const suspects = { files: withheld.files, variables: missing.variables };
+    const mayBeBuilt = (path: string): boolean =>
+      copy.hasBuild && isCodePath(path) && !isSettingsPath(path);
+    const files = withheld.files.filter((path) => !mayBeBuilt(path));
+    const suspects = { files, variables: missing.variables };
     return [...shown, ...(await needsReadInCode(others, project, suspects))];
   }
 

@@ -20,7 +20,7 @@ interface Options {
 
 /** After so many, one test stands for the rest of its file. */
 const MOST_FOR_THEMSELVES = 8;
-const MOST_RUNS = 24;
+const MOST_RUNS = 16;
 
 const CATCHES =
   /\b(catch|except|rescue|suppress|allSettled|connect_ex|is_ok|is_err|unwrap_or\w*)\b|\berr [!=]= nil|\bErr\(|\.(on|once)\(["']error/;

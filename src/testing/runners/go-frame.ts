@@ -27,6 +27,7 @@ END {
  * turn the marks off, and Go before 1.20 has neither marks nor `-skip`.
  *
  * A panic ends the binary, so it is started again without that test, and the later ones still run.
+ * Until then it is told to skip nothing, since a test that runs tests may match any pattern.
  */
 const RUN = String.raw`
 case " $* " in *" -test.v=test2json "*) ;; *) exec "$@" ;; esac
@@ -42,7 +43,10 @@ done
 log="$0.$$" restarts=0 worst=0
 while :; do
   printf '\026=== NAME  \n'
-  { "$@" "-test.skip=$skip"; echo $? >"$log.code"; } 2>&1 | tee "$log"
+  {
+    if [ "$skip" = '^$' ]; then "$@"; else "$@" "-test.skip=$skip"; fi
+    echo $? >"$log.code"
+  } 2>&1 | tee "$log"
   read -r code <"$log.code"
   [ "$code" = 0 ] && break
   worst=$code

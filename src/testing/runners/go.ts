@@ -115,7 +115,7 @@ async function report(
     const unit = await folderOf(project, path);
     const log = withHangsFailed(logged, unit, watch);
     const files = await testFiles(project, unit);
-    const tests = [...log.tests];
+    const tests = [...log.tests].filter(([name]) => !isMeantToFail(name, log));
     const failedTests = tests.filter(([, test]) => (test.status ?? 'failed') === 'failed');
 
     // The test binary says `PASS` last; one that exits early with 0 is also called a pass by Go.
@@ -146,6 +146,11 @@ async function report(
     }
   }
   return { complete: complete && entries.length > 0, entries };
+}
+
+/** A test of testing code runs tests that fail, through `testing.RunTests`, and itself passes. */
+function isMeantToFail(name: string, { tests }: PackageLog): boolean {
+  return tests.get(name)?.status === 'failed' && tests.get(functionOf(name))?.status === 'passed';
 }
 
 /** `TestCart` for its subtest `TestCart/empty`. */

@@ -72,6 +72,23 @@ describe('a test that needs the real value of something withheld', () => {
     assert.match(named.message, /A target uses \.env and ran without it/);
   });
 
+  it('is not a real bug behind a withheld bundle that the tests build anew', async () => {
+    const project = {
+      ...files,
+      '.gitignore': 'bundle.js\n',
+      'bundle.js': "exports.password = 'hunter22';\n",
+      'package.json': JSON.stringify({
+        scripts: { pretest: `cp ${source} bundle.js`, test: 'node --test' },
+      }),
+      'test/calc.test.js': testFile(
+        "const calc = require('../bundle.js');",
+        "it('adds', () => assert.equal(calc.add(2, 3), 5));",
+      ),
+    };
+    const run = await (await developer(project, { candidates: [RIGHT] })).solve(...ONE);
+    assert.equal(run.verdict, 'solved', run.message);
+  });
+
   it('is not a real bug in code that loads the settings, and logs', async () => {
     const project = {
       ...shop,
