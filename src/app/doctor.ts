@@ -19,8 +19,7 @@ import { faultForNeeds } from '../solve/scoring/needs';
 import { missingPackageFault, snapshotFault } from '../solve/scoring/targets';
 import { describeNotGranted } from '../testing/access/access';
 import type { FoundTool } from '../testing/checks/checks';
-import { countPassing } from '../testing/test-run';
-import type { SuiteSummary } from '../testing/test-run';
+import { countPassing, type SuiteSummary } from '../testing/test-run';
 import type { Confinement } from '../workspace/slots/slot';
 import type { Ports } from './ports';
 
