@@ -15,8 +15,9 @@ export async function extensionBuild(
   { folder, files }: { readonly folder: string; readonly files: readonly string[] },
 ): Promise<string | undefined> {
   const modules = files.filter((path) => EXTENSION.test(path));
+  if (modules.length === 0) return undefined;
   const environment = await findVirtualEnvironment(project, folder);
-  if (modules.length === 0 || !environment) return undefined;
+  if (!environment) return undefined;
 
   // Installers build in an environment that they throw away, so setuptools is often absent.
   const sites = await sitePackages(environment);

@@ -4,6 +4,7 @@ import { delimiter, join } from 'node:path';
 import { isTestPath } from '../../base/source-kinds';
 import { findTool } from '../environments/find-tool';
 import { folderHolds, foldersWith, inFolder, type Project } from '../project';
+import { GO_TEST } from './go-modules';
 import { gradleCommand, mavenCommand } from './jvm';
 import {
   dependenciesOf,
@@ -48,7 +49,7 @@ const LANGUAGES: readonly Language[] = [
   {
     sources: /\.go$/,
     mention: /\bgo test\b/,
-    detectors: [(project, folder) => project.has(inFolder(folder, 'go.mod')) && 'go test ./...'],
+    detectors: [(project, folder) => project.has(inFolder(folder, 'go.mod')) && GO_TEST],
     traces: [],
   },
   {

@@ -2,6 +2,8 @@
 import { isSample } from '../../base/source-kinds';
 import { foldersWith, inFolder, nearest, type Project } from '../project';
 
+export const GO_TEST = 'go test ./...';
+
 /** As Go itself passes them over. */
 const HIDDEN = /(^|\/)([._][^/]|(testdata|vendor)(\/|$))/;
 

@@ -4,9 +4,7 @@ import { folderHolds, inFolder, type Project } from '../project';
 import type { Step } from '../step';
 import { defaultCommands } from './default-command';
 import { expand, wholePart, type Part, type Scope } from './expand';
-import { testedGoModules } from './go-modules';
-
-const GO_TEST = 'go test ./...';
+import { GO_TEST, testedGoModules } from './go-modules';
 
 type Commands = TestConfig['packages'][string];
 

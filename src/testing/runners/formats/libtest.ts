@@ -95,12 +95,12 @@ function readResult(binary: Binary, line: string): void {
     settleGarbled(binary);
     if (binary.source) checkTotals(binary, Number(summary[1]), Number(summary[2]));
   } else {
-    readOther(binary, line);
+    readOther(binary, line, result?.[1]);
   }
 }
 
-function readOther(binary: Binary, line: string): void {
-  const name = RESULT.exec(line)?.[1];
+/** `name` is that of a test which the line speaks of without giving a clean result. */
+function readOther(binary: Binary, line: string, name: string | undefined): void {
   if (name) binary.garbled.add(name);
   if (name && line.startsWith('test ')) binary.unfinished = name;
 
