@@ -1,3 +1,5 @@
+import { identifiersIn } from '../base/text/identifiers';
+
 const COMMENT_OR_STRING =
   /"""[^]*?(?:"""|$)|\/\*[^]*?(?:\*\/|$)|(?:\/\/|#\s).*|"(?:[^"\\\n]|\\.){0,500}"|'(?:[^'\\\n]|\\.){0,500}'/g;
 const NAME = /(\.|::|->)?(?<![\w$])([A-Za-z_$][\w$]*)/g;
@@ -26,16 +28,12 @@ export function remarksIn(code: string): string {
   return code.match(COMMENT_OR_STRING)?.join('\n') ?? '';
 }
 
-export function identifiersIn(text: string): string[] {
-  return [...new Set(text.match(/(?<![\w$])[A-Za-z_$][\w$]*/g))];
-}
-
 /** The words of a sentence that are written as code: `to_cents`, `toCents`, `cents()`, or quoted. */
 export function codeNamesIn(prose: string): string[] {
   const marked =
     prose.match(/[`'"][\w$.]+(\(\))?[`'"]|(?<![\w$])[\w$]+(?=\(\)|\.\w\w)|(?<=\w\.)\w{2,}/g) ?? [];
-  const spelled = identifiersIn(prose).filter((word) =>
+  const spelled = [...identifiersIn(prose)].filter((word) =>
     /[a-z\d][A-Z]|[A-Z]{2}[a-z]{2}|_/.test(word),
   );
-  return identifiersIn([...marked, ...spelled].join(' '));
+  return [...identifiersIn([...marked, ...spelled].join(' '))];
 }

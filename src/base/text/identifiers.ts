@@ -1,4 +1,4 @@
-const IDENTIFIER = /[A-Za-z_$][\w$]*/g;
+const IDENTIFIER = /(?<![\w$])[A-Za-z_$][\w$]*/g;
 
 export function identifiersIn(text: string): Set<string> {
   return new Set(text.match(IDENTIFIER));

@@ -1,8 +1,9 @@
 /** Drafting for a small model, which can use no tools: it writes one more test after a related one. */
+import { identifiersIn } from '../../base/text/identifiers';
 import { applyEdits } from '../../code/edits/apply';
 import { fenced, fenceLanguage, paragraphs } from '../../code/fence';
 import { blockAt, isBlank, textOf } from '../../code/lines';
-import { codeNamesIn, identifiersIn, usesIn } from '../../code/names';
+import { codeNamesIn, usesIn } from '../../code/names';
 import { stemOf } from '../../code/paths';
 import type { Message, Prompt } from '../../models/chat';
 import type { Author, AuthorInputs, Writing } from '../../solve/candidates/author';
@@ -95,7 +96,7 @@ function withImports(
   const isGiven = (name: string): boolean =>
     codeNamesIn(statement.task).includes(name) || statement.task.includes(`${name}(`);
   const missing = usesIn(test)
-    .filter(({ name, isMember }) => !isMember && isGiven(name) && !known.includes(name))
+    .filter(({ name, isMember }) => !isMember && isGiven(name) && !known.has(name))
     .map(({ name }) => `, ${name}`);
 
   return lines.map((line) => {

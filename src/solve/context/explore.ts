@@ -1,6 +1,7 @@
+import { identifiersIn } from '../../base/text/identifiers';
 import { importsOf } from '../../code/imported-files';
 import { textOf } from '../../code/lines';
-import { identifiersIn, usesIn } from '../../code/names';
+import { usesIn } from '../../code/names';
 import { stemOf } from '../../code/paths';
 import type { Clues, Explored, Lead } from './clues';
 import { directLeads, importLeads, lastResortLeads } from './leads';

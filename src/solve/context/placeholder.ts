@@ -1,6 +1,6 @@
 /** A function that is yet to be written has no calls to follow, so its needs are guessed. */
+import { identifiersIn } from '../../base/text/identifiers';
 import { textOf } from '../../code/lines';
-import { identifiersIn } from '../../code/names';
 import { stemOf } from '../../code/paths';
 import type { Piece, SourceFile } from '../../code/source-file';
 import type { Explored } from './clues';
@@ -30,7 +30,7 @@ export function unusedImports(
 ): { file: SourceFile; piece: Piece }[] {
   const namesIn = (isImports: boolean): string[] =>
     file.pieces.flatMap((piece) =>
-      piece.isImports === isImports ? identifiersIn(piece.text) : [],
+      piece.isImports === isImports ? [...identifiersIn(piece.text)] : [],
     );
   const used = new Set(namesIn(false));
   const imported = namesIn(true);

@@ -1,6 +1,7 @@
+import { identifiersIn } from '../../base/text/identifiers';
 import { holds, overlaps, textOf } from '../../code/lines';
 import { withoutPaths, type Mention } from '../../code/mentions';
-import { codeNamesIn, identifiersIn, remarksIn, usesIn } from '../../code/names';
+import { codeNamesIn, remarksIn, usesIn } from '../../code/names';
 import { pieceAt, type Piece } from '../../code/source-file';
 import type { FailingTest } from '../../testing/locate-test';
 import type { Clues, Explored } from './clues';
@@ -85,7 +86,7 @@ function fromTest(test: FailingTest, all: readonly FailingTest[], references: Re
     const callees = references.resolve(use, path);
     if (callees.size === 0) continue;
     const rarity = 1 / (1 + Math.log1p((elsewhere.split(use.name).length - 1) / 2));
-    const worth = WORTH.usedByTest * rarity * (anchored.includes(use.name) ? 1 : 0.6);
+    const worth = WORTH.usedByTest * rarity * (anchored.has(use.name) ? 1 : 0.6);
     for (const [piece, weight] of callees) add(weights, piece, worth * weight);
   }
   return weights;

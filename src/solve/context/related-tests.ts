@@ -1,8 +1,9 @@
 /** Where this repository tests the code that a task is about. */
 import { tally } from '../../base/collections';
 import { isTestPath } from '../../base/source-kinds';
+import { identifiersIn } from '../../base/text/identifiers';
 import { textOf, type Range } from '../../code/lines';
-import { codeNamesIn, identifiersIn } from '../../code/names';
+import { codeNamesIn } from '../../code/names';
 import { familyOf, nearestFirst, stemOf, testedStemOf } from '../../code/paths';
 import type { SourceFile } from '../../code/source-file';
 import type { Syntax } from '../../code/syntax/syntax';
@@ -70,7 +71,7 @@ function closestTest(
   { results, names }: { results: readonly TestResult[]; names: readonly string[] },
 ): WrittenTest | undefined {
   const closeness = (test: Range): number =>
-    identifiersIn(textOf(file.lines, test)).filter((name) => names.includes(name)).length;
+    [...identifiersIn(textOf(file.lines, test))].filter((name) => names.includes(name)).length;
   return results
     .slice(-MOST_LOCATED)
     .flatMap((result) => locate(result, file, []))

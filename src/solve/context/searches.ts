@@ -1,7 +1,8 @@
 import { posix } from 'node:path';
 import { groupBy } from '../../base/collections';
 import { isCodePath, isProductCode, isTestPath } from '../../base/source-kinds';
-import { codeNamesIn, identifiersIn } from '../../code/names';
+import { identifiersIn } from '../../base/text/identifiers';
+import { codeNamesIn } from '../../code/names';
 import { familyOf, modulesNamed, nearestFirst } from '../../code/paths';
 import type { Clues, Lead } from './clues';
 import type { Repository } from './reader';
@@ -41,7 +42,7 @@ export async function searchDefinitions(
 
   return names.flatMap((name) => {
     const defining = usable
-      .filter(({ words }) => words.includes(name))
+      .filter(({ words }) => words.has(name))
       .filter(({ text }) => keywords.some((keyword) => text.includes(`${keyword} ${name}`)))
       .map(({ path }) => path);
     const classFiles = /^[A-Z]/.test(name) ? modulesNamed(index, name, from) : [];
