@@ -6,7 +6,7 @@ import { findVirtualEnvironment } from '../environments/virtual-environment';
 import { folderHolds, inFolder, type Project } from '../project';
 import { quote } from '../shell';
 import { commandsIn, mentionedRunner, mentionsChecker } from './recognise';
-import { recipeOf } from './sources';
+import { makefileIn, recipeOf } from './sources';
 
 const MOST_READ = 20;
 
@@ -59,7 +59,8 @@ export async function pythonCommand(project: Project, folder: string): Promise<s
   const isForPytest = /^(import|from) pytest\b|^(async )?def test/m.test(sample);
 
   if (!isForPytest && !(await setsUpPytest({ files, read }))) {
-    const launcher = await launcherCommand({ files, read }, { python, sample });
+    const makefile = await makefileIn(project, folder);
+    const launcher = await launcherCommand({ files, read }, { python, sample, makefile });
     if (launcher) return launcher;
   }
 
@@ -91,7 +92,7 @@ async function setsUpPytest({ files, read }: Package): Promise<boolean> {
 /** Without the set-up that its launcher does, such as Django's settings, no test would load. */
 async function launcherCommand(
   { files, read }: Package,
-  { python, sample }: { readonly python: string; readonly sample: string },
+  { python, sample, makefile }: Readonly<Record<'python' | 'sample' | 'makefile', string>>,
 ): Promise<string | undefined> {
   const named = (name: RegExp): string[] =>
     files
@@ -103,7 +104,7 @@ async function launcherCommand(
   }
   if (!/^(import|from) (django|rest_framework)\b/m.test(sample)) return undefined;
 
-  const recipe = recipeOf(await read('Makefile'), 'test') ?? '';
+  const recipe = recipeOf(makefile, 'test') ?? '';
   if (mentionedRunner(recipe) === 'unittest' && !/\bdocker\b/.test(recipe)) return 'make test';
 
   const [manager] = named(/^(?!example|demo|sample)([^/]+\/)?manage\.py$/);
