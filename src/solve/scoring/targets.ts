@@ -67,7 +67,14 @@ async function wantedTargets(
   if (names.length > 0) return namedTargets(names, failing);
 
   const proposed = proposeTargets(request.task, failing);
-  if (failing.length < 2 || !host.chooseTargets) return proposed;
+  if (failing.length < 2) return proposed;
+  if (!host.chooseTargets) {
+    if (proposed.length > 1 && wanted.length === 0) {
+      const text = `The task points to none of the ${proposed.length} failing tests, so all are targets. If it is about only some, name those as targets.`;
+      host.emit({ type: 'notice', text });
+    }
+    return proposed;
+  }
   const chosen = await host.chooseTargets({
     failing: failing.map(({ id }) => id),
     proposed: proposed.map(({ id }) => id),

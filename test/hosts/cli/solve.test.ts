@@ -96,7 +96,11 @@ describe('grpo solve', () => {
     const flags = ['--candidates', '1', '--repairs', '0'];
 
     const all = await user.json('solve', 'Fix all the tests.', ...flags);
-    assert.deepEqual([all.verdict, all.exitCode], ['partial', 1]);
+    assert.deepEqual([all.verdict, all.exitCode, all.notices], ['partial', 1, []]);
+
+    const vague = await user.json('solve', 'Invoices come out too low.', ...flags);
+    assert.equal(vague.verdict, 'partial');
+    assert.match(vague.notices.join(), /points to none of the 2 failing tests, so all are targets/);
 
     const one = await user.solve(...flags, '--target', 'adds');
     assert.equal(one.verdict, 'solved');
