@@ -19,6 +19,7 @@ import { faultForNeeds } from '../solve/scoring/needs';
 import { missingPackageFault, snapshotFault } from '../solve/scoring/targets';
 import { describeNotGranted } from '../testing/access/access';
 import type { FoundTool } from '../testing/checks/checks';
+import { describeNotRun } from '../testing/plan/plan';
 import { countPassing, type SuiteSummary } from '../testing/test-run';
 import type { Confinement } from '../workspace/slots/slot';
 import type { Ports } from './ports';
@@ -93,7 +94,7 @@ async function checkTests(call: Call): Promise<Finding[]> {
   const lack = faultForNeeds(baseline, []);
   if (lack) throw lack;
 
-  const { commands, byExitCodeOnly, confinement, notGranted } = suite.summary;
+  const { commands, byExitCodeOnly, confinement, notGranted, notRun } = suite.summary;
   const passing = countPassing(run);
   const seconds = (run.durationMs / 1000).toFixed(1);
   const cutOff = needs.filter(({ lacks }) => lacks.network).map(({ id }) => id);
@@ -102,6 +103,7 @@ async function checkTests(call: Call): Promise<Finding[]> {
   const warnings = [
     byExitCodeOnly &&
       'Tests are judged by exit code only. Have the command write JUnit XML or TAP for per-test results.',
+    notRun && describeNotRun(notRun),
     notGranted !== undefined && {
       message: describeNotGranted(notGranted),
       remedies: [{ kind: 'grant-access' } as const],

@@ -1,6 +1,7 @@
 import { groupBy } from '../base/collections';
 import { count, listSome } from '../base/text/text';
 import { describeNotGranted } from '../testing/access/access';
+import { describeNotRun } from '../testing/plan/plan';
 import type { Plan, Run, SetAside } from './runs/run';
 import type { ScoredAttempt } from './scoring/attempt';
 import type { CrossTest } from './selection/cross-tests';
@@ -118,6 +119,7 @@ export function caveats(plan: Pick<Plan, 'suite' | 'setAside' | 'targetsLack'>):
   });
   return [
     ...(suite.byExitCodeOnly ? ['Judged by exit code only.'] : []),
+    ...(suite.notRun ? [describeNotRun(suite.notRun)] : []),
     ...(suite.notGranted ? [describeNotGranted(suite.notGranted)] : []),
     ...(targetsLack
       ? [`A target uses ${targetsLack} and ran without it, so run it yourself.`]

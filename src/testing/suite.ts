@@ -10,14 +10,14 @@ import { diskCache } from './cache';
 import { createChecks, NO_CHECKS, type Checks } from './checks/checks';
 import { DEFAULT_TEST_TIMEOUT_SECONDS, type TestConfig } from './config';
 import { buildOutputsAmong } from './copy/build-output';
-import { createCopyCheck } from './copy/copy-check';
+import { createCopyCheck, rebuiltIn } from './copy/copy-check';
 import { needSchema, type Need } from './copy/need';
 import { buildScriptsOf, withRebuilding, type Execute } from './copy/rebuild';
 import { canaryPatch, sawCanary } from './copy/self-check';
 import { toolVersions } from './environments/tool-versions';
 import { secretMaskOf } from './masking';
 import { oneTestCommand, oneTestPlan } from './one-test';
-import { planSteps } from './plan/plan';
+import { planTests } from './plan/plan';
 import { openProject } from './project';
 import { protect, type Protected, type ProtectOptions } from './protection/protect';
 import { recipeOfPlan, type TestRecipe } from './recipe';
@@ -29,7 +29,7 @@ import type { Step } from './step';
 import type { SuiteSummary, TestRequest, TestResult, TestRun } from './test-run';
 
 /** Raise it when ids or statuses are worked out differently, so that cached baselines lapse. */
-const RESULTS_VERSION = 9;
+const RESULTS_VERSION = 10;
 
 const DEFAULT_CHECK_TIMEOUT_SECONDS = 120;
 
@@ -57,6 +57,7 @@ const completeRun: z.ZodType<TestRun> = z.object({
   output: z.string(),
   durationMs: z.number(),
   strayFiles: z.array(z.string()),
+  rebuiltFiles: z.array(z.string()).optional(),
   failedConnections: z.number().optional(),
   hangLimitMs: z.number().optional(),
 });
@@ -83,7 +84,7 @@ export async function openSuite(options: {
     env,
     environment: config.environment,
   });
-  const plan = await planSteps(project, config);
+  const { steps: plan, notRun } = await planTests(project, config);
   // A build that the user has set is trusted to bring all output up to date.
   const outputs = config.build ? [] : buildOutputsAmong(project, slots.ignoredFiles);
   const builds = await buildScriptsOf(project, outputs);
@@ -129,7 +130,8 @@ export async function openSuite(options: {
         baseline,
       });
       signal.throwIfAborted();
-      return outcome;
+      if (!request.trace) return outcome;
+      return { ...outcome, run: { ...outcome.run, rebuiltFiles: rebuiltIn(slot, slots.withheld) } };
     };
     return slots.withSlot(patch, signal, use, { without, standIns });
   }
@@ -186,7 +188,6 @@ export async function openSuite(options: {
     project,
     snapshot,
     withheld: slots.withheld,
-    hasBuild: plan.some(({ role }) => role === 'build'),
     run: (request) => runSteps(plan, request),
     async runAlone(test, signal) {
       const steps = oneTestPlan(plan, test);
@@ -220,7 +221,7 @@ export async function openSuite(options: {
 
   return {
     ...(config.lint ? checks : NO_CHECKS),
-    summary: summaryOf(plan, slots),
+    summary: { ...summaryOf(plan, slots), ...(notRun.length > 0 && { notRun }) },
     recipe: recipeOfPlan([...builds, ...plan], config, slots.confinement),
     baseline,
     notices,

@@ -65,6 +65,8 @@ export interface TestRun {
   readonly durationMs: number;
   /** Source files that the tests loaded from the user's tree instead of the slot. */
   readonly strayFiles: readonly string[];
+  /** In a baseline: the withheld code that the run built for itself. */
+  readonly rebuiltFiles?: readonly string[];
   /** How many connections failed where the network was cut off. Absent if none did. */
   readonly failedConnections?: number;
   /** In a suite that hangs: how long a test may take before it is ended, and fails. */
@@ -92,6 +94,8 @@ export interface SuiteSummary {
   readonly confinement: Confinement;
   /** What `.grpo/config.json` asks for and the tests run without. Absent if there is nothing. */
   readonly notGranted?: Access;
+  /** The test commands of other languages, which were found and left out. Absent if there is none. */
+  readonly notRun?: readonly string[];
 }
 
 export const EXISTING_TEST = 'an existing test';

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { configSchema } from '../../src/library/config';
-import { planSteps } from '../../src/testing/plan/plan';
+import { planTests } from '../../src/testing/plan/plan';
 import { openProject } from '../../src/testing/project';
 import { memorySnapshot } from '../support/memory-snapshot';
 import { temporaryFolder, writeFiles } from '../support/repository';
@@ -10,7 +10,8 @@ export async function planned(files: Record<string, string>, tests: object = {})
   const origin = '/no/such/folder';
   const place = { origin, originTop: origin, env: {}, environment: [] };
   const project = openProject(memorySnapshot(files), place);
-  return { project, plan: await planSteps(project, configSchema.parse({ tests }).tests) };
+  const { steps } = await planTests(project, configSchema.parse({ tests }).tests);
+  return { project, plan: steps };
 }
 
 /** `onDisk` is what the user has beside the tracked files. Their project is also their home. */
@@ -20,6 +21,6 @@ export async function commandsOf(files: Record<string, string>, onDisk: string[]
   const env = { HOME: origin, PATH: join(origin, 'bin') };
   const place = { origin, originTop: origin, env, environment: [] };
   const project = openProject(memorySnapshot(files), place);
-  const plan = await planSteps(project, configSchema.parse({}).tests);
-  return [...new Set(plan.map(({ command }) => command))];
+  const { steps } = await planTests(project, configSchema.parse({}).tests);
+  return [...new Set(steps.map(({ command }) => command))];
 }

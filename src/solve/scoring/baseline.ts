@@ -77,12 +77,14 @@ async function sorted(
   const cutOff = steady.filter(({ id }) => again.get(id)?.needsNetwork);
   const failing = steady.filter((test) => !cutOff.includes(test));
   const needCompany = failing.filter((test) => kindOf(again.get(test.id)) !== kindOf(test));
+  const flakyIds = flaky.map(({ id }) => id);
   return {
     run,
     failing,
-    flaky: flaky.map(({ id }) => id),
+    flaky: flakyIds,
     needCompany,
-    needs: [...cutOff.map(needOfNetwork), ...needs],
+    // A flaky test has passed without what it seemed to lack.
+    needs: [...cutOff.map(needOfNetwork), ...needs.filter(({ id }) => !flakyIds.includes(id))],
   };
 }
 

@@ -10,7 +10,7 @@ import { shortHash } from '../../base/hash';
 import { isCodePath } from '../../base/source-kinds';
 import { escapeRegExp } from '../../base/text/text';
 import { isSettingsPath, stemOf } from '../../workspace/ignored-kinds';
-import type { Loan, Withholding } from '../../workspace/slots/slot';
+import type { Loan, Slot, Withholding } from '../../workspace/slots/slot';
 import type { Snapshot } from '../../workspace/snapshot/snapshot';
 import { isEmpty } from '../access/access';
 import type { Cache } from '../cache';
@@ -26,8 +26,6 @@ interface Copy {
   readonly project: Project;
   readonly snapshot: Snapshot;
   readonly withheld: Withholding;
-  /** The tests start with a build, which may write ignored code anew. */
-  readonly hasBuild: boolean;
   readonly run: (request: TestRequest & Loan) => Promise<TestRun>;
   /** Without the other tests of its file, where its runner has a way. */
   readonly runAlone: (test: TestResult, signal: AbortSignal) => Promise<TestRun>;
@@ -66,8 +64,12 @@ export function createCopyCheck(copy: Copy): CopyCheck {
     return needs;
   }
 
-  async function withheldNeeds(tests: readonly TestResult[], signal: AbortSignal): Promise<Need[]> {
-    const missing = await missingFor(tests, copy);
+  async function withheldNeeds(
+    tests: readonly TestResult[],
+    lacking: Withholding,
+    signal: AbortSignal,
+  ): Promise<Need[]> {
+    const missing = await missingFor(tests, { ...copy, withheld: lacking });
     const changes = missing.files.map((path) => inspect(join(project.origin, path))?.mtimeMs);
     const rerun = async (standIns: Withholding): Promise<readonly TestResult[]> =>
       (await copy.run({ patch: [], only: tests, standIns, signal })).results;
@@ -78,21 +80,19 @@ export function createCopyCheck(copy: Copy): CopyCheck {
         );
 
     const others = tests.filter((test) => !shown.some(({ id }) => id === test.id));
-    const mayBeBuilt = (path: string): boolean =>
-      copy.hasBuild && isCodePath(path) && !isSettingsPath(path);
-    const files = withheld.files.filter((path) => !mayBeBuilt(path));
-    const suspects = { files, variables: missing.variables };
+    const suspects = { files: lacking.files, variables: missing.variables };
     return [...shown, ...(await needsReadInCode(others, project, suspects))];
   }
 
   return {
-    async needsIn({ results, failedConnections }, signal) {
+    async needsIn({ results, failedConnections, rebuiltFiles = [] }, signal) {
       const tests = results.filter(({ status }) => status !== 'passed');
       if (tests.length === 0) return [];
       const failures = tests.filter(({ status }) => status === 'failed');
       checkHiddenFiles(failures.map(({ failure }) => failure).join('\n'), project);
 
-      const needs = await withheldNeeds(tests, signal);
+      const files = withheld.files.filter((path) => !rebuiltFiles.includes(path));
+      const needs = await withheldNeeds(tests, { ...withheld, files }, signal);
       if (!failedConnections) return needs;
       const others = failures.filter((test) => !needs.some(({ id }) => id === test.id));
       const cutOff = await swallowedConnections(others, {
@@ -112,6 +112,16 @@ export function createCopyCheck(copy: Copy): CopyCheck {
       throw error;
     },
   };
+}
+
+/**
+ * The withheld code that a run has written in its slot, and so does not lack. Settings and data do not
+ * count, since what a program writes in their place is a default.
+ */
+export function rebuiltIn({ root }: Slot, { files }: Withholding): string[] {
+  return files.filter(
+    (path) => isCodePath(path) && !isSettingsPath(path) && inspect(join(root, path)),
+  );
 }
 
 function idsOf(tests: readonly TestResult[]): string[] {

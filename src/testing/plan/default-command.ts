@@ -4,7 +4,7 @@ import { delimiter, join } from 'node:path';
 import { isTestPath } from '../../base/source-kinds';
 import { findTool } from '../environments/find-tool';
 import { folderHolds, foldersWith, inFolder, type Project } from '../project';
-import { GO_TEST } from './go-modules';
+import { GO_TEST, testedGoModules } from './go-modules';
 import { gradleCommand, mavenCommand } from './jvm';
 import {
   dependenciesOf,
@@ -28,6 +28,14 @@ interface Language {
   readonly manifests?: readonly string[];
   /** What a user who works on this part has installed or built. */
   readonly traces: readonly string[];
+  /** Where its command must run, if once at the root would not reach every test. */
+  readonly modules?: (project: Project) => Promise<string[]>;
+}
+
+export interface DefaultSuite extends Pick<Language, 'modules'> {
+  readonly command: string;
+  /** It is the main language's, or the user works on it. */
+  readonly isInUse: boolean;
 }
 
 /** In order of how surely each names the suite that the project's own developers run. */
@@ -49,8 +57,12 @@ const LANGUAGES: readonly Language[] = [
   {
     sources: /\.go$/,
     mention: /\bgo test\b/,
-    detectors: [(project, folder) => project.has(inFolder(folder, 'go.mod')) && GO_TEST],
+    detectors: [
+      (project, folder) =>
+        ['go.mod', 'go.work'].some((name) => project.has(inFolder(folder, name))) && GO_TEST,
+    ],
     traces: [],
+    modules: testedGoModules,
   },
   {
     sources: /\.(java|kt|scala|groovy)$/,
@@ -72,11 +84,8 @@ const LAST_RESORTS: readonly Detector[] = [
   javascriptWithoutScript,
 ];
 
-/**
- * The test commands that a folder's manifests imply. Of several languages, the one with most files
- * comes first. Another follows only if the user works on it, since one that cannot start stops all.
- */
-export async function defaultCommands(project: Project, folder: string): Promise<string[]> {
+/** The suites that a folder's manifests imply. The language with most files comes first. */
+export async function defaultSuites(project: Project, folder: string): Promise<DefaultSuite[]> {
   const has = (name: string): boolean => project.has(inFolder(folder, name));
   const suites: { language: Language; command: string }[] = [];
   for (const language of LANGUAGES) {
@@ -88,7 +97,7 @@ export async function defaultCommands(project: Project, folder: string): Promise
   }
   if (suites.length === 0) {
     const command = await firstFound(LAST_RESORTS, { project, folder });
-    return command ? [command] : [];
+    return command ? [{ command, isInUse: true }] : [];
   }
 
   const sizeOf = ({ sources }: Language): number =>
@@ -97,8 +106,11 @@ export async function defaultCommands(project: Project, folder: string): Promise
     traces.some((path) => existsSync(join(project.origin, folder, path)));
   return suites
     .sort((a, b) => sizeOf(b.language) - sizeOf(a.language))
-    .filter(({ language }, index) => index === 0 || isWorkedOn(language))
-    .map(({ command }) => command);
+    .map(({ language, command }, index) => ({
+      command,
+      modules: language.modules,
+      isInUse: index === 0 || isWorkedOn(language),
+    }));
 }
 
 async function firstFound(

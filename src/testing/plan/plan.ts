@@ -2,19 +2,27 @@ import { Fault } from '../../base/fault';
 import type { TestConfig } from '../config';
 import { folderHolds, inFolder, type Project } from '../project';
 import type { Step } from '../step';
-import { defaultCommands } from './default-command';
+import { defaultSuites } from './default-command';
 import { expand, wholePart, type Part, type Scope } from './expand';
-import { GO_TEST, testedGoModules } from './go-modules';
 
 type Commands = TestConfig['packages'][string];
 
-/** Every command of a whole run, in order. */
-export async function planSteps(project: Project, config: TestConfig): Promise<Step[]> {
-  const packages = Object.entries(config.packages).map(
-    ([name, commands]) => [packageFolder(project, name), commands] as const,
-  );
+type Located = readonly [folder: string, commands: Commands];
+
+export interface TestPlan {
+  /** Every command of a whole run, in order. */
+  readonly steps: readonly Step[];
+  /** The test commands of other languages, which are not among them. */
+  readonly notRun: readonly string[];
+}
+
+export async function planTests(project: Project, config: TestConfig): Promise<TestPlan> {
+  const packages = Object.entries(config.packages).map(([name, commands]): Located => [
+    packageFolder(project, name),
+    commands,
+  ]);
   const isRootTested = packages.length === 0 || config.command;
-  const tested = isRootTested ? await rootSuites(project, config) : [];
+  const { tested = [], notRun = [] } = isRootTested ? await rootSuites(project, config) : {};
   const all = [['.', config] as const, ...packages];
 
   const steps = await Promise.all([
@@ -22,23 +30,35 @@ export async function planSteps(project: Project, config: TestConfig): Promise<S
     ...[...tested, ...packages].map(([folder, commands]) => testSteps(project, folder, commands)),
     ...all.map(([folder, { check }]) => fixedSteps(project, folder, check, 'check')),
   ]);
-  return steps.flat();
+  return { steps: steps.flat(), notRun };
 }
 
-/** A suite for each language, and for each module of a Go repository. */
-async function rootSuites(project: Project, config: Commands): Promise<[string, Commands][]> {
-  if (config.command) return [['.', config]];
-  const found = await defaultCommands(project, '.');
-  if (found.length === 0 && project.has('go.work')) found.push(GO_TEST);
+/** A suite that the user does not use is left out, since one that cannot start would stop all. */
+async function rootSuites(
+  project: Project,
+  config: Commands,
+): Promise<{ tested: Located[]; notRun?: string[] }> {
+  if (config.command) return { tested: [['.', config]] };
+  const found = await defaultSuites(project, '.');
   if (found.length === 0) throw noTestCommand('.');
 
-  const modules = found.includes(GO_TEST) ? await testedGoModules(project) : [];
   // A runner or a report that the user has named is that of one command.
-  const commands = config.runner || config.report ? found.slice(0, 1) : found;
-  return commands.flatMap((command) => {
-    const folders = command === GO_TEST && modules.length > 0 ? modules : ['.'];
-    return folders.map((folder): [string, Commands] => [folder, { ...config, command }]);
-  });
+  const isOne = config.runner ?? config.report;
+  const chosen = isOne ? found.slice(0, 1) : found.filter(({ isInUse }) => isInUse);
+  const tested: Located[] = [];
+  for (const { command, modules } of chosen) {
+    const folders = (await modules?.(project)) ?? [];
+    for (const folder of folders.length > 0 ? folders : ['.']) {
+      tested.push([folder, { ...config, command }]);
+    }
+  }
+  const notRun = found.filter((suite) => !chosen.includes(suite)).map(({ command }) => command);
+  return { tested, notRun };
+}
+
+export function describeNotRun(commands: readonly string[]): string {
+  const named = commands.map((command) => `\`${command}\``).join(' and ');
+  return `Not run: ${named}. To test every language, join their commands with && in "tests.command".`;
 }
 
 function packageFolder(project: Project, name: string): string {
@@ -66,7 +86,7 @@ export async function fixedSteps(
 }
 
 async function testSteps(project: Project, folder: string, commands: Commands): Promise<Step[]> {
-  const command = commands.command ?? (await defaultCommands(project, folder))[0];
+  const command = commands.command ?? (await defaultSuites(project, folder))[0]?.command;
   if (!command) throw noTestCommand(folder);
 
   const { report, runner = report ? 'junit' : undefined } = commands;

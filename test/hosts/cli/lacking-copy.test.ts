@@ -89,6 +89,28 @@ describe('a test that needs the real value of something withheld', () => {
     assert.equal(run.verdict, 'solved', run.message);
   });
 
+  it('stops the solve for withheld code that the build does not write', async () => {
+    const project = {
+      ...files,
+      '.gitignore': 'bundle.js\nsrc/account.js\n',
+      'package.json': JSON.stringify({
+        scripts: { pretest: `cp ${source} bundle.js`, test: 'node --test' },
+      }),
+      'src/account.js': "exports.password = 'hunter22';\n",
+      'src/login.js': `let account = {};
+try {
+  account = require('./account.js');
+} catch {}
+exports.canLogIn = () => 'password' in account;
+`,
+      'test/login.test.js': testFile(
+        "const { canLogIn } = require('../src/login.js');",
+        "it('logs in', () => assert.ok(canLogIn()));",
+      ),
+    };
+    await assertStops(await developer(project), { ending: 'pass --allow-file src/account.js.' });
+  });
+
   it('is not a real bug in code that loads the settings, and logs', async () => {
     const project = {
       ...shop,

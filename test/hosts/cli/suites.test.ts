@@ -51,6 +51,27 @@ describe('awkward suites, through grpo solve', () => {
     });
   }
 
+  it('does not ask for a variable on behalf of a flaky test that reads it', async () => {
+    const suite = withCountingTest(`if (run <= 2) throw new Error(process.env.SHOP_MODE && '');`);
+    const env = { ...process.env, SHOP_MODE: 'development' };
+    const user = await developer(suite.files, { candidates: [RIGHT] }, { env });
+    const run = await user.solve(...ONE, '--no-confine');
+
+    assert.equal(run.verdict, 'solved', run.message);
+    assert.match(run.message, /Set aside as flaky: .*counts/);
+  });
+
+  it("says that a second language's suite was not run, in doctor and in the verdict", async () => {
+    const crate = { 'Cargo.toml': '', 'src/lib.rs': '' };
+    const user = await developer({ ...files, ...crate }, { candidates: [RIGHT] });
+    const notRun = /Not run: `cargo test`/;
+
+    const { findings } = await user.json('doctor');
+    assert.equal(findings.find(({ message }) => notRun.test(message)).status, 'warning');
+    assert.match((await user.solve(...ONE)).message, notRun);
+    assert.doesNotMatch((await user.solve(...ONE, '--test-command', 'npm test')).message, notRun);
+  });
+
   for (const [where, path] of [
     ['in the whole suite', 'test/counts.test.js'],
     ['beside the target, in the narrowed run', test],
