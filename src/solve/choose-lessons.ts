@@ -11,6 +11,13 @@ import type { TaskStatement } from './context/context';
 import { rewriteOf } from './context/function-text';
 import { useSitesOf } from './use-sites';
 
+/**
+ * Any failure may begin with these labels, and any unwritten function fails alike. Their words would
+ * pick a lesson about errors for every task.
+ */
+const STOCK_FAILURE =
+  /\bAssertionError(?: \[\w+\])?|\bError:|^.*(?:not ?(?:yet )?|un)implemented.*$/gim;
+
 /** What lessons are matched against: the task, its failures, and the code that it is about. */
 export function queryOf({ task, failures, context }: TaskStatement): string {
   const paths = context.files.map(({ path }) => path);
@@ -19,7 +26,7 @@ export function queryOf({ task, failures, context }: TaskStatement): string {
     .filter(({ role }) => role === 'source')
     .slice(0, 2)
     .flatMap(({ text }) => text.match(/^.*\b(?:import|require|use)\b.*$/gm)?.slice(0, 20) ?? []);
-  const said = withoutPlaces(failures).replace(/AssertionError(?: \[\w+\])?/g, '');
+  const said = withoutPlaces(failures).replace(STOCK_FAILURE, '');
   return [task, said, ...paths, ...names, ...imports].join('\n');
 }
 
