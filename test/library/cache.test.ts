@@ -14,6 +14,7 @@ import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { cached, openCache } from '../../src/base/store/cache';
 import { openParts } from '../../src/base/store/folder-parts';
+import { isFresh } from '../../src/base/store/stored-file';
 import { DEFAULT_CONFIG } from '../../src/library/config';
 import { searchOf, startIndex } from '../../src/library/episodes/bm25';
 import { openEpisodeStore } from '../../src/library/episodes/episode-store';
@@ -35,8 +36,10 @@ const filesIn = (folder: string) =>
     .filter((path) => statSync(path).isFile())
     .sort();
 
-/** A file that changed this instant is never cached. */
-const settle = () => sleep(60);
+/** A fresh file is never cached, and one whose time happens to be round stays fresh for seconds. */
+async function settle(root: string) {
+  while (filesIn(root).some((path) => isFresh(statSync(path)))) await sleep(20);
+}
 
 describe("a large library's cache", () => {
   afterEach(closeModels);
@@ -69,7 +72,7 @@ describe("a large library's cache", () => {
       utimesSync(path, 1, 1);
     };
     utimesSync(fileIn('evidence'), 1, 1);
-    await settle();
+    await settle(root);
     let before = await opened(root);
     assert.deepEqual(readdirSync(join(root, CACHE)), ['episodes', 'evidence', 'folds', 'words']);
 
@@ -92,7 +95,7 @@ describe("a large library's cache", () => {
 
     for (const [what, change] of Object.entries(changes)) {
       await change();
-      await settle();
+      await settle(root);
       const found = await opened(root);
       assert.notDeepEqual(found, before, what);
       rmSync(join(root, CACHE), { recursive: true });
@@ -112,7 +115,7 @@ describe("a large library's cache", () => {
       let parsed = 0;
       const format = { maxBytes: 99, parse: () => ({ value: ++parsed, flaws: [] }) };
       const folder = { root, folder: 'f', format, extensions: ['.md'], maxFiles: 999 };
-      await settle();
+      await settle(root);
       await openParts({ ...folder, sharedStart: 2, summarise: () => 0, cacheName: 'f' })();
       return parsed;
     }
@@ -151,6 +154,7 @@ describe("a large library's cache", () => {
     const user = await developer({ a: '' });
     await writeLargeLibrary(user.root, { ...SIZE, episodes: 0 });
     user.commit();
+    await settle(user.root);
     const first = await user.json('lessons', 'list');
     const written = statSync(join(user.root, CACHE, 'folds/lessons')).ino;
 
