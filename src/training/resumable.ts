@@ -80,10 +80,14 @@ export function quietly(call: TrainingCall): TrainingCall {
   return { ...call, host: { ...call.host, emit } };
 }
 
-/** Reports progress. The time left comes from the pace of this call, not of one that it resumes. */
-export function paceOf({ host, ports }: TrainingCall): (what: string, fraction: number) => void {
+/**
+ * Reports progress. The time left comes from the pace of this call, not of one that it resumes.
+ * Work of unknown length gives no fraction, and gets no estimate.
+ */
+export function paceOf({ host, ports }: TrainingCall): (what: string, fraction?: number) => void {
   let start: { at: number; fraction: number } | undefined;
   return (what, fraction) => {
+    if (fraction === undefined) return host.emit({ type: 'progress', progress: { what } });
     const at = ports.now().getTime();
     start ??= { at, fraction };
     const made = fraction - start.fraction;

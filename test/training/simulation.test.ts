@@ -2,6 +2,7 @@ import assert from 'node:assert/strict';
 import { Fault } from '../../src/base/fault';
 import { reportPage } from '../../src/training/report/report';
 import { evaluationOfLesson, simulatePractice } from '../support/practice-simulation';
+import { host } from '../support/simulation';
 
 const LESSON = 'When `unsolved` turns up, rely on the <b>knack</b> of old.';
 
@@ -108,12 +109,12 @@ describe('practice, simulated', () => {
         return prompt.includes('knack') ? 0.95 : 0.2;
       },
     };
-    const { train, evaluate, engine } = simulatePractice(world, {
-      train: 8,
-      validation: 8,
-      sealed: 10,
-    });
-    await train({ epochs: 1 });
+    const { evaluate, engine } = simulatePractice(world, { train: 8, validation: 8, sealed: 10 });
+    const events = [];
+    await engine.train({ seed: 1, epochs: 1 }, { ...host, emit: (event) => events.push(event) });
+    const { progress } = events.find((event) => /evolving/.test(event.progress?.what));
+    assert.equal(progress.secondsLeft, undefined);
+
     const child = (await engine.library()).instructions.find(({ parent, gate }) => parent && gate);
     assert.deepEqual([child.gate.result, child.gate.pairs], ['promoted', 10]);
     assert.equal(Math.max(...asked), 15);

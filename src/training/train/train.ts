@@ -28,7 +28,7 @@ import type { Training } from '../training';
 import { playBatch } from './batch';
 import { holding } from './holding';
 import { planTraining, resumed, resumes, workLeft, type TrainRequest } from './training-plan';
-import { ENDS, type TrainingRun } from './training-run';
+import type { TrainingRun } from './training-run';
 
 /** Resumes unfinished training. A spent budget leaves it unfinished. */
 export async function train(
@@ -90,7 +90,10 @@ export async function practise(
     for (const batch of begun.batches.slice(begun.steps.length)) {
       const [step, steps] = [journal.read().steps.length, begun.batches.length];
       const report: TrainingRun['report'] = (what, done) =>
-        pace(`Step ${step + 1} of ${steps}, ${what}`, (step + done) / steps);
+        pace(
+          `Step ${step + 1} of ${steps}, ${what}`,
+          done === undefined ? done : (step + done) / steps,
+        );
       const trainingRun = {
         call,
         journal,
@@ -126,7 +129,7 @@ async function takeStep(
   const population = populationOf(await call.ports.store.library(), config);
   // A group has room for only one child on trial.
   if (evolves && isDue && withStatus(population, 'trial').length === 0) {
-    trainingRun.report('evolving an instruction', ENDS.validation);
+    trainingRun.report('evolving an instruction');
     await trainingRun.failureLimit.reflector('An evolution', async () => {
       const random = seededRandom(`${seed} evolution ${step}`);
       const evolution = await evolveIn({ ...call, random }, { models, validation: heldOut });

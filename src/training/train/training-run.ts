@@ -14,8 +14,8 @@ export interface TrainingRun {
   readonly validation: readonly PracticeTask[];
   /** The two may be different models, and one's good health says nothing of the other's. */
   readonly failureLimit: Record<'solver' | 'reflector', FailureLimit>;
-  /** `done` is the part of the step that is behind it. */
-  readonly report: (what: string, done: number) => void;
+  /** `done` is the part of the step that is behind it, unless this work may take any time. */
+  readonly report: (what: string, done?: number) => void;
 }
 
 /** How far into a step's time each of its parts ends, roughly. */
