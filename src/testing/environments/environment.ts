@@ -4,6 +4,7 @@ import { homedir } from 'node:os';
 import { delimiter, join } from 'node:path';
 import { foldersWith } from '../project';
 import { inSlot, upTo } from '../slot-paths';
+import { goModuleCache } from './go-cache';
 import { gradle } from './gradle';
 import type { Place, Provide } from './provider';
 import { python } from './python';
@@ -59,15 +60,10 @@ const javascript: Provide = ({ project, step, slot }) => {
   };
 };
 
-const go: Provide = async (place) => {
-  const { project, slot } = place;
+const go: Provide = async ({ project, slot }) => {
   if (foldersWith(project, 'go.mod').length === 0) return {};
 
-  const settings = await optionalText(project.env.GOENV ?? inHome(place, '.config/go/env'));
-  const setting = (name: string): string | undefined =>
-    project.env[name] || new RegExp(`^${name}=(.+)$`, 'm').exec(settings)?.[1];
-  const goPath = setting('GOPATH')?.split(delimiter)[0] ?? inHome(place, 'go');
-  const modules = setting('GOMODCACHE') ?? join(goPath, 'pkg', 'mod');
+  const modules = await goModuleCache(project.env);
   return {
     env: { GOCACHE: join(slot.kept, 'go-build'), GOMODCACHE: modules, GOPROXY: 'off' },
     readable: [modules],

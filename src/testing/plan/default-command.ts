@@ -4,7 +4,7 @@ import { delimiter, join } from 'node:path';
 import { isTestPath } from '../../base/source-kinds';
 import { findTool } from '../environments/find-tool';
 import { folderHolds, foldersWith, inFolder, type Project } from '../project';
-import { GO_TEST, testedGoModules } from './go-modules';
+import { isGoInUse, testedGoModules } from './go-modules';
 import { gradleCommand, mavenCommand } from './jvm';
 import {
   dependenciesOf,
@@ -26,8 +26,8 @@ interface Language {
   readonly detectors: readonly Detector[];
   /** Beside another language, it has a suite only if it has one of these files. */
   readonly manifests?: readonly string[];
-  /** What a user who works on this part has installed or built. */
-  readonly traces: readonly string[];
+  /** The user has installed or built what it takes to work on this part. */
+  readonly isWorkedOn: (project: Project, folder: string) => Promise<boolean> | boolean;
   /** Where its command must run, if once at the root would not reach every test. */
   readonly modules?: (project: Project) => Promise<string[]>;
 }
@@ -44,7 +44,7 @@ const LANGUAGES: readonly Language[] = [
     sources: /\.([cm]?[jt]sx?|vue|svelte)$/,
     mention: /\b(npm|pnpm|yarn|bun)\b/,
     detectors: [packageScript],
-    traces: ['node_modules', '.pnp.cjs'],
+    isWorkedOn: leaves('node_modules', '.pnp.cjs'),
   },
   {
     sources: /\.rs$/,
@@ -52,30 +52,31 @@ const LANGUAGES: readonly Language[] = [
     detectors: [
       (project, folder) => project.has(inFolder(folder, 'Cargo.toml')) && cargo(project, folder),
     ],
-    traces: ['target/debug'],
+    isWorkedOn: leaves('target/debug'),
   },
   {
     sources: /\.go$/,
     mention: /\bgo test\b/,
     detectors: [
       (project, folder) =>
-        ['go.mod', 'go.work'].some((name) => project.has(inFolder(folder, name))) && GO_TEST,
+        ['go.mod', 'go.work'].some((name) => project.has(inFolder(folder, name))) &&
+        'go test ./...',
     ],
-    traces: [],
+    isWorkedOn: isGoInUse,
     modules: testedGoModules,
   },
   {
     sources: /\.(java|kt|scala|groovy)$/,
     mention: /\b(mvn|gradle)w?\b/,
     detectors: [mavenCommand, gradleCommand],
-    traces: ['target/surefire-reports', 'build/test-results'],
+    isWorkedOn: leaves('target/surefire-reports', 'build/test-results'),
   },
   {
     sources: /\.py$/,
     mention: /\b(py\.?test|unittest|[tn]ox|manage\.py test|runtests\.py)\b/,
     detectors: [sessionCommand, pythonCommand],
     manifests: ['pyproject.toml', 'setup.py', 'setup.cfg', 'manage.py', 'tox.ini', 'pytest.ini'],
-    traces: ['.venv', 'venv', '.pytest_cache', '.tox', '.nox'],
+    isWorkedOn: leaves('.venv', 'venv', '.pytest_cache', '.tox', '.nox'),
   },
 ];
 
@@ -102,15 +103,18 @@ export async function defaultSuites(project: Project, folder: string): Promise<D
 
   const sizeOf = ({ sources }: Language): number =>
     project.files.filter((path) => sources.test(path) && folderHolds(folder, path)).length;
-  const isWorkedOn = ({ traces }: Language): boolean =>
-    traces.some((path) => existsSync(join(project.origin, folder, path)));
-  return suites
-    .sort((a, b) => sizeOf(b.language) - sizeOf(a.language))
-    .map(({ language, command }, index) => ({
+  suites.sort((a, b) => sizeOf(b.language) - sizeOf(a.language));
+  return Promise.all(
+    suites.map(async ({ language, command }, index) => ({
       command,
       modules: language.modules,
-      isInUse: index === 0 || isWorkedOn(language),
-    }));
+      isInUse: index === 0 || (await language.isWorkedOn(project, folder)),
+    })),
+  );
+}
+
+function leaves(...traces: string[]): Language['isWorkedOn'] {
+  return ({ origin }, folder) => traces.some((path) => existsSync(join(origin, folder, path)));
 }
 
 async function firstFound(

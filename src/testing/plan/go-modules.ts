@@ -1,8 +1,10 @@
 /** `go test ./...` stops at the edge of a module, so each module of a repository is tested by itself. */
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
 import { isSample } from '../../base/source-kinds';
+import { findTool } from '../environments/find-tool';
+import { goModuleCache } from '../environments/go-cache';
 import { foldersWith, inFolder, nearest, type Project } from '../project';
-
-export const GO_TEST = 'go test ./...';
 
 /** As Go itself passes them over. */
 const HIDDEN = /(^|\/)([._][^/]|(testdata|vendor)(\/|$))/;
@@ -21,6 +23,31 @@ export async function testedGoModules(project: Project): Promise<string[]> {
     if (/^func (Test|Example|Fuzz)/m.test(await project.text(path))) tested.add(module);
   }
   return [...tested].sort();
+}
+
+/** Go leaves nothing in a checkout, so what shows its use is the downloaded dependencies. */
+export async function isGoInUse(project: Project): Promise<boolean> {
+  const tested = await testedGoModules(project);
+  if (tested.length === 0 || !findTool('go', project.env.PATH)) return false;
+
+  const cache = await goModuleCache(project.env);
+  const manifests = await Promise.all(tested.map((one) => project.text(inFolder(one, 'go.mod'))));
+  return manifests.every((manifest) => {
+    const needed = downloadsOf(manifest);
+    const missing = needed.filter((folder) => !existsSync(join(cache, folder)));
+    // A build fetches nothing that only another system or a tool imports.
+    return missing.length <= needed.length / 2;
+  });
+}
+
+/** The cache's folders for a module's direct requirements, but for those that it replaces. */
+function downloadsOf(manifest: string): string[] {
+  const replaced = [...manifest.matchAll(/(\S+)(?: +v\S+)? +=>/g)].map(([, path]) => path);
+  const required = /^(?:require)?\s+(\S+) +(v\S+)(?!\S|.*(?:=>|\/\/ indirect))/gm;
+  return [...manifest.matchAll(required)]
+    .filter(([, path]) => !replaced.includes(path))
+    .map(([, path, version]) => `${path}@${version}`)
+    .map((folder) => folder.replace(/[A-Z]/g, (capital) => `!${capital.toLowerCase()}`));
 }
 
 /** Go refuses to test a module that the workspace does not use. */

@@ -72,6 +72,23 @@ describe('awkward suites, through grpo solve', () => {
     assert.doesNotMatch((await user.solve(...ONE, '--test-command', 'npm test')).message, notRun);
   });
 
+  it('does not call a patch solved that breaks the Go beside a larger language', async () => {
+    const service = {
+      'go.mod': 'module shop\n\ngo 1.19\n',
+      'shop.go': 'package shop\n\nconst Open = true\n',
+      'shop_test.go':
+        'package shop\n\nimport "testing"\n\nfunc TestOpen(t *testing.T) {\n\tif !Open {\n\t\tt.Fail()\n\t}\n}\n',
+    };
+    const closing = block('shop.go', 'const Open = true', 'const Open = false');
+    const user = await developer(
+      { ...files, ...service, 'src/more.js': '' },
+      { candidates: [RIGHT + closing] },
+    );
+    const { verdict, candidates } = await user.solve(...ONE);
+    assert.equal(verdict, 'unsolved');
+    assert.match(candidates[0].broken.join(), /TestOpen/);
+  });
+
   for (const [where, path] of [
     ['in the whole suite', 'test/counts.test.js'],
     ['beside the target, in the narrowed run', test],
