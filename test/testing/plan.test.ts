@@ -42,6 +42,11 @@ describe('the plan of a test script', () => {
       { test: 'run-s test:*', 'test:types': 'tsc --noEmit', 'test:unit': 'cross-env TZ=UTC jest' },
       ['check: tsc --noEmit', 'jest: cross-env TZ=UTC jest'],
     ],
+    [
+      { test: 'pnpm run "/^test:.*/"', 'test:types': 'tsc --noEmit', 'test:spec': 'vitest run' },
+      ['check: tsc --noEmit', 'vitest: vitest run'],
+    ],
+    [{ test: 'pnpm run "/(/"' }, ['exit-code: pnpm run "/(/"']],
     [{ test: 'export A=1 && cd app && npx jest' }, ['jest in app: export A=1 && npx jest']],
     [{ test: './seed && mocha && ./verify' }, ['build: ./seed', 'mocha: mocha', 'check: ./verify']],
     [{ test: 'mocha $(find test -type f)' }, ['mocha: mocha $(find test -type f)']],

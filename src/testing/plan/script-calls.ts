@@ -149,9 +149,9 @@ async function managed(
   const packages = fansOut
     ? (await workspaceMembers(project, folder)).filter(matching(filters, folder))
     : [await readPackage(project, folder)].filter((manifest) => manifest !== undefined);
-  const calls = packages
-    .filter((manifest) => scriptOf(manifest, name))
-    .map((manifest) => ({ manifest, name, args }));
+  const calls = packages.flatMap((manifest) =>
+    scriptsCalled(manifest, name, program).map((name) => ({ manifest, name, args })),
+  );
 
   if (calls.length > 0) return calls;
   if (packages.length === 0 || (name !== 'test' && program !== 'npm')) return undefined;
@@ -161,6 +161,19 @@ async function managed(
     `\`${program} ${joinWords(words)}\` has nothing to run: there is no "${name}" script.`,
     'Add the script to package.json, or set tests.command in .grpo/config.json.',
   );
+}
+
+/** pnpm takes a regular expression too, as in `pnpm run "/^test:/"`. */
+function scriptsCalled(manifest: Package, name: string, program: string): string[] {
+  if (scriptOf(manifest, name)) return [name];
+  const source = /^\/(.+)\/$/.exec(name)?.[1];
+  if (program !== 'pnpm' || !source) return [];
+  try {
+    const selector = new RegExp(source);
+    return Object.keys(manifest.scripts).filter((script) => selector.test(script));
+  } catch {
+    return [];
+  }
 }
 
 function matching(filters: readonly string[], root: string): (member: Package) => boolean {
