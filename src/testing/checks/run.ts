@@ -146,12 +146,9 @@ async function execute(
     timeoutMs,
     onLine(text, stream) {
       size += text.length + 1;
-      if (size <= MOST_OUTPUT_CHARACTERS) lines[stream].push(text);
+      if (size <= MOST_OUTPUT_CHARACTERS) lines[stream].push(stripVTControlCharacters(text));
     },
   });
-  const output = {
-    stdout: lines.stdout.join('\n').trimEnd(),
-    stderr: stripVTControlCharacters(lines.stderr.join('\n')),
-  };
+  const output = { stdout: lines.stdout.join('\n').trimEnd(), stderr: lines.stderr.join('\n') };
   return { exitCode: size > MOST_OUTPUT_CHARACTERS ? null : exitCode, timedOut, output };
 }

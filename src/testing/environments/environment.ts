@@ -31,7 +31,6 @@ export async function environmentFor(
   return {
     readable: needs.flatMap(({ readable = [] }) => readable).filter((path) => existsSync(path)),
     env: {
-      NO_COLOR: '1',
       ...Object.fromEntries(passedOn),
       ...Object.fromEntries(needs.flatMap(({ env = {} }) => Object.entries(env))),
       ...step.env,

@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
 import { mkdtemp } from 'node:fs/promises';
 import { join } from 'node:path';
+import { stripVTControlCharacters as withoutColours } from 'node:util';
 import type { CommandResult, Slot } from '../../workspace/slots/slot';
 import { environmentFor } from '../environments/environment';
 import { findingsIn } from '../findings';
@@ -53,14 +54,16 @@ export async function runStep(step: Step, options: StepOptions): Promise<StepOut
   const direct = { ...started, line: keepingPythonPath(started.line, place.scratch) };
   const launch = hasParts(step) ? await followParts(context, direct) : direct;
 
+  const { onLine } = launch;
   const observer = observe(launch.activity, options);
   const stopCounting = options.onFinished && countTests(launch, options.onFinished);
-  const result = await slot
+  // Colours are taken out afterwards, since setting `NO_COLOR` would change the code under test.
+  const ended = await slot
     .run({
       line: keepingPythonPath(step.preamble, place.scratch) + launch.line,
       folder: step.folder,
       env: { ...env, ...(options.trace && tracingEnvironment(place)), ...launch.env },
-      onLine: launch.onLine,
+      onLine: onLine && ((line, stream) => onLine(withoutColours(line), stream)),
       readable,
       timeoutMs,
       expiry: observer.expiry,
@@ -70,6 +73,7 @@ export async function runStep(step: Step, options: StepOptions): Promise<StepOut
       stopCounting?.();
       return launch.close?.();
     });
+  const result = { ...ended, output: withoutColours(ended.output) };
   const stall = result.timedOut ? await observer.stall() : undefined;
   const report = await launch.read();
 
@@ -92,7 +96,9 @@ export async function runStep(step: Step, options: StepOptions): Promise<StepOut
     };
   };
   const raw = [...report.entries, ...commandEntries(step, result, report, options)];
-  const entries = await Promise.all(raw.map(explained));
+  const entries = await Promise.all(
+    raw.map((entry) => explained({ ...entry, failure: withoutColours(entry.failure ?? '') })),
+  );
   const shown = launch.output ? launch.output() + (result.excess ?? '') : result.output;
   const output = mask(plainText(shown, roots));
   return {

@@ -72,6 +72,18 @@ describe('awkward suites, through grpo solve', () => {
     assert.doesNotMatch((await user.solve(...ONE, '--test-command', 'npm test')).message, notRun);
   });
 
+  it('leaves colours to the code under test, and reads results through them', async () => {
+    const user = await developer({
+      'package.json': manifest({ test: 'node tap.js' }),
+      'tap.js': `const verdict = 'NO_COLOR' in process.env ? 'not ok' : 'ok';
+console.log('TAP version 13\\n\\x1b[32m' + verdict + '\\x1b[0m 1 - paints\\nok 2 - dries\\n1..2');
+`,
+      '.grpo/config.json': JSON.stringify({ tests: { runner: 'tap' } }),
+    });
+    const { findings } = await user.json('doctor');
+    assert.match(findings.find(({ subject }) => subject === 'tests').message, /2 passing and 0/);
+  });
+
   it('does not call a patch solved that breaks the Go beside a larger language', async () => {
     const service = {
       'go.mod': 'module shop\n\ngo 1.19\n',
