@@ -9,7 +9,7 @@ import type { Loan } from '../../workspace/slots/slot';
 import { failureKind } from '../failures';
 import { packageManagerOf, readPackage, scriptOf } from '../plan/packages';
 import { fixedSteps } from '../plan/plan';
-import type { Project } from '../project';
+import { inFolder, nearest, type Project } from '../project';
 import type { Step } from '../step';
 import type { TestRequest, TestResult, TestRun } from '../test-run';
 import { outdatedBy, type BuildOutput } from './build-output';
@@ -35,8 +35,15 @@ export async function buildScriptsOf(
   project: Project,
   outputs: readonly BuildOutput[],
 ): Promise<Step[]> {
+  const folders = new Set(outputs.map(({ owner }) => owner));
+  // Some monorepos build all their packages with one script at the root.
+  for (const folder of folders) {
+    const isPackage = project.has(inFolder(folder, 'package.json'));
+    if (isPackage && !(await buildScript(project, folder))) folders.add('.');
+  }
+
   const steps = [];
-  for (const folder of new Set(outputs.map(({ owner }) => owner))) {
+  for (const folder of folders) {
     const files = outputs.filter(({ owner }) => owner === folder).flatMap((one) => one.files);
     const command =
       (await buildScript(project, folder)) ?? (await extensionBuild(project, { folder, files }));
@@ -102,8 +109,9 @@ async function remedyFor(
   }
 
   if ((await differences(steps)).length === 0) return [];
+  const folders = options.builds.map(({ folder }) => folder);
   const builds = options.builds.filter(({ folder }) =>
-    outdated.some(({ owner }) => owner === folder),
+    outdated.some(({ owner }) => nearest(folders, owner) === folder),
   );
   const problem = `The tests run ${listSome(paths)}, which is built from code that the change edits`;
   if (builds.length === 0) {
