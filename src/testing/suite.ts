@@ -29,7 +29,7 @@ import type { Step } from './step';
 import type { SuiteSummary, TestRequest, TestResult, TestRun } from './test-run';
 
 /** Raise it when ids or statuses are worked out differently, so that cached baselines lapse. */
-const RESULTS_VERSION = 10;
+const RESULTS_VERSION = 11;
 
 const DEFAULT_CHECK_TIMEOUT_SECONDS = 120;
 

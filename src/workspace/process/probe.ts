@@ -1,6 +1,7 @@
 import { delimiter } from 'node:path';
 import { probeBubblewrap, type Bubblewrap } from './bubblewrap';
 import { confinedLaunch, type Enclosure } from './confine';
+import { withAuthor } from './git-author';
 import { findProgram } from './paths';
 import type { Launch } from './run-process';
 import { seatbeltLaunch } from './seatbelt/launch';
@@ -30,7 +31,8 @@ export async function probeConfinement(env: NodeJS.ProcessEnv, folder: string): 
     return {
       kind: 'works',
       bubblewrap,
-      confine: (line, cwd, enclosure) => confinedLaunch(line, cwd, { ...enclosure, bubblewrap }),
+      confine: (line, cwd, enclosure) =>
+        confinedLaunch(withAuthor(line), cwd, { ...enclosure, bubblewrap }),
     };
   }
 
@@ -41,7 +43,8 @@ export async function probeConfinement(env: NodeJS.ProcessEnv, folder: string): 
     if (flaw) return unavailable(`The sandbox of macOS did not pass its trial here: ${flaw}.`);
     return {
       kind: 'works',
-      confine: (line, cwd, enclosure) => seatbeltLaunch(line, cwd, { ...enclosure, program }),
+      confine: (line, cwd, enclosure) =>
+        seatbeltLaunch(withAuthor(line), cwd, { ...enclosure, program }),
     };
   }
 

@@ -1,4 +1,5 @@
 import assert from 'node:assert/strict';
+import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { closeModels, developer } from '../../support/cli';
 import { manifest } from '../../support/projects';
@@ -161,6 +162,27 @@ module.exports = { ...require('node:util').parseEnv(text), region: process.env.S
     });
   }
 
+  it("lets tests commit and change git's settings, and shows none of the user's", async () => {
+    const HOME = temporaryFolder('home');
+    const settings = '[user]\nname = Owner\nemail = owner@example.invalid\n';
+    writeFiles(HOME, { '.gitconfig': settings });
+    const script = `cd $(mktemp -d) && git init -q && git commit -q --allow-empty -m a &&
+      ! git log | grep Owner && git config --global user.name Other`;
+    const user = await developer(
+      {
+        'package.json': manifest({ test: 'node --test' }),
+        [test]: testThat(
+          'commits',
+          `require('node:child_process').execSync(${JSON.stringify(script)});`,
+        ),
+      },
+      {},
+      { env: { ...process.env, HOME } },
+    );
+    assert.match((await user.grpo('doctor')).stdout, /1 passing and 0 failing/);
+    assert.equal(readFileSync(join(HOME, '.gitconfig'), 'utf8'), settings);
+  });
+
   it('fails doctor, and names the file, when the suite cannot start without it or confinement hides it', async () => {
     const user = await developer({ ...files, '.gitignore': 'local.js\n', 'local.js': '' });
     const command = ['--test-command', 'node --require ./local.js --test'];
@@ -200,6 +222,34 @@ describe('ignored build output', () => {
     user.recast({ candidates: [BREAKING, RIGHT] });
     const run = await user.solve(...ONE, '--candidates', '2');
     assert.equal(run.verdict, 'solved');
+    assert.deepEqual(
+      run.candidates.flatMap(({ broken }) => broken),
+      ['test/built.test.js > doubles'],
+    );
+  });
+
+  it("is rebuilt with the root's script, in a package that has none", async () => {
+    const double = 'exports.double = (n) => n * 2;\n';
+    const user = await developer({
+      ...files,
+      'package.json': manifest({
+        test: 'node --test',
+        build: 'mkdir -p lib/dist && cp lib/double.js lib/dist',
+      }),
+      '.gitignore': 'dist/\n',
+      'lib/package.json': '{}',
+      'lib/double.js': double,
+      'lib/dist/double.js': double,
+      'test/built.test.js': testThat(
+        'doubles',
+        "assert.equal(require('../lib/dist/double.js').double(4), 8);",
+      ),
+    });
+    const rewrite = (body) =>
+      RIGHT + block('lib/double.js', double.trim(), `exports.double = ${body};`);
+    user.recast({ candidates: [rewrite('(n) => n * 3'), rewrite('(n) => n + n')] });
+    const run = await user.solve(...ONE, '--candidates', '2');
+    assert.equal(run.verdict, 'solved', run.message);
     assert.deepEqual(
       run.candidates.flatMap(({ broken }) => broken),
       ['test/built.test.js > doubles'],

@@ -6,6 +6,7 @@ import { exclusionOf } from '../../../code/exclusions';
 import type { Shown } from '../../../models/agent';
 import { isRuleFile } from '../../../workspace/export-paths';
 import { runGit, type Git } from '../../../workspace/git';
+import { AUTHOR, AUTHOR_SETTINGS } from '../../../workspace/process/git-author';
 import { fromRoot } from '../../../workspace/relative-path';
 import type { Frozen } from '../../../workspace/snapshot/frozen';
 import { storeGit } from '../../../workspace/snapshot/object-store';
@@ -23,8 +24,7 @@ interface Showing {
   readonly isOmitted: (path: string) => boolean;
 }
 
-const AUTHOR = { name: 'GRPO Lessons', email: 'grpo@example.invalid' };
-const SETTINGS = `[user]\n  name = ${AUTHOR.name}\n  email = ${AUTHOR.email}\n[commit]\n  gpgsign = false\n`;
+const SETTINGS = `${AUTHOR_SETTINGS}[commit]\n  gpgsign = false\n`;
 
 export async function historyOf(frozen: Frozen, showing: Showing): Promise<History> {
   const { base, commit } = showing.shown.snapshot;
