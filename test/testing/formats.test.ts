@@ -23,6 +23,22 @@ describe('TAP', () => {
     });
   });
 
+  it('counts as node-tap does, which takes a group for a test when its name has an escape', () => {
+    const group = (name, id) => [
+      `# Subtest: ${name}`,
+      '    ok 1 - a',
+      '    1..1',
+      `ok ${id} - ${name}`,
+    ];
+    const reader = tapReader();
+    [...group('plain', 1), ...group('back \\\\', 2), '1..2'].forEach(reader.onLine);
+    const uncounted = reader.finish().points.filter(({ isUncounted }) => isUncounted);
+    assert.deepEqual(
+      uncounted.map(({ name }) => name),
+      ['plain'],
+    );
+  });
+
   it('does not read results out of a diagnostic block', () => {
     const block = ['  ---', '  message: |', '    ok 1 - quoted', '  ...'];
     assert.deepEqual(readTap('1..1', 'not ok 1 - real', ...block).points, ['real: failed']);

@@ -56,12 +56,7 @@ export const nodeTap: Runner = {
       activity: { progress: () => finished, finished: () => finished, running: () => [] },
       read() {
         const { complete, points } = printed.finish();
-        // A group is reported right after what it holds, and tap counts only assertions.
-        const entries = points.map((point, index) => {
-          const isGroup = points[index - 1]?.name.startsWith(`${point.name} > `);
-          return { ...entryOf(point), ...(isGroup && { isUncounted: true }) };
-        });
-        return { complete, entries };
+        return { complete, entries: points.map(entryOf) };
       },
     });
   },

@@ -7,6 +7,8 @@ interface TapPoint {
   name: string;
   status: TestStatus;
   failure: string;
+  /** It only closes a group. The parser is node-tap's own, so the counts agree. */
+  isUncounted?: boolean;
 }
 
 /** Its notes are the diagnostics and comments as printed, and grow until the next point. */
@@ -36,7 +38,10 @@ export function tapReader(): TapReader {
     parser.on('assert', ({ id }: Result) => (isSound &&= id === 0 || id === parser.count));
     // The parser passes over results after a closing plan, which the tested code could have printed.
     parser.on('extra', (text: string) => (isSound &&= !RESULT.test(text)));
-    streams.push({ parser, points: pointsOf(parser) });
+    let latest: ReadPoint | undefined;
+    // Right after a point at any depth, unless it closes a group.
+    parser.on('result', () => delete latest?.isUncounted);
+    streams.push({ parser, points: pointsOf(parser, (point) => (latest = point)) });
     return parser;
   }
 
@@ -58,9 +63,10 @@ export function tapReader(): TapReader {
       isSound &&
       used.length > 0 &&
       used.every(({ bailedOut, count, planEnd }) => !bailedOut && count === planEnd);
-    const judge = ({ name, status, notes }: ReadPoint): TapPoint => {
-      if (status === 'passed' && !complete) return { name, status: 'failed', failure: DOUBT };
-      return { name, status, failure: status === 'failed' ? clip(notes.join(''), MOST_NOTES) : '' };
+    const judge = ({ notes, ...point }: ReadPoint): TapPoint => {
+      const { status } = point;
+      if (status === 'passed' && !complete) return { ...point, status: 'failed', failure: DOUBT };
+      return { ...point, failure: status === 'failed' ? clip(notes.join(''), MOST_NOTES) : '' };
     };
     return { complete, points: streams.flatMap(({ points }) => points).map(judge) };
   }
@@ -69,7 +75,7 @@ export function tapReader(): TapReader {
 }
 
 /** A list that fills as the parser reads. */
-function pointsOf(parser: Parser): ReadPoint[] {
+function pointsOf(parser: Parser, onPoint: (point: ReadPoint) => void): ReadPoint[] {
   const points: ReadPoint[] = [];
   let inner: ReadPoint[] = [];
   let notes: string[] = [];
@@ -79,14 +85,16 @@ function pointsOf(parser: Parser): ReadPoint[] {
     else if (/^[ #]/.test(line)) notes.push(line);
   });
   parser.on('child', (child: Parser) => {
-    inner = pointsOf(child);
+    inner = pointsOf(child, onPoint);
     notes = [];
   });
   parser.on('assert', ({ name: title, ok, skip, todo }: Result) => {
     const name = title || `test ${parser.count}`;
     const status = skip || todo ? 'skipped' : ok ? 'passed' : 'failed';
     for (const point of inner) points.push({ ...point, name: `${name} > ${point.name}` });
-    points.push({ name, status, notes });
+    const point: ReadPoint = { name, status, notes, isUncounted: true };
+    points.push(point);
+    onPoint(point);
     inner = [];
   });
   return points;
