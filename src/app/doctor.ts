@@ -99,8 +99,10 @@ async function checkTests(call: Call): Promise<Finding[]> {
   const seconds = (run.durationMs / 1000).toFixed(1);
   const cutOff = needs.filter(({ lacks }) => lacks.network).map(({ id }) => id);
   const unrecorded = failing.filter((test) => test.lacksSnapshot);
+  const [first] = passing === 0 ? failing : [];
 
   const warnings = [
+    first && `No test passes. ${first.id} fails with: ${clip(first.failure ?? '', 500)}`,
     byExitCodeOnly &&
       'Tests are judged by exit code only. Have the command write JUnit XML or TAP for per-test results.',
     notRun && describeNotRun(notRun),

@@ -4,7 +4,7 @@
  */
 import pLimit from 'p-limit';
 import { Fault } from '../../base/fault';
-import { listSome } from '../../base/text/text';
+import { clip, listSome } from '../../base/text/text';
 import type { Loan } from '../../workspace/slots/slot';
 import { failureKind } from '../failures';
 import { packageManagerOf, readPackage, scriptOf } from '../plan/packages';
@@ -102,13 +102,13 @@ async function remedyFor(
   const unpatched = { patch: [], without: outdated.flatMap(({ files }) => files), signal };
 
   /** A second run keeps a flaky test from deciding. */
-  async function differences(plan: readonly Step[]): Promise<TestResult[]> {
-    const first = changedIn(await execute(plan, unpatched), before.results, paths);
+  async function differences(plan: readonly Step[], run: TestRun): Promise<TestResult[]> {
+    const first = changedIn(run, before.results, paths);
     if (first.length === 0) return [];
     return changedIn(await execute(plan, { ...unpatched, only: first }), first, paths);
   }
 
-  if ((await differences(steps)).length === 0) return [];
+  if ((await differences(steps, await execute(steps, unpatched))).length === 0) return [];
   const folders = options.builds.map(({ folder }) => folder);
   const builds = options.builds.filter(({ folder }) =>
     outdated.some(({ owner }) => nearest(folders, owner) === folder),
@@ -122,8 +122,16 @@ async function remedyFor(
     );
   }
 
-  const changed = await differences([...builds, ...steps]);
+  const rebuilt = await execute([...builds, ...steps], unpatched);
+  const failed = rebuilt.results.find(
+    ({ name, status }) => status === 'failed' && builds.some(({ line }) => line === name),
+  );
+  const changed = await differences([...builds, ...steps], rebuilt);
   if (changed.length === 0) return builds;
+  if (failed) {
+    const reason = `${problem}, and \`${failed.name}\` fails on your unchanged code. ${clip(failed.failure ?? '', 500)}`;
+    return new Fault('tests', reason, SET_BUILD);
+  }
   const command = `\`${builds[0]?.command}\``;
   return new Fault(
     'tests',

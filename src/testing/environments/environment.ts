@@ -55,6 +55,8 @@ const javascript: Provide = ({ project, step, slot }) => {
       npm_config_yes: 'false',
       npm_config_update_notifier: 'false',
       npm_config_verify_deps_before_run: 'false',
+      // From version 11, pnpm reads only variables of its own.
+      pnpm_config_verify_deps_before_run: 'false',
     },
   };
 };

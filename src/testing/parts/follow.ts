@@ -35,7 +35,7 @@ interface Running extends Command {
 const MOST_OUTPUT = 8 * 2 ** 20;
 
 /** A package manager that a test starts is no part of the script. */
-const LEAVE_SCRIPT = 'unset npm_config_script_shell';
+const LEAVE_SCRIPT = 'unset npm_config_script_shell pnpm_config_script_shell';
 
 export async function followParts(context: LaunchContext, launch: Launch): Promise<Launch> {
   const { project, slot, step, only } = context;

@@ -155,5 +155,5 @@ async function followedPackageScripts(invocation: Invocation): Promise<string | 
   const shell = join(scratch, 'shell');
   const ask = `exec ${quote(marking.wrapper)} ${site} "\${npm_lifecycle_event:--}" /bin/sh "$@"`;
   await writeFile(shell, `#!/bin/sh\n${ask}\n`, { mode: 0o755 });
-  return `npm_config_script_shell=${quote(shell)} "$@"`;
+  return `npm_config_script_shell=${quote(shell)} pnpm_config_script_shell=${quote(shell)} "$@"`;
 }

@@ -256,6 +256,16 @@ describe('ignored build output', () => {
     );
   });
 
+  it('shows why its build fails, in a solve and in doctor', async () => {
+    const user = await builtProject({ build: 'echo Out of $((6 * 7)) bricks; exit 1' });
+    user.recast({ candidates: [RIGHT] });
+    const { message } = await user.solve(...ONE);
+    assert.match(message, /`npm run build` fails on your unchanged code[^]*Out of 42 bricks/);
+
+    user.write({ '.grpo/config.json': '{ "tests": { "build": "npm run build" } }' });
+    assert.match((await user.grpo('doctor')).stdout, /warning.*No test passes[^]*Out of 42 bricks/);
+  });
+
   it('gives no verdict when nothing rebuilds it, unless the tests do without it', async () => {
     const user = await builtProject({});
     user.recast({ candidates: [BREAKING] });
