@@ -36,17 +36,14 @@ export async function buildScriptsOf(
   outputs: readonly BuildOutput[],
 ): Promise<Step[]> {
   const folders = new Set(outputs.map(({ owner }) => owner));
-  // Some monorepos build all their packages with one script at the root.
-  for (const folder of folders) {
-    const isPackage = project.has(inFolder(folder, 'package.json'));
-    if (isPackage && !(await buildScript(project, folder))) folders.add('.');
-  }
-
   const steps = [];
   for (const folder of folders) {
+    const script = await buildScript(project, folder);
+    // Some monorepos build all their packages with one script at the root, so that gets a turn too.
+    if (!script && project.has(inFolder(folder, 'package.json'))) folders.add('.');
+
     const files = outputs.filter(({ owner }) => owner === folder).flatMap((one) => one.files);
-    const command =
-      (await buildScript(project, folder)) ?? (await extensionBuild(project, { folder, files }));
+    const command = script ?? (await extensionBuild(project, { folder, files }));
     steps.push(...(await fixedSteps(project, folder, command, 'build')));
   }
   return steps;

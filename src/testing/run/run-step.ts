@@ -83,22 +83,22 @@ export async function runStep(step: Step, options: StepOptions): Promise<StepOut
       ['.', folder].some((start) => existsSync(join(slot.root, start, path))),
     );
   const explained = async (raw: Entry): Promise<Entry> => {
-    const { failure = '', base = step.folder, checkOutputs, ...entry } = raw;
+    const { failure: printed = '', base = step.folder, checkOutputs, ...entry } = raw;
     if (entry.status !== 'failed') return entry;
-    const missingPackage = await missingPackageOf(project, raw);
+    const failure = withoutColours(printed);
+    const plain = { ...raw, failure };
+    const missingPackage = await missingPackageOf(project, plain);
     return {
       ...entry,
       failure: failureText(failure, { ...place, roots, base, mask }),
       ...(needsNetwork(failure, result) && { needsNetwork: true }),
       ...(checkOutputs && { findings: checkOutputs.flatMap(findingsOf) }),
       ...(missingPackage && { missingPackage }),
-      ...((await lacksSnapshot(project, raw)) && { lacksSnapshot: true }),
+      ...((await lacksSnapshot(project, plain)) && { lacksSnapshot: true }),
     };
   };
   const raw = [...report.entries, ...commandEntries(step, result, report, options)];
-  const entries = await Promise.all(
-    raw.map((entry) => explained({ ...entry, failure: withoutColours(entry.failure ?? '') })),
-  );
+  const entries = await Promise.all(raw.map(explained));
   const shown = launch.output ? launch.output() + (result.excess ?? '') : result.output;
   const output = mask(plainText(shown, roots));
   return {
