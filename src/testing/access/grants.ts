@@ -1,9 +1,10 @@
-import { readFile, rm } from 'node:fs/promises';
+import { rm } from 'node:fs/promises';
 import { homedir } from 'node:os';
 import { join, resolve } from 'node:path';
 import * as z from 'zod';
 import { Fault, messageOf } from '../../base/fault';
 import { shortHash } from '../../base/hash';
+import { optionalText } from '../../base/optional-text';
 import { parseIfJson } from '../../base/json';
 import type { Remedy } from '../../base/remedy';
 import { writeDurably } from '../../base/store/durable';
@@ -63,7 +64,7 @@ export function openGrantStore(root: string, env: NodeJS.ProcessEnv): GrantStore
   /** A file that cannot be read grants nothing, and the user is asked again. */
   async function read(): Promise<Grants> {
     if (liesInWorkspace()) return NO_GRANTS;
-    const text = await readFile(file(), 'utf8').catch(() => '');
+    const text = await optionalText(file());
     const { unconfined, unconfinedShell, request }: Grants =
       GrantsFile.safeParse(parseIfJson(text)).data ?? NO_GRANTS;
     return { unconfined, request, ...(unconfinedShell !== undefined && { unconfinedShell }) };

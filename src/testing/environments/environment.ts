@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
-import { readFile } from 'node:fs/promises';
 import { homedir } from 'node:os';
 import { delimiter, join } from 'node:path';
+import { optionalText } from '../../base/optional-text';
 import { foldersWith } from '../project';
 import { inSlot, upTo } from '../slot-paths';
 import { goModuleCache } from './go-cache';
@@ -106,8 +106,4 @@ const maven: Provide = async (place) => {
 
 function inHome({ project }: Place, path: string): string {
   return join(project.env.HOME ?? homedir(), path);
-}
-
-function optionalText(path: string): Promise<string> {
-  return readFile(path, 'utf8').catch(() => '');
 }

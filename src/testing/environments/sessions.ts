@@ -1,6 +1,7 @@
 /** The environments that tox and nox have installed. Nox's word for one, with its commands, is a session. */
-import { readdir, readFile } from 'node:fs/promises';
+import { readdir } from 'node:fs/promises';
 import { basename, join, posix } from 'node:path';
+import { optionalText } from '../../base/optional-text';
 import { folderHolds, type Project } from '../project';
 import { environmentAt, sitePackages, type VirtualEnvironment } from './virtual-environment';
 
@@ -48,8 +49,7 @@ export async function sourcesOfCopies(project: Project, folder: string): Promise
 async function modulesFromDisk(site: string): Promise<string[]> {
   const records = (await readdir(site)).filter((name) => name.endsWith('.dist-info'));
   const modules = records.map(async (record) => {
-    const read = (name: string): Promise<string> =>
-      readFile(join(site, record, name), 'utf8').catch(() => '');
+    const read = (name: string): Promise<string> => optionalText(join(site, record, name));
     if (!(await read('direct_url.json')).includes('"file:')) return [];
     return (await read('RECORD')).match(/^\w+(\/__init__)?\.py(?=,)/gm) ?? [];
   });

@@ -1,8 +1,9 @@
 import { createHash } from 'node:crypto';
 import { existsSync } from 'node:fs';
-import { readdir, readFile, realpath } from 'node:fs/promises';
+import { readdir, realpath } from 'node:fs/promises';
 import { homedir } from 'node:os';
 import { dirname, join, resolve } from 'node:path';
+import { optionalText } from '../../base/optional-text';
 import { inFolder, type Project } from '../project';
 import { upTo } from '../slot-paths';
 
@@ -34,7 +35,7 @@ export async function findVirtualEnvironment(
 export async function environmentAt(root: string): Promise<VirtualEnvironment | undefined> {
   if (!isEnvironment(root)) return undefined;
 
-  const settings = await readFile(join(root, 'pyvenv.cfg'), 'utf8').catch(() => '');
+  const settings = await optionalText(join(root, 'pyvenv.cfg'));
   const home = /^home *= *(.+?)\r?$/m.exec(settings)?.[1];
   const programs = join(root, process.platform === 'win32' ? 'Scripts' : 'bin');
   return { root, programs, base: home && (home.endsWith('bin') ? dirname(home) : home) };
